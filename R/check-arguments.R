@@ -1,0 +1,74 @@
+# Checks for arguments at the public boundary.
+
+stop_argument <- function(x, expected, arg, call) {
+  stop_voteworth(
+    "{.arg {arg}} must be {expected}, not {describe_value(x)}.",
+    "argument",
+    call = call
+  )
+}
+
+describe_value <- function(x) {
+  if (is.null(x)) {
+    "NULL"
+  } else if (is_string(x)) {
+    first_few(x)
+  } else if (is.atomic(x) && length(x) == 1) {
+    format(x)
+  } else {
+    sprintf("a <%s> of length %d", class(x)[1], length(x))
+  }
+}
+
+check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!is_bool(x)) {
+    stop_argument(x, "TRUE or FALSE", arg, call)
+  }
+}
+
+check_string <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!is_string(x)) {
+    stop_argument(x, "one string", arg, call)
+  }
+}
+
+check_function <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!is.function(x)) {
+    stop_argument(x, "a function", arg, call)
+  }
+}
+
+check_number <- function(x, min = -Inf, max = Inf, whole = FALSE,
+                         arg = caller_arg(x), call = caller_env()) {
+  is_number <- is.numeric(x) && length(x) == 1 && is.finite(x)
+  if (is_number && all(x >= min, x <= max, !whole || x == trunc(x))) {
+    return(invisible())
+  }
+  kind <- if (whole) "a whole number" else "a number"
+  range <- if (is.finite(max)) {
+    paste("from", format_count(min), "to", format_count(max))
+  } else if (is.finite(min)) {
+    paste("of at least", format_count(min))
+  }
+  stop_argument(x, paste(c(kind, range), collapse = " "), arg, call)
+}
+
+# Like match.arg(), but exact and classed. The whole of `choices`, as a
+# function's default gives it, means the first.
+match_choice <- function(x, choices, multiple = FALSE, arg = caller_arg(x),
+                         call = caller_env()) {
+  if (!multiple && identical(x, choices)) {
+    return(choices[1])
+  }
+  right_length <- length(x) == 1 || (multiple && length(x) > 1)
+  if (!is.character(x) || !right_length || !all(x %in% choices)) {
+    expected <- paste(
+      if (multiple) "among" else "one of", first_few(choices, length(choices))
+    )
+    stop_argument(
+      if (is.character(x) && right_length) setdiff(x, choices)[1] else x,
+      expected, arg, call
+    )
+  }
+  unique(x)
+}

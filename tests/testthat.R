@@ -1,0 +1,4 @@
+library(testthat)
+library(voteworth)
+
+test_check("voteworth")
