@@ -1,0 +1,78 @@
+# Each target first installs what it lacks, and then needs no network.
+
+BUILD := $(CURDIR)/.build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+SANITIZERS ?= address,undefined
+
+NEEDS := Rscript .ci/needs.R
+QUIETLY := bash .ci/quietly
+INSTALL := $(QUIETLY) env MAKEFLAGS=-j$(JOBS) R CMD INSTALL
+# Tests and linters load this copy, and leave the user's library alone.
+WITH_COPY := R_LIBS="$(BUILD)/library$${R_LIBS:+:$$R_LIBS}"
+
+export JOBS
+
+.PHONY: help install demo test lint lint-r lint-cpp check sanitize docs clean \
+	copy objects
+.NOTPARALLEL:
+.SILENT:
+
+help:
+	echo "make install   install the package"
+	echo "make demo      install it and print the bundled panel's results"
+	echo "make test      run the tests, or some: FILTER=cluster"
+	echo "make lint      run the linters: lint-r and lint-cpp"
+	echo "make check     run R CMD check --as-cran"
+	echo "make sanitize  run the core under sanitizers, or: SANITIZERS=thread"
+	echo "make docs      regenerate the bindings, NAMESPACE, man/ and README.md"
+	echo "make clean     remove what was built"
+
+install: objects
+	$(NEEDS) package
+	$(INSTALL) .
+
+demo: install
+	Rscript demo/ten-voters.R
+
+test: copy
+	$(NEEDS) --optional suggests
+	$(WITH_COPY) NOT_CRAN=true Rscript .ci/test.R $(FILTER)
+
+lint: lint-r lint-cpp
+
+lint-r: copy
+	$(NEEDS) suggests lint
+	$(WITH_COPY) Rscript .ci/lint.R
+
+lint-cpp:
+	$(NEEDS) package clang-format clang-tidy
+	bash .ci/lint-cpp
+
+check:
+	$(NEEDS) package suggests pandoc qpdf
+	MAKEFLAGS=-j$(JOBS) Rscript .ci/check.R "$(BUILD)/check"
+
+sanitize:
+	$(NEEDS) package
+	bash .ci/sanitize $(SANITIZERS)
+
+docs: objects
+	$(NEEDS) package suggests docs pandoc
+	Rscript -e 'Rcpp::compileAttributes()'
+	$(MAKE) copy
+	$(WITH_COPY) Rscript .ci/docs.R
+
+clean:
+	rm -rf "$(BUILD)" src/*.o src/*.so
+
+copy: objects
+	$(NEEDS) package
+	mkdir -p "$(BUILD)/library"
+	$(INSTALL) --library="$(BUILD)/library" .
+
+# R's own rules don't rebuild an object when a header changes.
+objects: .build/headers
+.build/headers: $(wildcard inst/include/voteworth/*.h src/*.h) src/Makevars
+	rm -f src/*.o src/*.so
+	mkdir -p .build
+	touch $@
