@@ -8,12 +8,15 @@
 #include <stdexcept>
 #include <vector>
 
+#include "voteworth/bits.h"
+
 namespace voteworth {
 
 // Items and voters count from 0. Answers count from 1, in the order that
 // settles ties, so that 0 can mean "no vote" or "no gold".
 constexpr int kNoAnswer = 0;
 constexpr int kMaxByteAnswer = 255;
+constexpr double kThinFill = 0.125;
 
 struct Shape {
   int n_items = 0;
@@ -58,22 +61,60 @@ class Votes {
   int n_answers() const { return shape_.n_answers; }
   bool is_dense() const { return cells_ != nullptr; }
 
+  // Whether items have so few of the voters that a list beats a row of bits.
+  bool is_thin() const {
+    return !is_dense() &&
+           start_[n_items()] < kThinFill * n_items() * n_voters();
+  }
+
   // One voter's answers to all items. Dense layout only.
   const std::uint8_t* column(int voter) const {
     return cells_ + static_cast<std::size_t>(voter) * shape_.n_items;
   }
 
   void read_ballot(int item, Ballot& ballot) const {
-    ballot.clear();
     if (is_dense()) {
-      for (int voter = 0; voter < n_voters(); ++voter) {
-        const int answer = column(voter)[item];
-        if (answer != kNoAnswer) ballot.push_back({voter, answer});
+      // Writing every cell and keeping the votes avoids a branch on each.
+      ballot.resize(n_voters());
+      const std::uint8_t* cell = cells_ + item;
+      const Shape shape = shape_;
+      Vote* next = ballot.data();
+      for (int voter = 0; voter < shape.n_voters; ++voter) {
+        *next = {voter, cell[static_cast<std::size_t>(voter) * shape.n_items]};
+        next += static_cast<int>(next->answer != kNoAnswer);
       }
+      ballot.resize(next - ballot.data());
       return;
     }
+    ballot.clear();
     for (int at = start_[item]; at < start_[item + 1]; ++at) {
       ballot.push_back({voter_[at], answer_[at]});
+    }
+  }
+
+  // Throws unless every position and answer is in range. `n_listed` is the
+  // length of the sparse layout's lists.
+  void check(std::size_t n_listed) const {
+    if (is_dense()) {
+      const std::size_t n_cells =
+          static_cast<std::size_t>(n_items()) * n_voters();
+      require(n_answers() <= kMaxByteAnswer &&
+                  largest_byte(cells_, n_cells) <= n_answers(),
+              "an answer is out of range");
+      return;
+    }
+    require(start_[0] == 0 && std::is_sorted(start_, start_ + n_items() + 1) &&
+                static_cast<std::size_t>(start_[n_items()]) == n_listed,
+            "the items don't match the votes");
+    for (int item = 0; item < n_items(); ++item) {
+      int previous = -1;
+      for (int at = start_[item]; at < start_[item + 1]; ++at) {
+        require(previous < voter_[at] && voter_[at] < n_voters(),
+                "a voter is out of range or order");
+        require(0 < answer_[at] && answer_[at] <= n_answers(),
+                "an answer is out of range");
+        previous = voter_[at];
+      }
     }
   }
 
