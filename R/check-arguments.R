@@ -72,3 +72,15 @@ match_choice <- function(x, choices, multiple = FALSE, arg = caller_arg(x),
   }
   unique(x)
 }
+
+# A misspelt argument would otherwise vanish into the dots.
+check_no_dots <- function(..., call = caller_env()) {
+  if (...length() > 0) {
+    given <- names2(enexprs(...))
+    stop_voteworth(
+      "Unused argument{?s}: {.arg {ifelse(nzchar(given), given, '...')}}.",
+      "argument",
+      call = call
+    )
+  }
+}

@@ -56,3 +56,7 @@ shorten <- function(x, width = 60) {
 format_count <- function(n) {
   format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
 }
+
+count_of <- function(n, noun, plural = paste0(noun, "s")) {
+  paste(format_count(n), ifelse(n == 1, noun, plural))
+}

@@ -11,6 +11,80 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_distinct_cells
+std::vector<double> core_distinct_cells(SEXP matrix, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_distinct_cells(SEXP matrixSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_distinct_cells(matrix, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_encode_cells
+Rcpp::List core_encode_cells(SEXP matrix, const std::vector<double>& distinct, const Rcpp::RawVector& codes, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_encode_cells(SEXP matrixSEXP, SEXP distinctSEXP, SEXP codesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type distinct(distinctSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_encode_cells(matrix, distinct, codes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fit
+Rcpp::List core_fit(const Rcpp::List& panel, const std::string& method, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_fit(SEXP panelSEXP, SEXP methodSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit(panel, method, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_decide
+Rcpp::List core_decide(const Rcpp::List& panel, const Rcpp::List& fit, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_decide(SEXP panelSEXP, SEXP fitSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_decide(panel, fit, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_score
+Rcpp::List core_score(const Rcpp::List& panel, const Rcpp::List& fit, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_score(SEXP panelSEXP, SEXP fitSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_score(panel, fit, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_cross_validate
+Rcpp::List core_cross_validate(const Rcpp::List& panel, const std::vector<std::string>& names, const Rcpp::List& folds, SEXP wanted, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_cross_validate(SEXP panelSEXP, SEXP namesSEXP, SEXP foldsSEXP, SEXP wantedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type wanted(wantedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cross_validate(panel, names, folds, wanted, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_hardware_threads
 int core_hardware_threads();
 RcppExport SEXP _voteworth_core_hardware_threads() {
@@ -20,9 +94,129 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_kernels
+std::vector<std::string> core_kernels();
+RcppExport SEXP _voteworth_core_kernels() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_kernels());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pair_counts
+Rcpp::List core_pair_counts(const Rcpp::List& panel, SEXP reference, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_pair_counts(SEXP panelSEXP, SEXP referenceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pair_counts(panel, reference, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_turnout
+Rcpp::List core_turnout(const Rcpp::List& panel, SEXP reference, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_turnout(SEXP panelSEXP, SEXP referenceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_turnout(panel, reference, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pair_values
+Rcpp::NumericVector core_pair_values(const Rcpp::Function& counts_of, int n_strata, const std::string& name);
+RcppExport SEXP _voteworth_core_pair_values(SEXP counts_ofSEXP, SEXP n_strataSEXP, SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type counts_of(counts_ofSEXP);
+    Rcpp::traits::input_parameter< int >::type n_strata(n_strataSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pair_values(counts_of, n_strata, name));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_shared_error_weights
+std::vector<double> core_shared_error_weights(const Rcpp::List& counts, int n_voters);
+RcppExport SEXP _voteworth_core_shared_error_weights(SEXP countsSEXP, SEXP n_votersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_voters(n_votersSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_shared_error_weights(counts, n_voters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_resample_pairs
+std::vector<double> core_resample_pairs(const Rcpp::List& panel, SEXP reference, const std::vector<std::string>& measures, bool by_class, SEXP source, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_resample_pairs(SEXP panelSEXP, SEXP referenceSEXP, SEXP measuresSEXP, SEXP by_classSEXP, SEXP sourceSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type measures(measuresSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_class(by_classSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_resample_pairs(panel, reference, measures, by_class, source, plan, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_list_votes
+Rcpp::List core_list_votes(const Rcpp::List& panel);
+RcppExport SEXP _voteworth_core_list_votes(SEXP panelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_list_votes(panel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_voter_records
+Rcpp::List core_voter_records(const Rcpp::List& panel);
+RcppExport SEXP _voteworth_core_voter_records(SEXP panelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_voter_records(panel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_resample_totals
+std::vector<double> core_resample_totals(const Rcpp::NumericVector& sums, int n_columns, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_resample_totals(SEXP sumsSEXP, SEXP n_columnsSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_columns(n_columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_resample_totals(sums, n_columns, plan, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_voteworth_core_distinct_cells", (DL_FUNC) &_voteworth_core_distinct_cells, 2},
+    {"_voteworth_core_encode_cells", (DL_FUNC) &_voteworth_core_encode_cells, 4},
+    {"_voteworth_core_fit", (DL_FUNC) &_voteworth_core_fit, 3},
+    {"_voteworth_core_decide", (DL_FUNC) &_voteworth_core_decide, 3},
+    {"_voteworth_core_score", (DL_FUNC) &_voteworth_core_score, 3},
+    {"_voteworth_core_cross_validate", (DL_FUNC) &_voteworth_core_cross_validate, 5},
     {"_voteworth_core_hardware_threads", (DL_FUNC) &_voteworth_core_hardware_threads, 0},
+    {"_voteworth_core_kernels", (DL_FUNC) &_voteworth_core_kernels, 0},
+    {"_voteworth_core_pair_counts", (DL_FUNC) &_voteworth_core_pair_counts, 3},
+    {"_voteworth_core_turnout", (DL_FUNC) &_voteworth_core_turnout, 3},
+    {"_voteworth_core_pair_values", (DL_FUNC) &_voteworth_core_pair_values, 3},
+    {"_voteworth_core_shared_error_weights", (DL_FUNC) &_voteworth_core_shared_error_weights, 2},
+    {"_voteworth_core_resample_pairs", (DL_FUNC) &_voteworth_core_resample_pairs, 7},
+    {"_voteworth_core_list_votes", (DL_FUNC) &_voteworth_core_list_votes, 1},
+    {"_voteworth_core_voter_records", (DL_FUNC) &_voteworth_core_voter_records, 1},
+    {"_voteworth_core_resample_totals", (DL_FUNC) &_voteworth_core_resample_totals, 4},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,146 @@
+# What is resampled, and how resamples become an interval.
+
+min_groups <- 20
+min_items <- 100
+
+check_interval <- function(resamples, level, call = caller_env()) {
+  check_number(resamples, min = 0, max = 1e6, whole = TRUE, call = call)
+  if (resamples > 0 && resamples < 20) {
+    stop_argument(resamples, "0 or at least 20", "resamples", call)
+  }
+  check_number(level, min = 0.5, max = 0.9999, call = call)
+}
+
+draw_seed <- function() sample.int(.Machine$integer.max, 1)
+
+# The unit of each of `items`: its group, or itself. Units are numbered by
+# their ids, so that the order of the items changes no result.
+item_units <- function(panel, items) {
+  ids <- (panel$group %||% panel$items)[items]
+  if (is.factor(ids)) ids <- as.character(ids)
+  distinct <- if (is.null(panel$group)) ids else unique(ids)
+  vctrs::vec_match(ids, distinct[order_values(distinct)])
+}
+
+bootstrap_plan <- function(panel, items, resamples, level) {
+  unit <- item_units(panel, items)
+  list(
+    items = items, unit = unit, n_units = max(unit),
+    grouped = !is.null(panel$group),
+    resamples = resamples, level = level, seed = draw_seed()
+  )
+}
+
+# Why the plan's intervals are not to be trusted, or NULL.
+plan_caveat <- function(plan) {
+  if (plan$n_units < 2) {
+    paste0("No interval from one ", if (plan$grouped) "group." else "item.")
+  } else if (plan$grouped && plan$n_units < min_groups) {
+    sprintf("With %d groups the interval may be too narrow.", plan$n_units)
+  } else if (length(plan$items) < min_items) {
+    sprintf("With %d items the interval may be too narrow.", length(plan$items))
+  }
+}
+
+warn_few_groups <- function(panel, against) {
+  n_groups <- length(unique(panel$group[reference_items(panel, against)]))
+  if (n_groups > 0 && n_groups < min_groups) {
+    warn_voteworth(
+      c(
+        "The intervals rest on {count_of(n_groups, 'group')}, and below
+        {min_groups} they tend to be too narrow.",
+        i = "Collect more groups. The subjects of a benchmark are not groups."
+      ),
+      "few_groups"
+    )
+  }
+}
+
+# The quantiles of the draws at the plan's level, moved away from `centre` as
+# Student's t is from the normal: few units understate their own spread.
+draw_limits <- function(draws, plan, centre) {
+  defined <- draws[!is.na(draws)]
+  if (plan$n_units < 2 || length(defined) < max(1, 0.9 * length(draws))) {
+    return(c(NA_real_, NA_real_))
+  }
+  tail <- (1 + plan$level) / 2
+  n <- plan$n_units
+  stretch <- stats::qt(tail, n - 1) / stats::qnorm(tail) * sqrt(n / (n - 1))
+  limits <- stats::quantile(defined, c(1 - tail, tail), names = FALSE, type = 6)
+  centre + stretch * (limits - centre)
+}
+
+# An interval of the draws' width around the estimate. A mean over pairs who
+# share few items is shifted in every resample, and this leaves the shift out.
+centred_interval <- function(estimate, draws, plan) {
+  estimate + c(-0.5, 0.5) * diff(draw_limits(draws, plan, 0))
+}
+
+# Each resample's mean of the measures over pairs: for each measure a list of
+# `all` pairs, those of the `same` source and those `across` sources.
+resample_pair_means <- function(panel, against, measures, plan,
+                                by_class = FALSE) {
+  core_plan <- plan
+  core_plan$unit <- replace(rep(1L, length(panel$items)), plan$items, plan$unit)
+  sums <- run_core(
+    core_resample_pairs, panel, reference_of(panel, against), measures,
+    by_class, source_ids(panel), core_plan,
+    task = "Resampling"
+  )
+  dim(sums) <- c(4, length(measures), plan$resamples)
+  lapply(set_names(seq_along(measures), measures), function(measure) {
+    part <- function(i) sums[i, measure, ]
+    list(
+      all = share(part(1) + part(3), part(2) + part(4)),
+      same = share(part(1), part(2)),
+      across = share(part(3), part(4))
+    )
+  })
+}
+
+reference_items <- function(panel, against) {
+  if (against == "gold") labelled_items(panel) else seq_along(panel$items)
+}
+
+pair_plan <- function(panel, against, resamples, level) {
+  bootstrap_plan(panel, reference_items(panel, against), resamples, level)
+}
+
+# The mean of each column of `values`, an array of the plan's items by repeats
+# by columns, with its interval. `lowest` is the least that a column's values
+# can be, and 1 the most.
+#
+# Resampling can't vary what never occurred, so two made-up units stand at the
+# ends of the range, as in the Agresti-Coull interval.
+mean_intervals <- function(values, plan, lowest = 0) {
+  n_repeats <- dim(values)[2]
+  n_columns <- dim(values)[3]
+  lowest <- rep_len(lowest, n_columns)
+  estimate <- colMeans(values, dims = 2)
+  if (plan$resamples == 0) {
+    return(tibble(estimate = estimate, lower = NA_real_, upper = NA_real_))
+  }
+  sums <- lapply(seq_len(n_repeats), function(version) {
+    own <- matrix(values[, version, ], ncol = n_columns)
+    t(rbind(rowsum(cbind(1, own), plan$unit), c(1, lowest), 1))
+  })
+  padded <- plan
+  padded$n_units <- plan$n_units + 2
+  totals <- run_core(
+    core_resample_totals, unlist(sums), n_columns + 1, padded,
+    task = "Resampling"
+  )
+  dim(totals) <- c(n_columns + 1, plan$resamples)
+  version <- rep_len(seq_len(n_repeats), plan$resamples)
+  limits <- vapply(seq_len(n_columns), function(column) {
+    # The luck of one repeat's folds is averaged out of the estimate.
+    luck <- colMeans(values[, , column, drop = FALSE]) - estimate[column]
+    draws <- totals[column + 1, ] / totals[1, ] - luck[version]
+    limits <- draw_limits(draws, plan, estimate[column])
+    c(
+      max(min(limits[1], estimate[column]), lowest[column]),
+      min(max(limits[2], estimate[column]), 1)
+    )
+  }, numeric(2))
+  tibble(estimate = estimate, lower = limits[1, ], upper = limits[2, ])
+}

@@ -1,0 +1,45 @@
+# Folds, and the held-out decisions of voting methods on them.
+
+# Values that stand in place of a fold; see cross_validation.h.
+always_train <- 0L
+left_out <- -1L
+
+# A fold for each item, in each of `repeats` repeats. A group stays together,
+# its unlabelled items included. Other unlabelled items always train.
+# `shuffle(n)` orders the units.
+make_folds <- function(panel, folds, repeats, shuffle = sample.int) {
+  unit <- item_units(panel, seq_along(panel$items))
+  labelled <- sort(unique(unit[labelled_items(panel)]))
+  lapply(seq_len(repeats), function(version) {
+    fold <- rep(always_train, max(unit))
+    fold[labelled[shuffle(length(labelled))]] <-
+      rep_len(seq_len(folds), length(labelled))
+    fold[unit]
+  })
+}
+
+# The items at odd positions train and those at even ones test.
+alternate_folds <- function(panel) {
+  fold <- rep_len(c(always_train, 1L), length(panel$items))
+  list(replace(fold, is.na(panel$gold), left_out))
+}
+
+# Repeats average out the luck of the folds, which fades as labels grow.
+default_repeats <- function(panel) {
+  min(5, ceiling(2000 / length(labelled_items(panel))))
+}
+
+# The held-out labelled `items`, and arrays of them by repeats by methods: the
+# `answer`, its `confidence`, and its `credit` with ties split.
+cross_validate <- function(panel, methods, folds) {
+  items <- which(folds[[1]] > 0 & !is.na(panel$gold))
+  held_out <- run_core(
+    core_cross_validate, as_evidence(panel), methods, folds, items,
+    task = "Cross-validating"
+  )
+  shape <- c(length(items), length(folds), length(methods))
+  c(
+    list(items = items),
+    lapply(held_out, array, dim = shape, dimnames = list(NULL, NULL, methods))
+  )
+}

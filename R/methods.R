@@ -1,0 +1,27 @@
+# The voting methods, as inst/include/voteworth/methods.h lists them, and what
+# each needs of a panel.
+vote_methods <- list(
+  majority = list(label = "Majority", needs = NULL),
+  shared_error = list(label = "Shared-error weights", needs = NULL),
+  source = list(label = "Source weights", needs = "sources"),
+  best_voter = list(label = "Voter picked in advance", needs = "gold")
+)
+
+method_applies <- function(method, panel) {
+  has <- c(gold = has_gold(panel), sources = has_sources(panel))
+  all(has[vote_methods[[method]]$needs])
+}
+
+require_method <- function(method, panel, call = caller_env()) {
+  needs <- vote_methods[[method]]$needs
+  purpose <- paste("The method", first_few(method))
+  if ("gold" %in% needs) require_gold(panel, purpose, call)
+  if ("sources" %in% needs) require_sources(panel, purpose, call)
+}
+
+# The panel as src/evidence.h reads it.
+as_evidence <- function(panel) {
+  panel$source_id <- source_ids(panel)
+  panel$name_rank <- order(order_values(panel$voters))
+  panel
+}

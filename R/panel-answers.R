@@ -1,0 +1,137 @@
+# Turns the distinct values of the answers and the gold into codes.
+
+max_guessed_classes <- 26
+
+# `values` and `gold` are distinct values as given. `count_values()` says how
+# often each of `values` occurs. Gives the panel's `answers`, whether it is
+# `open`, and the `codes` of the values and of the gold.
+encode_answers <- function(values, gold, rules, count_values, call) {
+  labels <- trim_label(values, call)
+  gold_labels <- trim_label(cast_like(gold, values), call)
+  classes <- trim_label(cast_like(rules$classes, values), call)
+  abstain <- c(
+    trim_label(rules$abstain, call),
+    trim_label(cast_like(rules$abstain, values), call)
+  )
+  open <- rules$open %||% guess_open(labels, classes, abstain)
+  labels[!is.na(match_label(labels, abstain, fold = !open))] <- NA
+  gold_labels[!is.na(match_label(gold_labels, abstain, fold = !open))] <- NA
+
+  known <- if (length(classes) > 0) {
+    check_classes(classes, c(labels, gold_labels), call)
+    unique(classes)
+  } else if (open) {
+    setdiff(c(labels, gold_labels), NA)
+  } else {
+    choose_spellings(labels, gold_labels, count_values)
+  }
+  if (!open) check_limits(classes = length(known), call = call)
+  answers <- restore_type(known, labels, values, classes)
+  known <- known[answers$order]
+  codes <- match_label(labels, known, fold = !open)
+  gold_codes <- match_label(gold_labels, known, fold = !open)
+  if (!open) {
+    report_merges(c(as_label(values), as_label(gold)), c(codes, gold_codes),
+      known,
+      is_text = c(
+        rep(is_text(values), length(values)), rep(is_text(gold), length(gold))
+      )
+    )
+  }
+  check_overlap(known, codes, gold_codes)
+  list(answers = answers$values, open = open, codes = codes, gold = gold_codes)
+}
+
+is_text <- function(x) is.character(x) || is.factor(x)
+
+guess_open <- function(labels, classes, abstain) {
+  spellings <- setdiff(fold_label(labels), c(fold_label(abstain), NA))
+  length(classes) == 0 && length(spellings) > max_guessed_classes
+}
+
+check_classes <- function(classes, labels, call) {
+  strays <- unique(labels[is.na(match_label(labels, classes, fold = TRUE))])
+  strays <- strays[!is.na(strays)]
+  if (length(strays) > 0) {
+    stop_voteworth(
+      c(
+        "Some answers or gold are not in {.arg classes}: {first_few(strays)}.",
+        i = "Add them to {.arg classes}, or to {.arg abstain} if they mean no
+        vote."
+      ),
+      "classes",
+      call = call
+    )
+  }
+}
+
+# Each class goes by its commonest spelling among the votes.
+choose_spellings <- function(labels, gold_labels, count_values) {
+  spellings <- setdiff(c(labels, gold_labels), NA)
+  if (!anyDuplicated(fold_label(spellings))) {
+    return(spellings)
+  }
+  uses <- tapply(count_values(), factor(labels, spellings), sum, default = 0)
+  spellings <- spellings[order(-uses, spellings, method = "radix")]
+  spellings[!duplicated(fold_label(spellings))]
+}
+
+# The labels as sorted `values` of the type that the answers came in, and the
+# `order` that sorts them.
+restore_type <- function(known, labels, values, classes) {
+  given <- match(known, labels)
+  typed <- if (is.factor(values)) {
+    levels <- trim_label(levels(values))
+    unused <- is.na(match_label(levels, known, fold = TRUE))
+    levels <- c(levels[unused | levels %in% known], classes, sort_text(known))
+    factor(known, setdiff(levels, NA), ordered = is.ordered(values))
+  } else if (is.character(values)) {
+    known
+  } else if (!anyNA(given)) {
+    values[given]
+  } else {
+    cast_like(known, values)
+  }
+  order <- order_values(typed)
+  list(values = unname(typed[order]), order = order)
+}
+
+sort_text <- function(x) x[order_values(x)]
+
+report_merges <- function(spellings, codes, known, is_text) {
+  changed <- which(is_text & spellings != known[codes])
+  changed <- changed[!duplicated(spellings[changed])]
+  if (length(changed) == 0) {
+    return(invisible())
+  }
+  shown <- utils::head(changed, 5)
+  merges <- paste(
+    encodeString(shorten(spellings[shown]), quote = "\""), "as",
+    encodeString(shorten(known[codes[shown]]), quote = "\"")
+  )
+  inform_voteworth(
+    c(
+      "Merged spellings of one class, reading
+      {join_few(merges, length(changed))}.",
+      i = "If they differ in meaning, use {.code open = TRUE}."
+    ),
+    "merged",
+    merges = merges
+  )
+}
+
+check_overlap <- function(known, codes, gold_codes) {
+  given <- sort(unique(codes))
+  gold <- sort(unique(gold_codes))
+  if (length(gold) > 0 && length(given) > 0 && !any(gold %in% given)) {
+    warn_voteworth(
+      c(
+        "The gold shares no value with the answers, so every vote is wrong.",
+        i = "Answers: {first_few(known[given])}.",
+        i = "Gold: {first_few(known[gold])}.",
+        i = "Write both in the same way."
+      ),
+      "gold_mismatch"
+    )
+  }
+}

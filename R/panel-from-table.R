@@ -1,0 +1,147 @@
+# A panel from a long or a wide data frame.
+
+panel_from_table <- function(data, roles, rules, call) {
+  check_unique_names(names(data), "Columns", call)
+  long <- if (is.null(roles[["voters"]]) || quo_is_null(roles[["voters"]])) {
+    read_long_table(data, roles, call)
+  } else {
+    read_wide_table(data, roles, call)
+  }
+  panel_from_long(long, rules, call)
+}
+
+read_long_table <- function(data, roles, call) {
+  columns <- lapply(set_names(long_roles), find_role, data, roles, call)
+  lacking <- Filter(function(role) is.null(columns[[role]]), long_roles[1:3])
+  if (length(lacking) > 0) {
+    stop_voteworth(
+      c(
+        "{.arg data} has no column for {.field {lacking}}.",
+        i = "Its columns are {first_few(names(data), 8)}.",
+        i = "Name the columns of a long table, as in {.code voter = judge}, or
+        the voters of a wide one, as in {.code voters = c(a, b, c)}."
+      ),
+      "columns",
+      call = call
+    )
+  }
+  values <- Map(role_values, columns, long_roles, list(data), list(call))
+  items <- index_ids(values$item, "item", call)
+  voters <- index_ids(values$voter, "voter", call)
+  names <- as_label(voters$ids)
+  source <- if (is.null(names(values$source))) {
+    names_of_owners(values$source, voters$at, names, "source", "voter", call)
+  } else {
+    grid_frame(NULL, 0, names, values$source, call)$source
+  }
+  list(
+    items = items$ids, voters = names, source = source,
+    item = items$at, voter = voters$at, answer = values$answer,
+    owner = items$at, gold = values$gold, group = values$group
+  )
+}
+
+long_roles <- c("item", "voter", "answer", "gold", "source", "group")
+
+read_wide_table <- function(data, roles, call) {
+  refuse_roles(roles, c("voter", "answer"), "a wide table", call)
+  item_roles <- set_names(c("item", "gold", "group"))
+  columns <- lapply(item_roles, find_role, data, roles, call)
+  values <- Map(role_values, columns, item_roles, list(data), list(call))
+  chosen <- select_voter_columns(data, roles[["voters"]], columns, call)
+  check_limits(items = nrow(data), voters = length(chosen), call = call)
+  for (column in chosen) check_values(data[[column]], names(data)[column], call)
+  row_names <- if (is.character(attr(data, "row.names"))) rownames(data)
+  long <- grid_frame(
+    values$item %||% row_names, nrow(data), names(chosen),
+    eval_tidy(roles[["source"]]), call
+  )
+  long[c("gold", "group")] <- values[c("gold", "group")]
+  with_cells(long, combine_columns(as.list(data)[chosen]))
+}
+
+select_voter_columns <- function(data, selection, columns, call) {
+  chosen <- try_fetch(
+    tidyselect::eval_select(selection, data, error_call = call),
+    error = function(cnd) {
+      stop_voteworth(
+        "Can't select the {.arg voters} from {.arg data}.", "columns",
+        parent = cnd, call = call
+      )
+    }
+  )
+  taken <- vapply(Filter(is_symbol, columns), as_string, "")
+  chosen <- chosen[!names(data)[chosen] %in% taken]
+  if (length(chosen) == 0) {
+    stop_voteworth(
+      "{.arg voters} selects no column of answers.", "columns",
+      call = call
+    )
+  }
+  chosen
+}
+
+# A role's column as a symbol, the values given for it, or NULL. By default it
+# is the column of the role's name, in any letter case.
+find_role <- function(role, data, roles, call) {
+  given <- roles[[role]]
+  if (is.null(given)) {
+    named <- names(data)[tolower(names(data)) == role]
+    if (role %in% named) named <- role
+    check_unique_names(tolower(named), "Columns", call)
+    return(if (length(named) == 1) sym(named))
+  }
+  if (quo_is_symbol(given) && as_name(given) %in% names(data)) {
+    return(quo_get_expr(given))
+  }
+  stop_no_column <- function(name) {
+    stop_voteworth(
+      c(
+        "{.arg {role}} must name a column, and {first_few(name)} is none.",
+        i = "The columns are {first_few(names(data), 8)}."
+      ),
+      "columns",
+      call = call
+    )
+  }
+  if (quo_is_symbol(given) && !exists(as_name(given), quo_get_env(given))) {
+    stop_no_column(as_name(given))
+  }
+  value <- eval_tidy(given, data)
+  if (!is_string(value) || is_named(value)) {
+    return(value)
+  }
+  if (!value %in% names(data)) stop_no_column(value)
+  sym(value)
+}
+
+role_values <- function(column, role, data, call) {
+  if (is_symbol(column)) {
+    return(unname(check_values(data[[as_string(column)]], role, call)))
+  }
+  check_values(column, role, call)
+  if (is.null(column) || (role == "source" && is_named(column))) {
+    return(column)
+  }
+  if (is_named(column)) {
+    stop_voteworth(
+      c(
+        "With a data frame, {.arg {role}} is a column and not a named vector.",
+        i = "Join its values to {.arg data} first."
+      ),
+      "argument",
+      call = call
+    )
+  }
+  align_values(column, seq_len(nrow(data)), role, "row", call)
+}
+
+refuse_roles <- function(roles, refused, form, call) {
+  given <- intersect(refused, names(roles))
+  if (length(given) > 0) {
+    stop_voteworth(
+      "{.arg {given}} can't be used with {form}.", "argument",
+      call = call
+    )
+  }
+}

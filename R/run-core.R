@@ -1,0 +1,106 @@
+#' Threads, limits and stored objects
+#'
+#' @section Threads:
+#' `options(voteworth.threads = n)` sets the number of threads for counts,
+#' resamples, folds and selection. The default is 2, or 1 on a single core.
+#' Results depend on `set.seed()` and never on the threads. Threads end with
+#' each call, so [parallel::mclapply()] is safe. Long work shows a progress bar
+#' and can be interrupted.
+#'
+#' Pairs are counted with the fastest instructions that the processor has.
+#' `options(voteworth.kernel = )` forces one of `"portable"`, `"popcnt"`,
+#' `"avx2"` and `"avx512"`; all give the same counts.
+#'
+#' @section Limits:
+#' A panel has at most 5,000 voters, 20 million items and 2 billion votes, and
+#' a closed one at most 10,000 classes. [vote_panel()] refuses more. Tables of
+#' pairs grow with the square of the voters, and all else with the votes.
+#'
+#' A panel of up to 255 distinct answers takes a byte for each item and voter.
+#' One with more answers, or with votes in under an eighth of its cells, takes
+#' 8 bytes a vote. Item ids and gold come on top.
+#'
+#' @section Stored objects:
+#' Panels, fits and audits are ordinary R values with a format version.
+#' What you store with [saveRDS()] opens in every later release.
+#'
+#' @name voteworth-options
+#' @examples
+#' old <- options(voteworth.threads = 1)
+#' effective_votes(ten_voters, "error")
+#' options(old)
+NULL
+
+# Calls a binding with the user's settings, and shows its progress as `task`.
+run_core <- function(binding, ..., task = "Counting votes") {
+  frame <- current_env()
+  bar <- NULL
+  progress <- function(done, total) {
+    bar <<- bar %||% cli::cli_progress_bar(task, total = total, .envir = frame)
+    cli::cli_progress_update(
+      id = bar, set = min(done, total - 1), total = total, .envir = frame
+    )
+  }
+  settings <- list(
+    threads = thread_count(), kernel = kernel_name(), progress = progress
+  )
+  guard_core(binding(..., settings))
+}
+
+# The core rejects only what the public functions could not have made.
+guard_core <- function(expr) {
+  withCallingHandlers(
+    expr,
+    `std::invalid_argument` = function(cnd) stop_damaged(conditionMessage(cnd))
+  )
+}
+
+thread_count <- function() {
+  threads <- getOption("voteworth.threads") %||%
+    max(1, min(2, core_hardware_threads()))
+  check_number(
+    threads,
+    min = 1, max = 1024, whole = TRUE,
+    arg = "options(voteworth.threads)", call = NULL
+  )
+  threads
+}
+
+kernel_name <- function() {
+  kernels <- core_kernels()
+  match_choice(
+    getOption("voteworth.kernel") %||% kernels[length(kernels)], kernels,
+    arg = "options(voteworth.kernel)", call = NULL
+  )
+}
+
+stop_damaged <- function(problem, call = NULL) {
+  stop_voteworth(
+    c(
+      "This panel or fit is damaged: {problem}.",
+      i = "Make it again from its data; its fields can't be edited by hand."
+    ),
+    "damaged",
+    call = call
+  )
+}
+
+# The version of the stored layout of panels, fits and audits.
+format_version <- 1L
+
+check_format_version <- function(x, call = caller_env()) {
+  version <- if (is.list(x)) x[["format_version"]]
+  if (!is_scalar_integerish(version, finite = TRUE) || version < 1) {
+    stop_damaged("it has no format version", call)
+  }
+  if (version > format_version) {
+    stop_voteworth(
+      c(
+        "This object has format version {version}, from a later voteworth.",
+        i = "Update the package to open it."
+      ),
+      "format_version",
+      call = call
+    )
+  }
+}

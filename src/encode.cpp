@@ -1,0 +1,60 @@
+#include "voteworth/encode.h"
+
+#include "bridge.h"
+
+namespace {
+
+template <typename Use>
+auto with_grid(SEXP matrix, const Use& use) {
+  const auto n_rows = static_cast<std::size_t>(Rf_nrows(matrix));
+  const auto n_columns = static_cast<std::size_t>(Rf_ncols(matrix));
+  vw::require(n_rows > 0 && n_columns > 0, "the matrix is empty");
+  switch (TYPEOF(matrix)) {
+    case LGLSXP:
+      return use(vw::Grid<int>{LOGICAL_RO(matrix), n_rows, n_columns});
+    case INTSXP:
+      return use(vw::Grid<int>{INTEGER_RO(matrix), n_rows, n_columns});
+    case REALSXP:
+      return use(vw::Grid<double>{REAL_RO(matrix), n_rows, n_columns});
+    default:
+      vw::require(TYPEOF(matrix) == STRSXP, "the matrix has no usable type");
+      // R keeps one copy of each string, so its address stands for it.
+      return use(vw::Grid<SEXP>{STRING_PTR_RO(matrix), n_rows, n_columns});
+  }
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_distinct_cells(SEXP matrix,
+                                        const Rcpp::List& settings) {
+  Run run(settings);
+  const std::vector<std::size_t> found = with_grid(
+      matrix, [&](auto grid) { return distinct_cells(grid, run.executor); });
+  std::vector<double> positions;
+  positions.reserve(found.size());
+  for (const std::size_t position : found) {
+    positions.push_back(static_cast<double>(position + 1));
+  }
+  return positions;
+}
+
+// `distinct` is the result of core_distinct_cells() for the same matrix.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_encode_cells(SEXP matrix, const std::vector<double>& distinct,
+                             const Rcpp::RawVector& codes,
+                             const Rcpp::List& settings) {
+  Run run(settings);
+  std::vector<std::size_t> positions;
+  positions.reserve(distinct.size());
+  for (const double position : distinct) {
+    positions.push_back(static_cast<std::size_t>(position) - 1);
+  }
+  Rcpp::RawVector cells(Rcpp::no_init(Rf_xlength(matrix)));
+  const std::vector<int> n_votes = with_grid(matrix, [&](auto grid) {
+    return encode_cells(grid, positions, {codes.begin(), codes.end()},
+                        cells.begin(), run.executor);
+  });
+  return Rcpp::List::create(Rcpp::Named("cells") = cells,
+                            Rcpp::Named("n_votes") = n_votes);
+}

@@ -1,0 +1,30 @@
+// What the voting methods may see of a panel.
+#ifndef VOTEWORTH_EVIDENCE_H_
+#define VOTEWORTH_EVIDENCE_H_
+
+#include "bridge.h"
+#include "voteworth/cross_validation.h"
+#include "voteworth/rule.h"
+
+// `panel` comes from as_evidence() in R.
+inline vw::Evidence as_evidence(const Rcpp::List& panel) {
+  const vw::Votes votes = as_votes(panel);
+  const int n_voters = votes.n_voters();
+  return {votes, as_answers(field(panel, "gold"), votes),
+          as_positions(field(panel, "source_id"), n_voters, n_voters),
+          as_positions(field(panel, "name_rank"), n_voters, n_voters),
+          Rcpp::as<bool>(field(panel, "open"))};
+}
+
+// `folds` has a vector for each repeat.
+inline vw::Folds as_folds(const Rcpp::List& folds, const vw::Votes& votes) {
+  vw::Folds repeats;
+  for (SEXP repeat : folds) {
+    vw::require(is_vector(repeat, INTSXP, votes.n_items()),
+                "the folds don't match the items");
+    repeats.push_back(Rcpp::as<std::vector<int>>(repeat));
+  }
+  return repeats;
+}
+
+#endif  // VOTEWORTH_EVIDENCE_H_

@@ -1,0 +1,120 @@
+#include "bridge.h"
+#include "evidence.h"
+#include "voteworth/apply_rule.h"
+#include "voteworth/methods.h"
+
+namespace {
+
+// `fit` has a method, its parameters, and the shape that it was fitted to.
+auto rule_maker(const Rcpp::List& fit, const vw::Votes& votes) {
+  const Rcpp::List stored = fit["parameters"];
+  vw::Parameters parameters;
+  const auto names = Rcpp::as<std::vector<std::string>>(stored.names());
+  for (const std::string& name : names) {
+    parameters[name] = Rcpp::as<std::vector<double>>(stored[name]);
+  }
+  const vw::Shape shape = as_shape(fit);
+  vw::require(shape.n_voters == votes.n_voters(),
+              "the fit doesn't match the voters");
+  const vw::Method method =
+      vw::find_method(Rcpp::as<std::string>(fit["method"]));
+  return [=] { return method.make_rule(parameters, shape); };
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit(const Rcpp::List& panel, const std::string& method,
+                    const Rcpp::List& settings) {
+  Run run(settings);
+  return Rcpp::wrap(vw::find_method(method).fit(as_evidence(panel), run.kernel,
+                                                run.executor));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_decide(const Rcpp::List& panel, const Rcpp::List& fit,
+                       const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Votes votes = as_votes(panel);
+  std::vector<int> answer(votes.n_items());
+  std::vector<double> confidence(votes.n_items());
+  std::vector<int> n_votes(votes.n_items());
+  std::vector<int> n_tied(votes.n_items());
+  vw::apply_rule(votes, rule_maker(fit, votes), run.executor,
+                 [&](int item, const vw::Ballot& ballot, const auto& scores) {
+                   const vw::Decision decision = vw::decide(scores);
+                   answer[item] = answer_or_na(decision.answer);
+                   confidence[item] = or_na(decision.score);
+                   n_votes[item] = static_cast<int>(ballot.size());
+                   n_tied[item] = decision.n_tied;
+                 });
+  return Rcpp::List::create(
+      Rcpp::Named("answer") = answer, Rcpp::Named("confidence") = confidence,
+      Rcpp::Named("n_votes") = n_votes, Rcpp::Named("n_tied") = n_tied);
+}
+
+// Every candidate answer of every item.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_score(const Rcpp::List& panel, const Rcpp::List& fit,
+                      const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Votes votes = as_votes(panel);
+  std::vector<std::vector<vw::Candidate>> by_item(votes.n_items());
+  vw::apply_rule(votes, rule_maker(fit, votes), run.executor,
+                 [&](int item, const vw::Ballot& /*ballot*/,
+                     const auto& scores) { by_item[item] = scores; });
+  std::vector<int> items;
+  std::vector<int> answers;
+  std::vector<double> scores;
+  for (int item = 0; item < votes.n_items(); ++item) {
+    for (const vw::Candidate& candidate : by_item[item]) {
+      items.push_back(item + 1);
+      answers.push_back(candidate.answer);
+      scores.push_back(candidate.score);
+    }
+  }
+  return Rcpp::List::create(Rcpp::Named("item") = items,
+                            Rcpp::Named("answer") = answers,
+                            Rcpp::Named("score") = scores);
+}
+
+// Each result is an array of the `wanted` items by repeats by methods.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_cross_validate(const Rcpp::List& panel,
+                               const std::vector<std::string>& names,
+                               const Rcpp::List& folds, SEXP wanted,
+                               const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Evidence evidence = as_evidence(panel);
+  const int n_items = evidence.votes.n_items();
+  const vw::Folds repeats = as_folds(folds, evidence.votes);
+  std::vector<vw::Method> methods;
+  methods.reserve(names.size());
+  for (const std::string& name : names) {
+    methods.push_back(vw::find_method(name));
+  }
+  std::vector<int> row(n_items, -1);
+  int n_rows = 0;
+  for (const int item : as_positions(wanted, Rf_length(wanted), n_items)) {
+    row[item] = n_rows++;
+  }
+  const std::size_t size = n_rows * repeats.size() * methods.size();
+  std::vector<int> answer(size, NA_INTEGER);
+  std::vector<double> confidence(size, NA_REAL);
+  std::vector<double> credit(size);
+  vw::cross_validate(
+      evidence, methods, repeats, run.kernel, run.executor,
+      [&](std::size_t method, std::size_t repeat, int item,
+          const auto& scores) {
+        if (row[item] < 0) return;
+        const std::size_t at =
+            (method * repeats.size() + repeat) * n_rows + row[item];
+        const vw::Decision decision = vw::decide(scores, evidence.gold[item]);
+        answer[at] = answer_or_na(decision.answer);
+        confidence[at] = or_na(decision.score);
+        credit[at] = decision.credit;
+      });
+  return Rcpp::List::create(Rcpp::Named("answer") = answer,
+                            Rcpp::Named("confidence") = confidence,
+                            Rcpp::Named("credit") = credit);
+}

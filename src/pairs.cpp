@@ -1,0 +1,149 @@
+#include "bridge.h"
+#include "voteworth/pair_counts.h"
+#include "voteworth/pair_measures.h"
+#include "voteworth/plurality.h"
+#include "voteworth/resample_pairs.h"
+#include "voteworth/voter_record.h"
+
+namespace {
+
+// NULL stands for the plurality.
+std::vector<int> as_reference(SEXP codes, const vw::Votes& votes, Run& run) {
+  return Rf_isNull(codes) != 0 ? vw::plurality(votes, run.executor)
+                               : as_answers(codes, votes);
+}
+
+// The counts as R holds them, whether from a panel or from a database.
+class CountColumns {
+ public:
+  explicit CountColumns(R_xlen_t n_pairs)
+      : common_(n_pairs),
+        wrong_a_(n_pairs),
+        wrong_b_(n_pairs),
+        both_(n_pairs),
+        same_(n_pairs) {}
+
+  explicit CountColumns(const Rcpp::List& counts)
+      : common_(counts["common"]),
+        wrong_a_(counts["wrong_a"]),
+        wrong_b_(counts["wrong_b"]),
+        both_(counts["both"]),
+        same_(counts["same"]) {
+    vw::require(wrong_a_.size() == size() && wrong_b_.size() == size() &&
+                    both_.size() == size() && same_.size() == size(),
+                "the pair counts differ in length");
+  }
+
+  R_xlen_t size() const { return common_.size(); }
+
+  vw::BasicPairCounts<double> operator()(std::size_t pair) const {
+    return {common_.begin()[pair], wrong_a_.begin()[pair],
+            wrong_b_.begin()[pair], both_.begin()[pair], same_.begin()[pair]};
+  }
+
+  void set(std::size_t pair, const vw::PairCounts& counts) {
+    common_.begin()[pair] = counts.common;
+    wrong_a_.begin()[pair] = counts.wrong_a;
+    wrong_b_.begin()[pair] = counts.wrong_b;
+    both_.begin()[pair] = counts.both;
+    same_.begin()[pair] = counts.same;
+  }
+
+  Rcpp::List as_list() const {
+    return Rcpp::List::create(
+        Rcpp::Named("common") = common_, Rcpp::Named("wrong_a") = wrong_a_,
+        Rcpp::Named("wrong_b") = wrong_b_, Rcpp::Named("both") = both_,
+        Rcpp::Named("same") = same_);
+  }
+
+ private:
+  Rcpp::NumericVector common_;
+  Rcpp::NumericVector wrong_a_;
+  Rcpp::NumericVector wrong_b_;
+  Rcpp::NumericVector both_;
+  Rcpp::NumericVector same_;
+};
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_pair_counts(const Rcpp::List& panel, SEXP reference,
+                            const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Votes votes = as_votes(panel);
+  const int n_voters = votes.n_voters();
+  CountColumns columns(static_cast<R_xlen_t>(vw::n_pairs(n_voters)));
+  vw::count_pairs(votes, as_reference(reference, votes, run), run.kernel,
+                  run.executor, [&](int a, int b, const auto& counts) {
+                    columns.set(vw::pair_index(a, b, n_voters), counts);
+                  });
+  return columns.as_list();
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_turnout(const Rcpp::List& panel, SEXP reference,
+                        const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Votes votes = as_votes(panel);
+  const vw::Turnout turnout =
+      vw::turnout(votes, as_reference(reference, votes, run));
+  return Rcpp::List::create(Rcpp::Named("n_items") = turnout.n_items,
+                            Rcpp::Named("n_voters") = turnout.n_voters,
+                            Rcpp::Named("most_votes") = turnout.most_votes);
+}
+
+// A measure for each pair, pooled over strata whose counts `counts_of(i)`
+// gives one at a time.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_pair_values(const Rcpp::Function& counts_of,
+                                     int n_strata, const std::string& name) {
+  const vw::Measure measure = vw::find_measure(name);
+  std::vector<vw::Terms> terms;
+  for (int stratum = 1; stratum <= n_strata; ++stratum) {
+    const CountColumns counts(Rcpp::List(counts_of(stratum)));
+    terms.resize(counts.size());
+    for (std::size_t pair = 0; pair < terms.size(); ++pair) {
+      terms[pair] += vw::measure_terms(measure, counts(pair));
+    }
+  }
+  Rcpp::NumericVector values(terms.size());
+  std::transform(terms.begin(), terms.end(), values.begin(),
+                 [](const vw::Terms& pair) { return or_na(pair.value()); });
+  return values;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_shared_error_weights(const Rcpp::List& counts,
+                                              int n_voters) {
+  const CountColumns columns(counts);
+  vw::require(static_cast<std::size_t>(columns.size()) == vw::n_pairs(n_voters),
+              "the pair counts don't match the voters");
+  return vw::shared_error_weights(n_voters, columns);
+}
+
+// Four sums (see PairSums) for each measure and resample.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_resample_pairs(
+    const Rcpp::List& panel, SEXP reference,
+    const std::vector<std::string>& measures, bool by_class, SEXP source,
+    const Rcpp::List& plan, const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Votes votes = as_votes(panel);
+  const vw::Bootstrap bootstrap = as_bootstrap(plan);
+  vw::PairStudy study{
+      as_reference(reference, votes, run),
+      as_positions(field(plan, "unit"), votes.n_items(), bootstrap.n_units),
+      as_positions(source, votes.n_voters(), votes.n_voters()),
+      {},
+      by_class};
+  for (const std::string& name : measures) {
+    study.measures.push_back(vw::find_measure(name));
+  }
+  const vw::PairResampler resampler(votes, study, run.kernel, run.executor);
+  std::vector<double> flat;
+  for (const vw::PairSums& sums : resampler.run(bootstrap, run.executor)) {
+    flat.insert(flat.end(), {sums.same_source, sums.n_same_source,
+                             sums.cross_source, sums.n_cross_source});
+  }
+  return flat;
+}
