@@ -53,7 +53,7 @@ check:
 	MAKEFLAGS=-j$(JOBS) Rscript .ci/check.R "$(BUILD)/check"
 
 sanitize:
-	$(NEEDS) package
+	$(NEEDS) package libsimde-dev
 	bash .ci/sanitize $(SANITIZERS)
 
 docs: objects
