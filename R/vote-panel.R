@@ -125,5 +125,8 @@ build_panel <- function(data, roles = list(), rules = encoding_rules(), call) {
   if (is.matrix(data)) {
     return(panel_from_matrix(data, roles, rules, call))
   }
+  if (length(roles) == 0 && is_vitals_bind(data)) {
+    data <- vitals_long_table(data, call)
+  }
   panel_from_table(data, roles, rules, call)
 }

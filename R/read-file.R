@@ -1,0 +1,119 @@
+# From a path to text, for every reader.
+
+# R holds a string of at most 2 GB, and parsing needs several copies of it.
+max_file_bytes <- 1e9
+
+stop_file <- function(path, problem, class, call, env = caller_env()) {
+  stop_voteworth(
+    c("Can't read {(encodeString(unreadable_path, quote = '\"'))}.", problem),
+    class,
+    call = call,
+    env = new_environment(list(unreadable_path = path), env)
+  )
+}
+
+check_file <- function(path, arg = caller_arg(path), call = caller_env()) {
+  check_string(path, arg, call)
+  if (!file.exists(path)) {
+    stop_file(path, c(x = "There is no such file."), "file", call)
+  }
+  if (dir.exists(path)) {
+    stop_file(path, c(x = "It is a folder, not a file."), "file", call)
+  }
+}
+
+# A row a file: its `path`, the `name` that its element of `paths` had, and
+# whether it was found `in_folder`, where foreign files are to be expected.
+find_files <- function(paths, pattern, arg = caller_arg(paths),
+                       call = caller_env()) {
+  if (!is.character(paths) || length(paths) == 0 || anyNA(paths)) {
+    stop_argument(paths, "paths of files or folders", arg, call)
+  }
+  found <- lapply(paths, function(path) {
+    if (!dir.exists(path)) {
+      check_file(path, arg, call)
+      return(path)
+    }
+    files <- list.files(
+      path, pattern,
+      full.names = TRUE, recursive = TRUE, ignore.case = TRUE
+    )
+    if (length(files) == 0) {
+      stop_file(path, c(x = "The folder holds no log."), "file", call)
+    }
+    sort(files, method = "radix")
+  })
+  files <- vctrs::data_frame(
+    path = unlist(found, use.names = FALSE),
+    name = rep(names2(paths), lengths(found)),
+    in_folder = rep(dir.exists(paths), lengths(found))
+  )
+  files[!duplicated(normalizePath(files$path)), ]
+}
+
+check_size <- function(size, path, call, limit = max_file_bytes) {
+  if (any(size > limit)) {
+    stop_file(path, c(
+      x = "It unpacks to more than {format_count(limit)} bytes, the limit.",
+      i = "Split it, or leave out long text that isn't an answer."
+    ), "limit", call)
+  }
+}
+
+is_zip <- function(path) {
+  identical(readBin(path, "raw", 4), charToRaw("PK\003\004"))
+}
+
+# The unpacked bytes of a plain or gzipped file. `path` is the name to blame.
+read_bytes <- function(file, call, path = file, limit = max_file_bytes) {
+  check_size(file.size(file), path, call, limit)
+  damaged <- function(cnd) {
+    stop_file(
+      path, c(x = "It is cut short, damaged or locked."), "format", call
+    )
+  }
+  con <- tryCatch(gzfile(file, "rb"), warning = damaged)
+  on.exit(close(con))
+  chunks <- list(raw())
+  size <- 0
+  repeat {
+    chunk <- tryCatch(
+      readBin(con, "raw", max(size, 2^16)),
+      warning = identity, error = identity
+    )
+    if (is_condition(chunk)) {
+      damaged(chunk)
+    }
+    if (length(chunk) == 0) {
+      return(do.call(c, chunks))
+    }
+    size <- size + length(chunk)
+    check_size(size, path, call, limit)
+    chunks <- c(chunks, list(chunk))
+  }
+}
+
+decode_text <- function(bytes, path, call, encoding = "UTF-8", hint = NULL) {
+  text <- tryCatch(
+    iconv(list(bytes), encoding, "UTF-8"),
+    error = function(cnd) NA
+  )
+  if (is.na(text)) {
+    stop_file(
+      path, c(x = "It isn't text in the encoding {encoding}.", i = hint),
+      "encoding", call
+    )
+  }
+  text <- if (startsWith(text, "\ufeff")) sub("^.", "", text) else text
+  if (!grepl("\\S", text, perl = TRUE, useBytes = TRUE)) {
+    stop_file(path, c(x = "It is empty."), "no_votes", call)
+  }
+  text
+}
+
+read_text <- function(path, call, ...) {
+  if (is_zip(path)) {
+    stop_file(path, c(x = "It is a zip archive, not text."), "format", call)
+  }
+  decode_text(read_bytes(path, call), path, call, ...)
+}

@@ -1,0 +1,272 @@
+#' Read votes from a Label Studio export
+#'
+#' Reads a JSON or JSON-MIN export. The tasks are the items, and the voters are
+#' the annotators, as `"user <id>"`, and the model versions that made
+#' predictions.
+#'
+#' An annotation marked as ground truth is the gold and not a vote. A skipped
+#' task is an abstention. Several choices are one answer, sorted and joined with
+#' commas. Spans and boxes can't be read, as they don't answer for a whole task.
+#'
+#' The ordinary export lists predictions by id only. To get their answers,
+#' create an export snapshot with predictions expanded.
+#'
+#' A warning tells you of annotations that started from a prediction, as they
+#' aren't independent of that model. Several annotations by one person on one
+#' task are all kept: see `repeats` in [vote_panel()].
+#'
+#' @inheritSection read_votes Limits
+#' @param path The path of the export, or of a folder with a file a task, as a
+#'   string.
+#' @param question The `from_name` of the question to read, as a string. Needed
+#'   if there are several besides text areas, and for JSON-MIN.
+#' @param voters `"all"`, `"annotators"` or `"predictions"`.
+#' @param item The field of each task's data that names the item, as a string.
+#'   `NULL` takes the task's id, which differs between projects.
+#' @return The long table: see [read_votes()].
+#' @family readers
+#' @examplesIf rlang::is_installed("jsonlite")
+#' path <- system.file("extdata", "label-studio.json", package = "voteworth")
+#' read_label_studio(path)
+#' @export
+read_label_studio <- function(path, question = NULL,
+                              voters = c("all", "annotators", "predictions"),
+                              item = NULL) {
+  call <- current_env()
+  check_string(path)
+  if (!is.null(question)) {
+    check_string(question)
+  }
+  voters <- match_choice(voters, c("all", "annotators", "predictions"))
+  tasks <- unlist(lapply(
+    find_files(path, "[.]json([.]gz)?$")$path, label_studio_tasks,
+    question, call
+  ), recursive = FALSE)
+  items <- task_items(tasks, item, path, call)
+  annotations <- task_entries(tasks, "annotations", "completions")
+  predictions <- if (voters != "annotators") {
+    full_predictions(tasks, voters, path, call)
+  }
+  entries <- c(annotations$entries, predictions$entries)
+  question <- choose_question(entries, question, path, call)
+  rows <- vctrs::vec_rbind(
+    entry_rows(annotations, annotator_name, question),
+    if (!is.null(predictions)) entry_rows(predictions, model_name, question)
+  )
+  rows$item <- items[rows$task]
+  rows$gold <- ground_truth(rows, path, call)
+  unwanted <- voters == "predictions" &
+    seq_len(nrow(rows)) <= length(annotations$entries)
+  label_studio_votes(rows, rows$is_gold | unwanted, items, question, path, call)
+}
+
+label_studio_tasks <- function(path, question, call) {
+  tasks <- unname(as_records(read_json_values(path, call)))
+  has_any <- function(fields) {
+    vapply(tasks, function(task) any(fields %in% names(task)), NA)
+  }
+  if (length(tasks) == 0) {
+    stop_file(path, c(x = "It holds no tasks."), "no_votes", call)
+  }
+  if (any(has_any("annotation_id")) && all(has_any("id"))) {
+    return(expand_json_min(tasks, question, path, call))
+  }
+  if (!all(has_any(c("annotations", "completions", "predictions")))) {
+    stop_file(path, c(
+      x = "It isn't a Label Studio export: not every task has
+           {.field annotations} or {.field predictions}.",
+      i = "Export the project as JSON."
+    ), "format", call)
+  }
+  tasks
+}
+
+# JSON-MIN has a flat row an annotation, where questions look like data.
+expand_json_min <- function(rows, question, path, call) {
+  fields <- unique(unlist(lapply(rows, names)))
+  if (!isTRUE(question %in% fields)) {
+    stop_file(path, c(
+      x = "It is a JSON-MIN export, which doesn't mark its questions.",
+      i = "Set {.arg question} to one of {first_few(fields, 20)}."
+    ), "ambiguous", call)
+  }
+  lapply(rows, function(row) {
+    value <- row[[question]]
+    value <- if (is_json_object(dig(value, 1))) value[[1]] else value
+    if (!is_json_object(value)) {
+      value <- list(choices = value)
+    }
+    result <- list(from_name = question, type = names(value)[1], value = value)
+    annotation <- list(completed_by = row[["annotator"]], result = list(result))
+    list(
+      id = row[["id"]], data = row, flat = TRUE,
+      annotations = if (has_name(row, "annotation_id")) list(annotation)
+    )
+  })
+}
+
+task_items <- function(tasks, item, path, call) {
+  items <- each_text(tasks, "id")
+  content <- vapply(tasks, function(task) {
+    if (has_name(task, "flat")) "" else fingerprint(task[["data"]])
+  }, "")
+  if (is.null(item)) {
+    check_same_items(items, content, rep(path, length(items)), call)
+  } else {
+    fields <- unlist(lapply(tasks, function(task) names(dig(task, "data"))))
+    check_string(item, call = call)
+    item <- match_choice(item, unique(as.character(fields)), call = call)
+    items <- each_text(tasks, "data", item)
+  }
+  if (anyNA(items)) {
+    stop_file(path, c(
+      x = "Task number {which(is.na(items))[1]} has no {item %||% 'id'}.",
+      i = "Set {.arg item} to a field that the data of every task has."
+    ), "missing_id", call)
+  }
+  items
+}
+
+# The `entries` under any of `...` in all tasks, and the `task` of each.
+task_entries <- function(tasks, ...) {
+  entries <- lapply(tasks, function(task) {
+    unname(do.call(c, lapply(c(...), dig_list, x = task)))
+  })
+  list(
+    task = rep(seq_along(tasks), lengths(entries)),
+    entries = unlist(entries, recursive = FALSE)
+  )
+}
+
+full_predictions <- function(tasks, voters, path, call) {
+  predictions <- task_entries(tasks, "predictions")
+  full <- vapply(predictions$entries, is.list, NA)
+  if (!all(full)) {
+    problem <- c(
+      x = "The export lists {count_of(sum(!full), 'prediction')} by id only,
+           without answers.",
+      i = "Create an export snapshot with predictions expanded to get them."
+    )
+    if (voters == "predictions") {
+      stop_file(path, problem, "prediction_ids", call)
+    }
+    warn_voteworth(c("Models' votes are missing.", problem), "prediction_ids")
+  }
+  lapply(predictions, `[`, full)
+}
+
+choose_question <- function(entries, question, path, call) {
+  results <- unlist(lapply(entries, dig_list, "result"), recursive = FALSE)
+  name <- each_text(results, "from_name")
+  regional <- vapply(results, function(result) {
+    any(c("start", "x", "points", "rle") %in% names(dig(result, "value")))
+  }, NA)
+  questions <- setdiff(name, c(name[regional], NA))
+  if (length(questions) == 0 || isTRUE(question %in% name[regional])) {
+    stop_file(path, c(
+      x = "It holds no answers for whole tasks.",
+      i = if (any(regional)) {
+        "The answers to {first_few(unique(name[regional]))} are spans or boxes."
+      }
+    ), "no_votes", call)
+  }
+  if (!is.null(question)) {
+    return(match_choice(question, questions, call = call))
+  }
+  closed <- setdiff(questions, name[each_text(results, "type") %in% "textarea"])
+  questions <- if (length(closed) > 0) closed else questions
+  if (length(questions) > 1) {
+    stop_file(path, c(
+      x = "It answers the questions {first_few(questions, 20)}.",
+      i = "Choose one with {.arg question}."
+    ), "ambiguous", call)
+  }
+  questions
+}
+
+# By id, as the other fields of a user are personal.
+annotator_name <- function(annotation) {
+  user <- dig(annotation, "completed_by")
+  paste("user", dig_text(user, "id") %|% scalar_text(user) %|% "unknown")
+}
+
+model_name <- function(prediction) {
+  dig_text(prediction, "model_version") %|% "unnamed model"
+}
+
+entry_rows <- function(found, name_voter, question) {
+  entries <- found$entries
+  is_set <- function(field) each_text(entries, field) %in% "true"
+  answer <- vapply(entries, entry_answer, "", question)
+  answer[is_set("was_cancelled") | is_set("skipped")] <- NA
+  vctrs::data_frame(
+    task = found$task,
+    voter = vapply(entries, name_voter, ""),
+    answer = answer,
+    is_gold = is_set("ground_truth"),
+    prompted = lengths(lapply(entries, dig, "parent_prediction")) > 0 |
+      lengths(lapply(entries, dig, "prediction")) > 0
+  )
+}
+
+entry_answer <- function(entry, question) {
+  results <- dig_list(entry, "result")
+  results <- results[each_text(results, "from_name") %in% question]
+  parts <- unlist(lapply(results, function(result) {
+    type <- dig_text(result, "type")
+    value <- dig(result, "value", if (type %in% "textarea") "text" else type)
+    # A taxonomy's choice is a path.
+    vapply(as.list(value), function(part) {
+      paste(each_text(as.list(part)), collapse = " > ")[!is.null(part)][1]
+    }, "")
+  }))
+  paste(sort(as.character(parts), method = "radix"), collapse = ", ")
+}
+
+ground_truth <- function(rows, path, call) {
+  gold <- blank_to_na(ifelse(rows$is_gold, rows$answer, NA))
+  twice <- unique(rows$item[varies_within(gold, rows$item)])
+  if (length(twice) > 0) {
+    stop_file(
+      path, c(x = "The ground truths of {first_few(twice)} contradict."),
+      "conflict", call
+    )
+  }
+  spread_over(gold, rows$item)
+}
+
+label_studio_votes <- function(all_rows, left_out, items, question, path,
+                               call) {
+  rows <- all_rows[!left_out, ]
+  if (all(is.na(blank_to_na(rows$answer)))) {
+    stop_file(
+      path, c(x = "These voters gave no answer to {first_few(question)}."),
+      "no_votes", call
+    )
+  }
+  # A task that nobody voted on keeps a row.
+  bare <- which(!items %in% rows$item & !duplicated(items))
+  rows <- vctrs::vec_rbind(rows, vctrs::data_frame(
+    task = bare, item = items[bare], voter = rep(rows$voter[1], length(bare)),
+    gold = all_rows$gold[match(items[bare], all_rows$item)]
+  ))
+  rows <- rows[order(rows$task), ]
+  votes <- new_long_table(rows$item, rows$voter, rows$answer, gold = rows$gold)
+  inform_read(votes, "tasks that were skipped or not answered", c(
+    i = "Question: {first_few(question)}.",
+    i = if (any(all_rows$is_gold)) {
+      "Took {count_of(sum(all_rows$is_gold), 'annotation')} marked as ground
+       truth as gold, not as votes."
+    }
+  ))
+  prompted <- rows$voter[which(rows$prompted)]
+  if (length(prompted) > 0) {
+    warn_voteworth(
+      "{count_of(length(prompted), 'annotation')} by
+       {first_few(unique(prompted))} started from a model's prediction, so
+       these voters aren't independent of it.",
+      "not_independent"
+    )
+  }
+  votes
+}

@@ -1,0 +1,241 @@
+#' Read votes from a spreadsheet or text file
+#'
+#' Reads a CSV, TSV, JSON Lines or xlsx file, long (a row a vote) or wide (a row
+#' an item and a column a voter). Text files may be gzipped. A message says
+#' which columns were taken. Where a file can be read in two ways, the error
+#' names both and the argument that decides.
+#'
+#' @section Column names:
+#' Names match in any letter case, and with or without blanks and underscores.
+#'
+#' | role | usual names |
+#' | --- | --- |
+#' | item | `item`, `task`, `id`, `question_id`, `sample_id`; else `question` |
+#' | voter | `voter`, `worker`, `judge`, `model`, `annotator`, `rater` |
+#' | answer | `answer`, `label`, `vote`, `verdict`, `prediction`; else `score` |
+#' | gold | `gold`, `truth`, `ground_truth`, `target`, `expected` |
+#' | source | `source`, `base_model` |
+#' | group | `group` |
+#'
+#' A table with neither a voter nor an answer column is wide. Its voters are the
+#' remaining columns, apart from such ones as `notes`, `category` and
+#' `majority`.
+#'
+#' @section Values:
+#' Everything is read as text, without the blanks around it, so the ids `007`
+#' and `7` differ and `T` and `None` are answers. Empty rows and a title above
+#' the header are passed over.
+#'
+#' @section Limits:
+#' A file may unpack to 1 GB, and JSON may nest 200 levels deep.
+#'
+#' @param path The path of a file, as a string.
+#' @param item,voter,answer The names of these columns, each a string. `NULL`
+#'   looks for the usual names. `item = FALSE` numbers the rows of a wide table.
+#' @param voters The names of the voters' columns in a wide table, as a
+#'   character vector.
+#' @param gold,source,group Each the name of a column; or a second table, as a
+#'   data frame or the path of a file, with a row an item (for `source`, a row a
+#'   voter); or `FALSE` for none. `NULL` looks for the usual names.
+#' @param na The answers that mean no vote, as a character vector. An empty cell
+#'   always does.
+#' @param sheet The name of the sheet of an xlsx file, as a string. Needed only
+#'   if several sheets hold a table.
+#' @param delim The separator, as one character. `NULL` chooses among comma,
+#'   semicolon, tab and `|`.
+#' @param skip The number of rows above the header. `NULL` finds the header.
+#' @param encoding The encoding of a text file, as a string that [iconv()]
+#'   knows.
+#' @return The long table, which [vote_panel()] and every analysis take: a
+#'   tibble with the character columns `item`, `voter` and `answer` (`NA` for an
+#'   abstention) and, where known, `gold`, `source` and `group`. A wide table
+#'   that is mostly empty doesn't get a row for each empty cell, but every item
+#'   and voter keeps at least one.
+#' @family readers
+#' @examplesIf rlang::is_installed("readr")
+#' files <- system.file("extdata", package = "voteworth")
+#' read_votes(file.path(files, "judges-wide.csv"))
+#'
+#' read_votes(
+#'   file.path(files, "crowd-labels.csv"),
+#'   gold = file.path(files, "crowd-truth.csv")
+#' )
+#' @export
+read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
+                       voters = NULL, gold = NULL, source = NULL, group = NULL,
+                       na = "NA", sheet = NULL, delim = NULL, skip = NULL,
+                       encoding = "UTF-8") {
+  call <- current_env()
+  check_file(path)
+  given <- Filter(Negate(is.null), list(
+    item = item, voter = voter, answer = answer, voters = voters,
+    gold = gold, source = source, group = group
+  ))
+  check_given_columns(given, call)
+  if (!is.character(na)) {
+    stop_argument(na, "a character vector", "na", call)
+  }
+  format <- table_format(sheet, delim, skip, encoding, call)
+  format$names <- unlist(Filter(is.character, given), use.names = FALSE)
+
+  table <- read_table_file(path, format, call)
+  second <- Filter(
+    function(x) is_second_table(x, table),
+    given[intersect(names(given), c("gold", "source", "group"))]
+  )
+  given[names(second)] <- FALSE
+  roles <- assign_columns(table, given, call)
+  columns <- table_votes(table, roles, call)
+  for (role in names(second)) {
+    columns[[role]] <- look_up(second[[role]], role, columns, encoding, call)
+  }
+  for (role in intersect(c("answer", "gold"), names(columns))) {
+    columns[[role]][columns[[role]] %in% na] <- NA
+  }
+  votes <- exec(new_long_table, !!!columns)
+  check_answers_read(votes, table, call)
+  inform_columns(votes, table, roles)
+  votes
+}
+
+check_given_columns <- function(given, call) {
+  for (arg in names(given)) {
+    x <- given[[arg]]
+    fits <- switch(arg,
+      voters = is.character(x) && length(x) > 0 && !anyNA(x),
+      voter = ,
+      answer = is_string(x),
+      item = is_string(x) || isFALSE(x),
+      is_string(x) || isFALSE(x) || is.data.frame(x)
+    )
+    if (!fits) {
+      expected <- if (arg == "voters") "names of columns" else "a column's name"
+      stop_argument(x, expected, arg, call)
+    }
+  }
+  if (has_name(given, "voters") && any(has_name(given, c("voter", "answer")))) {
+    stop_voteworth(
+      "Give {.arg voters} for a wide table, or {.arg voter} and {.arg answer}
+       for a long one, not both.",
+      "argument",
+      call = call
+    )
+  }
+}
+
+table_format <- function(sheet, delim, skip, encoding, call) {
+  check_string(encoding, call = call)
+  if (!is.null(sheet)) {
+    check_string(sheet, call = call)
+  }
+  if (!is.null(delim) && !(is_string(delim) && nchar(delim, "bytes") == 1)) {
+    stop_argument(delim, "one character", "delim", call)
+  }
+  if (!is.null(skip)) {
+    check_number(skip, min = 0, whole = TRUE, call = call)
+  }
+  list(sheet = sheet, delim = delim, skip = skip, encoding = encoding)
+}
+
+# The arguments of new_long_table(), from a long or a wide table.
+table_votes <- function(table, roles, call) {
+  nested <- intersect(names(table$cells)[unlist(roles)], table$nested)
+  if (length(nested) > 0) {
+    stop_file(table$path, c(
+      x = "The values of {first_few(nested)} are arrays or objects.",
+      i = "Write one flat record a vote or an item, or name other columns."
+    ), "format", call)
+  }
+  columns <- lapply(roles[names(roles) != "voters"], function(i) {
+    table$cells[[i]]
+  })
+  columns$item <- columns$item %||% as.character(seq_along(table$row))
+  for (role in intersect(c("item", "voter"), names(columns))) {
+    check_ids(columns[[role]], role, table, call)
+  }
+  if (is.null(roles$voters)) {
+    return(columns)
+  }
+  if (!is.null(roles$source)) {
+    stop_voteworth(
+      "A wide table has no place for sources: give {.arg source} a table with
+       the columns {.field voter} and {.field source}.",
+      "argument",
+      call = call
+    )
+  }
+  lengthen(columns, table$cells[roles$voters])
+}
+
+check_ids <- function(id, role, table, call) {
+  rows <- table$row[id == ""]
+  if (length(rows) > 0) {
+    stop_file(table$path, c(
+      x = "The {role} is missing in {count_of(length(rows), 'row')}:
+           {join_few(utils::head(rows, 5), length(rows))}.",
+      i = "Fill it in on every row, merged cells too, or delete the row."
+    ), "missing_id", call)
+  }
+}
+
+lengthen <- function(columns, voters) {
+  n_items <- length(columns$item) - has_summary_row(columns$item)
+  rows <- lapply(voters, function(x) which(!x[seq_len(n_items)] %in% ""))
+  sparse <- sum(lengths(rows)) < 0.5 * n_items * length(voters)
+  if (sparse && !anyDuplicated(columns$item)) {
+    # A full first row keeps the voters in the file's order.
+    rows <- lapply(rows, union, 1L)
+    rows[[1]] <- c(rows[[1]], setdiff(seq_len(n_items), unlist(rows)))
+  } else {
+    rows[] <- list(seq_len(n_items))
+  }
+  row <- unlist(rows, use.names = FALSE)
+  by_row <- order(row)
+  c(lapply(columns, `[`, row[by_row]), list(
+    voter = rep(names(voters), lengths(rows))[by_row],
+    answer = unlist(Map(`[`, voters, rows), use.names = FALSE)[by_row]
+  ))
+}
+
+has_summary_row <- function(item) {
+  last <- item[length(item)]
+  summaries <- c("total", "totals", "grandtotal", "mean", "average", "accuracy")
+  found <- length(item) > 1 && name_key(last) %in% summaries
+  if (found) {
+    warn_voteworth(
+      "Left out the last row, {first_few(last)}, as a summary of the others.
+       If it is an item, move it up.",
+      "summary_row"
+    )
+  }
+  found
+}
+
+check_answers_read <- function(votes, table, call) {
+  answers <- setdiff(votes$answer, NA)
+  if (length(answers) == 0) {
+    stop_file(table$path, c(x = "Every answer is empty."), "no_votes", call)
+  }
+  marks <- grep(
+    "^(n/?a|nan|null|-+|\u2013|\u2014|\\?|#[a-z/0]+[!?]?)$", answers,
+    ignore.case = TRUE, value = TRUE
+  )
+  if (length(marks) > 0 && length(answers) <= 26 + length(marks)) {
+    warn_voteworth(c(
+      "Kept {first_few(marks)} among the answers.",
+      i = "List in {.arg na} whatever means no vote."
+    ), "possible_abstention")
+  }
+}
+
+inform_columns <- function(votes, table, roles) {
+  header <- names(table$cells)
+  single <- roles[intersect(names(column_aliases), names(roles))]
+  taken <- paste(names(single), "=", vapply(header[unlist(single)], first_few, ""))
+  unused <- setdiff(header[free_columns(table, roles)], "")
+  inform_read(votes, NULL, c(
+    i = if (length(single) > 0) "Columns: {paste(taken, collapse = ', ')}.",
+    i = if (length(unused) > 0) "Not used: {first_few(unused, 10)}.",
+    i = if (!is.null(table$notes)) "{paste(table$notes, collapse = ' ')}"
+  ))
+}
