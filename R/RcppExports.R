@@ -21,6 +21,10 @@ core_score <- function(panel, fit, settings) {
     .Call(`_voteworth_core_score`, panel, fit, settings)
 }
 
+core_cross_score <- function(panel, method, folds, settings) {
+    .Call(`_voteworth_core_cross_score`, panel, method, folds, settings)
+}
+
 core_cross_validate <- function(panel, names, folds, wanted, settings) {
     .Call(`_voteworth_core_cross_validate`, panel, names, folds, wanted, settings)
 }
@@ -31,6 +35,14 @@ core_hardware_threads <- function() {
 
 core_kernels <- function() {
     .Call(`_voteworth_core_kernels`)
+}
+
+core_influence <- function(panel, plan, settings) {
+    .Call(`_voteworth_core_influence`, panel, plan, settings)
+}
+
+core_condorcet <- function(panel, plan, settings) {
+    .Call(`_voteworth_core_condorcet`, panel, plan, settings)
 }
 
 core_pair_counts <- function(panel, reference, settings) {

@@ -26,9 +26,16 @@ bootstrap_plan <- function(panel, items, resamples, level) {
   unit <- item_units(panel, items)
   list(
     items = items, unit = unit, n_units = max(unit),
-    grouped = !is.null(panel$group),
-    resamples = resamples, level = level, seed = draw_seed()
+    grouped = !is.null(panel$group), resamples = resamples, level = level,
+    seed = if (resamples > 0) draw_seed() else 0L
   )
+}
+
+# For work that walks the labelled items: they come in the order of their ids.
+labelled_plan <- function(panel, resamples, level) {
+  items <- labelled_items(panel)
+  ids <- as_label(panel$items[items])
+  bootstrap_plan(panel, items[order_values(ids)], resamples, level)
 }
 
 # Why the plan's intervals are not to be trusted, or NULL.

@@ -95,6 +95,19 @@ require_sources <- function(panel, purpose, call = caller_env()) {
   }
 }
 
+require_closed <- function(panel, purpose, call = caller_env()) {
+  if (panel$open) {
+    stop_voteworth(
+      c(
+        "{purpose} needs a closed panel, and this one is open.",
+        i = "If all items share their classes, use {.code open = FALSE}."
+      ),
+      "open_panel",
+      call = call
+    )
+  }
+}
+
 # The panel with these voters alone, in this order. One that the panel lacks
 # abstains on every item.
 keep_voters <- function(panel, voters) {

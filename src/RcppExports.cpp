@@ -71,6 +71,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_cross_score
+Rcpp::List core_cross_score(const Rcpp::List& panel, const std::string& method, const Rcpp::List& folds, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_cross_score(SEXP panelSEXP, SEXP methodSEXP, SEXP foldsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cross_score(panel, method, folds, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_cross_validate
 Rcpp::List core_cross_validate(const Rcpp::List& panel, const std::vector<std::string>& names, const Rcpp::List& folds, SEXP wanted, const Rcpp::List& settings);
 RcppExport SEXP _voteworth_core_cross_validate(SEXP panelSEXP, SEXP namesSEXP, SEXP foldsSEXP, SEXP wantedSEXP, SEXP settingsSEXP) {
@@ -100,6 +113,30 @@ RcppExport SEXP _voteworth_core_kernels() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     rcpp_result_gen = Rcpp::wrap(core_kernels());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_influence
+std::vector<double> core_influence(const Rcpp::List& panel, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_influence(SEXP panelSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_influence(panel, plan, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_condorcet
+Rcpp::List core_condorcet(const Rcpp::List& panel, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_condorcet(SEXP panelSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_condorcet(panel, plan, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -206,9 +243,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_fit", (DL_FUNC) &_voteworth_core_fit, 3},
     {"_voteworth_core_decide", (DL_FUNC) &_voteworth_core_decide, 3},
     {"_voteworth_core_score", (DL_FUNC) &_voteworth_core_score, 3},
+    {"_voteworth_core_cross_score", (DL_FUNC) &_voteworth_core_cross_score, 4},
     {"_voteworth_core_cross_validate", (DL_FUNC) &_voteworth_core_cross_validate, 5},
     {"_voteworth_core_hardware_threads", (DL_FUNC) &_voteworth_core_hardware_threads, 0},
     {"_voteworth_core_kernels", (DL_FUNC) &_voteworth_core_kernels, 0},
+    {"_voteworth_core_influence", (DL_FUNC) &_voteworth_core_influence, 3},
+    {"_voteworth_core_condorcet", (DL_FUNC) &_voteworth_core_condorcet, 3},
     {"_voteworth_core_pair_counts", (DL_FUNC) &_voteworth_core_pair_counts, 3},
     {"_voteworth_core_turnout", (DL_FUNC) &_voteworth_core_turnout, 3},
     {"_voteworth_core_pair_values", (DL_FUNC) &_voteworth_core_pair_values, 3},

@@ -21,6 +21,29 @@ auto rule_maker(const Rcpp::List& fit, const vw::Votes& votes) {
   return [=] { return method.make_rule(parameters, shape); };
 }
 
+Rcpp::List list_candidates(
+    const std::vector<std::vector<vw::Candidate>>& by_item) {
+  std::vector<int> items;
+  std::vector<int> answers;
+  std::vector<double> scores;
+  std::vector<double> credits;
+  int item = 0;
+  for (const std::vector<vw::Candidate>& candidates : by_item) {
+    ++item;
+    const vw::Decision decision = vw::decide(candidates);
+    for (const vw::Candidate& candidate : candidates) {
+      items.push_back(item);
+      answers.push_back(candidate.answer);
+      scores.push_back(candidate.score);
+      credits.push_back(
+          candidate.score >= decision.floor ? 1.0 / decision.n_tied : 0);
+    }
+  }
+  return Rcpp::List::create(
+      Rcpp::Named("item") = items, Rcpp::Named("answer") = answers,
+      Rcpp::Named("score") = scores, Rcpp::Named("credit") = credits);
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -63,19 +86,24 @@ Rcpp::List core_score(const Rcpp::List& panel, const Rcpp::List& fit,
   vw::apply_rule(votes, rule_maker(fit, votes), run.executor,
                  [&](int item, const vw::Ballot& /*ballot*/,
                      const auto& scores) { by_item[item] = scores; });
-  std::vector<int> items;
-  std::vector<int> answers;
-  std::vector<double> scores;
-  for (int item = 0; item < votes.n_items(); ++item) {
-    for (const vw::Candidate& candidate : by_item[item]) {
-      items.push_back(item + 1);
-      answers.push_back(candidate.answer);
-      scores.push_back(candidate.score);
-    }
-  }
-  return Rcpp::List::create(Rcpp::Named("item") = items,
-                            Rcpp::Named("answer") = answers,
-                            Rcpp::Named("score") = scores);
+  return list_candidates(by_item);
+}
+
+// As core_score(), each item by a rule that was fitted without its fold.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_cross_score(const Rcpp::List& panel, const std::string& method,
+                            const Rcpp::List& folds,
+                            const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Evidence evidence = as_evidence(panel);
+  vw::require(folds.size() == 1, "cross-fitting takes one repeat");
+  std::vector<std::vector<vw::Candidate>> by_item(evidence.votes.n_items());
+  vw::cross_validate(
+      evidence, {vw::find_method(method)}, as_folds(folds, evidence.votes),
+      run.kernel, run.executor,
+      [&](std::size_t /*method*/, std::size_t /*repeat*/, int item,
+          const auto& scores) { by_item[item] = scores; });
+  return list_candidates(by_item);
 }
 
 // Each result is an array of the `wanted` items by repeats by methods.

@@ -76,6 +76,8 @@ struct Decision {
   int answer = kNoAnswer;
   double score = kUndefined;
   int n_tied = 0;
+  // The least score that ties with the best.
+  double floor = 0;
   // The chance of being right if a tie were settled by lot.
   double credit = 0;
 };
@@ -87,10 +89,10 @@ inline Decision decide(const std::vector<Candidate>& candidates,
   for (const Candidate& candidate : candidates) {
     top = std::max(top, candidate.score);
   }
-  const double floor = top - kTieTolerance * std::abs(top);
+  decision.floor = top - kTieTolerance * std::abs(top);
   bool gold_is_tied = false;
   for (const Candidate& candidate : candidates) {
-    if (candidate.score < floor) continue;
+    if (candidate.score < decision.floor) continue;
     gold_is_tied |= candidate.answer == gold;
     if (decision.n_tied++ == 0 || candidate.answer < decision.answer) {
       decision.answer = candidate.answer;

@@ -1,0 +1,184 @@
+#' Is voting better than asking one voter?
+#'
+#' Scores ways to combine the votes on labelled items that they were not fitted
+#' to, beside single voters.
+#'
+#' @details
+#' `methods` are those of [fit_vote()], and two yardsticks:
+#'
+#' * `"hindsight_voter"`: the voter that did best on the scored items. Nobody
+#'   could have known it in advance, and its accuracy and interval are too high.
+#'   `"best_voter"`, picked on the training items, is the fair rival of a vote.
+#' * `"commonest_class"`, on a closed panel: always giving the commonest gold
+#'   class of the training items.
+#'
+#' Cross-validation deals the labelled items into folds, keeping groups
+#' together. Each fold is decided by rules that learned everything from the
+#' other folds and the unlabelled items. An abstention is a miss with no
+#' confidence.
+#'
+#' Intervals resample the scored items, or whole groups, with gains paired item
+#' by item. Each resample draws on one repeat, so repeats steady the estimate
+#' and don't narrow the interval. Two made-up items at the ends of the range
+#' keep it from collapsing when few items differ. Call [set.seed()] to repeat a
+#' result.
+#'
+#' @inheritParams effective_votes
+#' @param methods A character vector of methods; by default all that apply.
+#' @param split A string: `"cv"` for repeated cross-validation, or `"alternate"`
+#'   to train on the labelled items at odd positions of the panel and score
+#'   those at even ones. One split of a small panel is mostly luck.
+#' @param ties A string: a tie between \eqn{k} answers, one of them right, earns
+#'   \eqn{1/k} with `"split"`, and goes to the answer that sorts `"first"`
+#'   otherwise.
+#' @param folds,repeats Whole numbers, for `split = "cv"`. The default repeats
+#'   are 5, and fewer from 500 labels on, where the luck of the folds is small.
+#'
+#' @return A tibble with a row for each method:
+#' * `method`, `accuracy`, and its interval from `lower` to `upper`.
+#' * `gain` in accuracy over the majority, with `gain_lower` and `gain_upper`.
+#' * A vote's mean `confidence`, and `overconfidence`: that minus its accuracy,
+#'   with `overconfidence_lower` and `overconfidence_upper`.
+#' * `n_items` scored.
+#' * `kind` (`"vote"`, `"voter"` or `"constant"`) and `label`, for display.
+#' * `note`: why a figure is `NA`, or what to mind.
+#' @export
+#' @examples
+#' set.seed(1)
+#' compare_votes(ten_voters)
+#' compare_votes(ten_voters, c("majority", "shared_error"), split = "alternate")
+compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
+                          ties = c("split", "first"), folds = 10,
+                          repeats = NULL, resamples = 1000, level = 0.95) {
+  split <- match_choice(split, c("cv", "alternate"))
+  ties <- match_choice(ties, c("split", "first"))
+  check_number(folds, min = 2, max = 1000, whole = TRUE)
+  if (!is.null(repeats)) check_number(repeats, min = 1, max = 1e3, whole = TRUE)
+  check_interval(resamples, level)
+  panel <- as_panel(panel)
+  require_gold(panel, "Comparing votes")
+  methods <- choose_methods(methods, panel)
+  assigned <- if (split == "cv") {
+    make_folds(panel, folds, repeats %||% default_repeats(panel))
+  } else {
+    alternate_folds(panel)
+  }
+  if (!any(assigned[[1]] > 0)) {
+    stop_voteworth(
+      c(
+        "No item at an even position has gold, so nothing can be scored.",
+        i = "Use {.code split = \"cv\"}."
+      ),
+      "no_gold"
+    )
+  }
+  if (resamples > 0) warn_few_groups(panel, "gold")
+  scores <- held_out_scores(panel, union("majority", methods), assigned, ties)
+  plan <- bootstrap_plan(panel, scores$items, resamples, level)
+  table <- comparison_table(scores, methods, plan)
+  new_result(
+    withhold_untrained(table, panel, assigned), "compare_votes",
+    split = split, level = level
+  )
+}
+
+choose_methods <- function(methods, panel, call = caller_env()) {
+  if (is.null(methods)) {
+    fitted <- Filter(\(name) method_applies(name, panel), names(vote_methods))
+    return(c(fitted, "hindsight_voter", if (!panel$open) "commonest_class"))
+  }
+  methods <- match_choice(
+    methods, c(names(vote_methods), names(yardsticks)),
+    multiple = TRUE, call = call
+  )
+  for (method in methods) require_method(method, panel, call)
+  if ("commonest_class" %in% methods) {
+    require_closed(panel, "The commonest class", call)
+  }
+  methods
+}
+
+# The scored `items`, each method's `credit` and `confidence` as matrices of
+# items by repeats, and any `note` on a method.
+held_out_scores <- function(panel, methods, folds, ties) {
+  fitted <- intersect(methods, names(vote_methods))
+  held_out <- cross_validate(panel, fitted, folds)
+  items <- held_out$items
+  if (ties == "first") {
+    right <- held_out$answer == panel$gold[items]
+    held_out$credit[] <- !is.na(right) & right
+  }
+  held_out$confidence[is.na(held_out$confidence)] <- 0
+  by_method <- lapply(set_names(methods), function(method) {
+    if (method %in% fitted) {
+      lapply(held_out[c("credit", "confidence")], \(values) values[, , method])
+    } else {
+      yardsticks[[method]]$score(panel, items, folds, ties)
+    }
+  })
+  list(items = items, n_repeats = length(folds), by_method = by_method)
+}
+
+comparison_table <- function(scores, methods, plan) {
+  own <- scores$by_method[methods]
+  kind <- method_kinds(methods)
+  votes <- which(kind == "vote")
+  credit <- lapply(own, `[[`, "credit")
+  gain <- lapply(credit, `-`, scores$by_method$majority$credit)
+  excess <- lapply(own[votes], \(vote) vote$confidence - vote$credit)
+  role <- rep(c("accuracy", "gain", "excess"), lengths(list(own, own, votes)))
+  values <- unlist(c(credit, gain, excess), use.names = FALSE)
+  dim(values) <- c(length(scores$items), scores$n_repeats, length(role))
+  intervals <- split(
+    mean_intervals(values, plan, lowest = ifelse(role == "accuracy", 0, -1)),
+    factor(role, c("accuracy", "gain", "excess"))
+  )
+  intervals$gain[methods == "majority", ] <- 0
+  excess <- intervals$excess[match(seq_along(methods), votes), ]
+  tibble(
+    method = methods,
+    accuracy = intervals$accuracy$estimate,
+    lower = intervals$accuracy$lower,
+    upper = intervals$accuracy$upper,
+    !!!name_interval(intervals$gain, "gain"),
+    confidence = intervals$accuracy$estimate + excess$estimate,
+    overconfidence = excess$estimate,
+    n_items = length(scores$items),
+    !!!name_interval(excess, "overconfidence")[-1],
+    kind = kind,
+    label = unname(method_labels(methods)),
+    note = vapply(seq_along(methods), function(row) {
+      join_notes(
+        own[[row]]$note,
+        if (kind[row] != "vote") "No confidence, as it is no vote.",
+        if (plan$resamples > 0) plan_caveat(plan)
+      )
+    }, "")
+  )
+}
+
+method_kinds <- function(methods) {
+  kinds <- c(
+    best_voter = "voter", hindsight_voter = "voter",
+    commonest_class = "constant"
+  )
+  ifelse(methods %in% names(kinds), kinds[methods], "vote")
+}
+
+method_labels <- function(methods) {
+  vapply(c(vote_methods, yardsticks)[methods], `[[`, "", "label")
+}
+
+# With all gold in one fold, a method that needs gold had none to learn from.
+withhold_untrained <- function(table, panel, folds) {
+  labelled <- folds[[1]][labelled_items(panel)]
+  if (length(unique(labelled)) > 1) {
+    return(table)
+  }
+  untrained <- vapply(table$method, function(method) {
+    "gold" %in% c(vote_methods, yardsticks)[[method]]$needs
+  }, TRUE)
+  table[untrained, vapply(table, is.double, TRUE)] <- NA_real_
+  table$note[untrained] <- "No labelled item was left to train on."
+  table
+}

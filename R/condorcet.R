@@ -1,0 +1,74 @@
+# What dependence costs the majority, for the audit. Needs gold.
+
+# Each of these resamples is a simulation, so fewer serve for a standard error.
+condorcet_resamples <- 100
+
+# The tables `condorcet` and `panel_size` of an audit. `error` is the row of
+# effective_votes() for "error".
+condorcet_tables <- function(panel, error, resamples, level) {
+  plan <- labelled_plan(panel, condorcet_resamples, level)
+  plan$resamples <- min(resamples, condorcet_resamples)
+  simulated <- run_core(
+    core_condorcet, as_evidence(panel), plan,
+    task = "Simulating independent voters"
+  )
+  list(
+    condorcet = vctrs::vec_rbind(
+      condorcet_rows(simulated, plan, panel$open),
+      unanimous_row(panel, level)
+    ),
+    panel_size = size_curves(simulated, error)
+  )
+}
+
+condorcet_rows <- function(simulated, plan, open) {
+  whole <- function(curve) sum(utils::tail(curve, 1))
+  draws <- matrix(simulated$draws, nrow = 2)
+  independent <- whole(simulated$independent)
+  estimate <- c(independent, independent - whole(simulated$real))
+  spread <- c(stats::sd(draws[2, ]), stats::sd(draws[2, ] - draws[1, ]))
+  # One made-up item keeps a flawless sample from claiming certainty.
+  half <- critical_value(plan) * sqrt(spread^2 + 1 / length(plan$items)^2)
+  tibble(
+    figure = c("independent_accuracy", "condorcet_gap"),
+    estimate = estimate,
+    lower = pmax(estimate - half, c(0, -1)),
+    upper = pmin(estimate + half, 1),
+    n_items = length(plan$items),
+    note = join_notes(
+      if (open) "Independent wrong answers are taken never to coincide.",
+      plan_caveat(plan)
+    )
+  )
+}
+
+unanimous_row <- function(panel, level) {
+  majority <- run_core(core_decide, panel, weighted_rule(panel))
+  items <- which(
+    majority$confidence == 1 & majority$n_votes > 1 & !is.na(panel$gold)
+  )
+  row <- tibble(figure = "unanimous_wrong", n_items = length(items))
+  if (length(items) == 0) {
+    row$note <- "No labelled item has two or more votes that all agree."
+    return(row)
+  }
+  plan <- bootstrap_plan(panel, items, 0, level)
+  wrong <- majority$answer[items] != panel$gold[items]
+  vctrs::vec_cbind(row, share_interval(ratio_sums(wrong, plan$unit), plan))
+}
+
+size_curves <- function(simulated, error) {
+  size <- seq_along(simulated$real)
+  at_size <- function(votes) {
+    r <- share(error$n_voters / votes - 1, error$n_voters - 1)
+    ifelse(size == 1, 1, kish(size, r))
+  }
+  tibble(
+    size = size,
+    accuracy = simulated$real,
+    accuracy_independent = simulated$independent,
+    effective_votes = at_size(error$estimate),
+    effective_votes_lower = at_size(error$lower),
+    effective_votes_upper = at_size(error$upper)
+  )
+}

@@ -1,0 +1,111 @@
+#' What does the panel lose without each voter?
+#'
+#' Leaves out one voter at a time. Read both results: dropping a weak voter can
+#' lower the effective votes, as its errors were its own, and still improve the
+#' vote.
+#'
+#' Accuracies have Wilson intervals, and gains Bonett-Price intervals, with the
+#' variance of whole groups where the panel has them. They hold for one voter at
+#' a time: among many voters, some will miss by chance. To choose voters, use
+#' [select_voters()], which validates its choice.
+#'
+#' @inheritParams effective_votes
+#'
+#' @return A tibble with a row for each voter:
+#' * `voter`, `source`, and `coverage`: the share of items that it voted on.
+#' * `accuracy` on the labelled items, where an abstention is a miss, and
+#'   `accuracy_answered` on those that it voted on.
+#' * `effective_votes_without`: [effective_votes()] of the other voters, by the
+#'   `method` `"error"`, or `"agreement"` without gold.
+#' * `majority_accuracy_without`: the accuracy of their majority, ties split,
+#'   and `gain_without`: how far that is above the whole panel's.
+#' * An interval for both accuracies and the gain, in columns that end in
+#'   `_lower` and `_upper`.
+#' * `note`: why a figure is `NA`.
+#' @export
+#' @examples
+#' voter_influence(ten_voters)
+voter_influence <- function(panel, level = 0.95) {
+  check_interval(0, level)
+  panel <- as_panel(panel)
+  method <- if (has_gold(panel)) "error" else "agreement"
+  figures <- accuracy_influence(panel, level)
+  without <- effective_votes_without(panel, method)
+  columns <- c(
+    list(
+      voter = panel$voters,
+      source = voter_sources(panel),
+      coverage = voter_records(panel)$n_votes / length(panel$items),
+      accuracy = figures$accuracy$estimate,
+      accuracy_answered = figures$accuracy_answered$estimate,
+      effective_votes_without = without,
+      majority_accuracy_without =
+        figures$majority + figures$gain_without$estimate
+    ),
+    name_interval(figures$gain_without, "gain_without"),
+    name_interval(figures$accuracy, "accuracy")[-1],
+    name_interval(figures$accuracy_answered, "accuracy_answered")[-1],
+    list(method = method)
+  )
+  columns$note <- first_reason(
+    "Accuracy needs gold." = !has_gold(panel),
+    "It is the only voter." = length(panel$voters) == 1,
+    "It voted on no labelled item." = is.na(columns$accuracy_answered),
+    "The others' effective votes are undefined." = is.na(without),
+    "No interval from one group." = is.na(columns$accuracy_lower)
+  )
+  new_result(columns, "voter_influence", level = level)
+}
+
+accuracy_influence <- function(panel, level) {
+  if (!has_gold(panel)) {
+    unknown <- list(estimate = NA_real_, lower = NA_real_, upper = NA_real_)
+    return(list(
+      accuracy = unknown, accuracy_answered = unknown, gain_without = unknown,
+      majority = NA_real_
+    ))
+  }
+  warn_few_groups(panel, "gold")
+  plan <- labelled_plan(panel, 0, level)
+  flat <- run_core(core_influence, as_evidence(panel), plan)
+  dim(flat) <- c(5, 3, length(panel$voters))
+  sums <- lapply(1:3, function(ratio) {
+    lapply(c(y = 1, n = 2, yy = 3, yn = 4, nn = 5), \(sum) flat[sum, ratio, ])
+  })
+  gain <- difference_interval(sums[[3]], plan)
+  if (length(panel$voters) == 1) gain[] <- NA_real_
+  list(
+    accuracy = share_interval(sums[[1]], plan),
+    accuracy_answered = share_interval(sums[[2]], plan),
+    gain_without = gain,
+    majority = mean(majority_credit(panel))
+  )
+}
+
+# The majority's credit on each labelled item, ties split.
+majority_credit <- function(panel) {
+  folds <- list(rep(1L, length(panel$items)))
+  as.vector(cross_validate(panel, "majority", folds)$credit)
+}
+
+# Leaving a voter out removes its pairs and changes no other pair.
+effective_votes_without <- function(panel, method) {
+  m <- length(panel$voters)
+  spec <- dependence_methods[dependence_methods$method == method, ]
+  values <- pair_values(pair_counts(panel, spec$against), spec$measure)
+  defined <- which(!is.na(values))
+  pairs <- lapply(voter_pairs(m), `[`, defined)
+  values <- values[defined]
+  voter <- c(pairs$a, pairs$b)
+  partner <- c(pairs$b, pairs$a)
+  n_pairs <- tabulate(voter, m)
+  own <- vapply(split(c(values, values), factor(voter, seq_len(m))), sum, 0)
+  r <- share(sum(values) - unname(own), length(values) - n_pairs)
+  n_left <- if (spec$measure == "phi") {
+    # A voter whose only defined pair was with the one left out goes too.
+    sum(n_pairs > 0) - (n_pairs > 0) - tabulate(partner[n_pairs[voter] == 1], m)
+  } else {
+    m - 1
+  }
+  if (m == 2) c(1, 1) else kish(n_left, r)
+}

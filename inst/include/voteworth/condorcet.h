@@ -1,0 +1,216 @@
+// The majority's accuracy by panel size: as it is, and as it would be if each
+// voter kept its answers given gold but erred independently of the others.
+#ifndef VOTEWORTH_CONDORCET_H_
+#define VOTEWORTH_CONDORCET_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "voteworth/parallel.h"
+#include "voteworth/random.h"
+#include "voteworth/resample.h"
+#include "voteworth/rule.h"
+#include "voteworth/tally.h"
+
+namespace voteworth {
+
+// The majority's credit, ties split, as votes arrive one by one.
+class RunningMajority {
+ public:
+  explicit RunningMajority(int n_answers) : counts_(n_answers + 1) {}
+
+  void start(int gold) {
+    for (const int answer : given_) counts_[answer] = 0;
+    given_.clear();
+    gold_ = gold;
+    most_ = n_tied_ = 0;
+  }
+
+  // kNoAnswer is a wrong answer that no other vote matches.
+  void add(int answer) {
+    given_.push_back(answer);
+    const int count = answer == kNoAnswer ? 1 : ++counts_[answer];
+    n_tied_ = count > most_ ? 1 : n_tied_ + static_cast<int>(count == most_);
+    most_ = std::max(most_, count);
+  }
+
+  double credit() const {
+    return most_ > 0 && counts_[gold_] == most_ ? 1.0 / n_tied_ : 0;
+  }
+
+ private:
+  std::vector<int> counts_;
+  std::vector<int> given_;
+  int gold_ = kNoAnswer;
+  int most_ = 0;
+  int n_tied_ = 0;
+};
+
+class Condorcet {
+ public:
+  struct Curves {
+    std::vector<double> real;  // by the number of votes, from 1
+    std::vector<double> independent;
+  };
+
+  // `units` lists the labelled items of each unit. Votes are kept in the order
+  // of the voters' names, so that the panel's order changes no draw.
+  Condorcet(const Evidence& evidence,
+            const std::vector<std::vector<int>>& units)
+      : n_answers_(evidence.votes.n_answers()), open_(evidence.open) {
+    std::map<std::pair<int, int>, int> pools;
+    Tally tally(evidence.votes.n_voters());
+    Ballot ballot;
+    for (std::size_t unit = 0; unit < units.size(); ++unit) {
+      for (const int item : units[unit]) {
+        evidence.votes.read_ballot(item, ballot);
+        std::sort(ballot.begin(), ballot.end(), [&](Vote a, Vote b) {
+          return evidence.name_rank[a.voter] < evidence.name_rank[b.voter];
+        });
+        const int gold = evidence.gold[item];
+        items_.push_back({static_cast<int>(unit), gold, votes_.size(),
+                          votes_.size() + ballot.size(),
+                          decide(tally.count(ballot), gold).credit});
+        for (const Vote& vote : ballot) {
+          const auto pool = pools.try_emplace({vote.voter, open_ ? 0 : gold},
+                                              static_cast<int>(pools.size()));
+          votes_.push_back({pool.first->second, vote.answer});
+        }
+        most_votes_ = std::max(most_votes_, ballot.size());
+      }
+    }
+    n_pools_ = pools.size();
+    n_units_ = units.size();
+  }
+
+  // Accuracy with the first k of each item's votes, in a random order.
+  Curves curves(std::uint64_t seed, Executor& executor) const {
+    const Pools pools = fill_pools(std::vector<std::uint8_t>(n_units_, 1));
+    Curves curves{std::vector<double>(most_votes_),
+                  std::vector<double>(most_votes_)};
+    const std::size_t n_passes = passes(kCurveItems);
+    const double worth = 1.0 / static_cast<double>(n_passes * items_.size());
+    RunningMajority real(n_answers_);
+    RunningMajority independent(n_answers_);
+    Random random(seed, kCurveStream);
+    std::vector<PooledVote> order;
+    for (std::size_t draw = 0; draw < n_passes * items_.size(); ++draw) {
+      executor.checkpoint();
+      const Item& item = items_[draw % items_.size()];
+      order.assign(votes_.data() + item.first, votes_.data() + item.last);
+      real.start(item.gold);
+      independent.start(item.gold);
+      for (std::size_t k = 0; k < most_votes_; ++k) {
+        if (k < order.size()) {
+          const auto n_left = static_cast<std::uint32_t>(order.size() - k);
+          std::swap(order[k], order[k + random.below(n_left)]);
+          real.add(order[k].answer);
+          independent.add(redraw(pools[order[k].pool], item.gold, random));
+        }
+        curves.real[k] += worth * real.credit();
+        curves.independent[k] += worth * independent.credit();
+      }
+    }
+    return curves;
+  }
+
+  // The real and the independent accuracy of each resample, in turn.
+  std::vector<double> resample(const Bootstrap& bootstrap,
+                               Executor& executor) const {
+    std::vector<double> accuracy(std::size_t{2} * bootstrap.n_resamples);
+    executor.run(bootstrap.n_resamples, [&](std::size_t resample) {
+      std::vector<std::uint8_t> times;
+      bootstrap.draw(resample, times);
+      Random random(bootstrap.seed, kCurveStream + 1 + resample);
+      const auto [real, independent] = accuracies(times, random);
+      accuracy[2 * resample] = real;
+      accuracy[2 * resample + 1] = independent;
+    });
+    return accuracy;
+  }
+
+ private:
+  // Simulated items: enough to keep their noise near a quarter of a point in
+  // the curves, and under the sampling noise of a small panel in a resample.
+  static constexpr std::size_t kCurveItems = 40000;
+  static constexpr std::size_t kResampleItems = 3000;
+  static constexpr std::uint64_t kCurveStream = std::uint64_t{1} << 32;
+
+  struct Item {
+    int unit;
+    int gold;
+    std::size_t first;
+    std::size_t last;
+    double credit;
+  };
+
+  // A pool holds one voter's answers to the items of one gold class. On an
+  // open panel it holds all of them, as right (1) or wrong (0).
+  struct PooledVote {
+    int pool;
+    int answer;
+  };
+  using Pools = std::vector<std::vector<int>>;
+
+  std::size_t passes(std::size_t n_wanted) const {
+    return (n_wanted + items_.size() - 1) / items_.size();
+  }
+
+  Pools fill_pools(const std::vector<std::uint8_t>& times) const {
+    Pools pools(n_pools_);
+    for (const Item& item : items_) {
+      for (int copy = 0; copy < times[item.unit]; ++copy) {
+        for (std::size_t at = item.first; at < item.last; ++at) {
+          const int answer = votes_[at].answer;
+          pools[votes_[at].pool].push_back(
+              open_ ? static_cast<int>(answer == item.gold) : answer);
+        }
+      }
+    }
+    return pools;
+  }
+
+  int redraw(const std::vector<int>& pool, int gold, Random& random) const {
+    const int drawn =
+        pool[random.below(static_cast<std::uint32_t>(pool.size()))];
+    return open_ ? drawn * gold : drawn;
+  }
+
+  std::pair<double, double> accuracies(const std::vector<std::uint8_t>& times,
+                                       Random& random) const {
+    const Pools pools = fill_pools(times);
+    const std::size_t n_passes = passes(kResampleItems);
+    RunningMajority majority(n_answers_);
+    double real = 0;
+    double independent = 0;
+    double n_drawn = 0;
+    for (const Item& item : items_) {
+      for (std::size_t draw = 0; draw < n_passes * times[item.unit]; ++draw) {
+        majority.start(item.gold);
+        for (std::size_t at = item.first; at < item.last; ++at) {
+          majority.add(redraw(pools[votes_[at].pool], item.gold, random));
+        }
+        real += item.credit;
+        independent += majority.credit();
+        ++n_drawn;
+      }
+    }
+    return {real / n_drawn, independent / n_drawn};
+  }
+
+  int n_answers_;
+  bool open_;
+  std::vector<Item> items_;
+  std::vector<PooledVote> votes_;
+  std::size_t most_votes_ = 0;
+  std::size_t n_pools_ = 0;
+  std::size_t n_units_ = 0;
+};
+
+}  // namespace voteworth
+
+#endif  // VOTEWORTH_CONDORCET_H_
