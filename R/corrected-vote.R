@@ -21,6 +21,7 @@
 #' * `n_votes`, and `tied`: whether another answer has as much weight.
 #'
 #' `answer` and `confidence` are `NA` where no voter with weight voted.
+#' @seealso [voteworth-databases] for votes in a database.
 #' @export
 #' @examples
 #' corrected_vote(ten_voters)
@@ -30,8 +31,11 @@
 corrected_vote <- function(panel, weights = voter_weights(panel),
                            ties = c("first", "abstain")) {
   ties <- match_choice(ties, c("first", "abstain"))
-  panel <- as_panel(panel)
+  panel <- as_count_source(panel)
   weights <- align_weights(weights, panel)
+  if (is_database(panel)) {
+    return(database_vote(panel, weights, ties))
+  }
   vote_table(panel, weighted_rule(panel, weights), ties)
 }
 

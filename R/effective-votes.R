@@ -52,6 +52,7 @@
 #' * `ceiling`: \eqn{1 / r}, which more voters of the kind would approach.
 #' * `note`: why a figure is `NA`, or what to mind.
 #' @references Kohli (2026), <https://arxiv.org/abs/2605.29800>.
+#' @seealso [voteworth-databases] for votes in a database.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -63,7 +64,10 @@
 effective_votes <- function(panel, method = NULL, resamples = 1000,
                             level = 0.95) {
   check_interval(resamples, level)
-  panel <- as_panel(panel)
+  panel <- as_count_source(panel)
+  if (is_database(panel) && resamples > 0) {
+    return(note_no_interval(effective_votes(panel, method, 0, level)))
+  }
   method <- match_choice(
     method %||% c("agreement", "deviation", if (has_gold(panel)) "error"),
     dependence_methods$method,

@@ -35,6 +35,7 @@
 #' @references Goel et al. (2025), <https://arxiv.org/abs/2502.04313>.
 #' @seealso [audit_panel()] gives the contrast between pairs within and across
 #'   sources an interval.
+#'   See [voteworth-databases] for votes in a database.
 #' @export
 #' @examples
 #' pairs <- shared_errors(ten_voters, against = "gold")
@@ -42,7 +43,7 @@
 #' tapply(pairs$rate, pairs$same_source, mean)
 shared_errors <- function(panel, against = c("majority", "gold")) {
   against <- match_choice(against, c("majority", "gold"))
-  panel <- as_panel(panel)
+  panel <- as_count_source(panel)
   if (against == "gold") require_gold(panel, "Comparing against gold")
   counts <- pair_counts(panel, against)
   pairs <- voter_pairs(length(panel$voters))

@@ -112,6 +112,7 @@ encoding_rules <- function(abstain = NULL, classes = NULL, open = NULL,
 
 # `roles` holds, as quosures, the column arguments that the user gave.
 build_panel <- function(data, roles = list(), rules = encoding_rules(), call) {
+  if (inherits(data, "tbl_lazy")) stop_needs_memory(call)
   if (!is.data.frame(data) && !is.matrix(data)) {
     stop_argument(data, "a data frame or matrix of votes", "data", call)
   }

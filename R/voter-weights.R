@@ -19,6 +19,7 @@
 #'
 #' @return A tibble with a row for each voter: `voter`, `source` and `weight`.
 #' @seealso [corrected_vote()] votes with them.
+#'   See [voteworth-databases] for votes in a database.
 #' @export
 #' @examples
 #' voter_weights(ten_voters)
@@ -26,7 +27,7 @@
 voter_weights <- function(panel,
                           method = c("shared_error", "source", "equal")) {
   method <- match_choice(method, c("shared_error", "source", "equal"))
-  panel <- as_panel(panel)
+  panel <- as_count_source(panel)
   if (method == "source") require_sources(panel, "Weighting by source")
   n_voters <- length(panel$voters)
   weight <- switch(method,

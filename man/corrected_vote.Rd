@@ -47,3 +47,6 @@ corrected_vote(ten_voters)
 votes <- cbind(a = c("x", "x"), b = c("y", "x"), c = c("y", NA))
 corrected_vote(votes, weights = c(a = 2, b = 1, c = 1), ties = "abstain")
 }
+\seealso{
+\link{voteworth-databases} for votes in a database.
+}

@@ -81,3 +81,6 @@ effective_votes(independent, c("agreement", "error"))
 \references{
 Kohli (2026), \url{https://arxiv.org/abs/2605.29800}.
 }
+\seealso{
+\link{voteworth-databases} for votes in a database.
+}

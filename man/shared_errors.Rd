@@ -56,4 +56,5 @@ Goel et al. (2025), \url{https://arxiv.org/abs/2502.04313}.
 \seealso{
 \code{\link[=audit_panel]{audit_panel()}} gives the contrast between pairs within and across
 sources an interval.
+See \link{voteworth-databases} for votes in a database.
 }

@@ -40,4 +40,5 @@ voter_weights(ten_voters, "source")
 }
 \seealso{
 \code{\link[=corrected_vote]{corrected_vote()}} votes with them.
+See \link{voteworth-databases} for votes in a database.
 }
