@@ -1,0 +1,199 @@
+# Plots of estimates with their intervals, a row for each.
+
+#' @rdname voteworth-plots
+#' @method autoplot voteworth_effective_votes
+#' @export
+autoplot.voteworth_effective_votes <- function(object, ...) {
+  check_no_dots(...)
+  votes <- plot_table(
+    object, c("method", "estimate"), c("lower", "upper", "n_voters", "note")
+  )
+  title <- "What the panel is worth"
+  absent <- missing_caption(votes$method, votes$estimate, votes$note)
+  if (all(is.na(votes$estimate))) {
+    return(empty_plot(title, absent))
+  }
+  votes$upper[!is.na(votes$lower) & is.na(votes$upper)] <- Inf
+  votes$method <- top_down(votes$method)
+  n_voters <- votes$n_voters[which.max(votes$n_voters)]
+  ggplot2::ggplot(votes, ggplot2::aes(.data$estimate, .data$method)) +
+    interval_marks(colour = plot_colour("blue"), linewidth = 0.7) +
+    ggplot2::geom_point(colour = plot_colour("blue"), size = 2, na.rm = TRUE) +
+    mark_labels(sprintf("%.2f", .data$estimate)) +
+    reference_line(n_voters) +
+    ggplot2::expand_limits(x = 0) +
+    ggplot2::scale_x_continuous(
+      breaks = whole_breaks, expand = ggplot2::expansion(mult = c(0.01, 0.1))
+    ) +
+    ggplot2::scale_y_discrete(labels = dependence_label) +
+    plot_titles(
+      title,
+      sprintf("The dashed line is its %s.", count_of(n_voters, "voter")),
+      c(interval_caption(object), absent, deviation_caption(votes)),
+      x = "Effective votes"
+    ) +
+    plot_theme()
+}
+
+deviation_caption <- function(votes) {
+  above <- votes$method == "deviation" & votes$estimate > votes$n_voters
+  if (any(above, na.rm = TRUE)) {
+    "Above the number of voters, \"deviation\" means nothing."
+  }
+}
+
+dependence_label <- function(method) {
+  meaning <- c(
+    error = "from errors against gold",
+    conditional = "from errors within each class",
+    agreement = "takes skill for dependence",
+    correctness = "agreement on right and wrong",
+    deviation = "blind to the majority's errors"
+  )[method]
+  ifelse(is.na(meaning), method, sprintf("%s\n(%s)", method, meaning))
+}
+
+mark_labels <- function(label) {
+  ggplot2::geom_text(
+    ggplot2::aes(label = {{ label }}),
+    hjust = -0.15, vjust = -0.7, size = 2.9, colour = "grey15", na.rm = TRUE
+  )
+}
+
+#' @rdname voteworth-plots
+#' @method autoplot voteworth_compare_votes
+#' @export
+autoplot.voteworth_compare_votes <- function(object, ...) {
+  check_no_dots(...)
+  methods <- comparison_rows(object)
+  title <- "Is voting better than asking one voter?"
+  absent <- missing_caption(methods$label, methods$accuracy, methods$note)
+  if (all(is.na(methods$accuracy))) {
+    return(empty_plot(title, absent))
+  }
+  majority <- methods$accuracy[methods$method == "majority"]
+  ggplot2::ggplot(methods, ggplot2::aes(.data$accuracy, .data$label)) +
+    interval_marks(colour = plot_colour("blue"), linewidth = 0.7) +
+    accuracy_and_confidence(methods) +
+    mark_labels(sprintf("%.1f", 100 * .data$accuracy)) +
+    reference_line(majority, na.rm = TRUE) +
+    ggplot2::facet_grid(
+      ggplot2::vars(.data$kind),
+      scales = "free_y", space = "free_y"
+    ) +
+    ggplot2::scale_x_continuous(
+      labels = percent_label, expand = ggplot2::expansion(mult = c(0.05, 0.1))
+    ) +
+    plot_titles(
+      title,
+      c(
+        held_out_text(methods),
+        if (length(majority) > 0) "The dashed line is the majority."
+      ),
+      c(interval_caption(object), hindsight_caption(methods), absent)
+    ) +
+    plot_theme()
+}
+
+# The votes first, then single voters, then the constant answer.
+comparison_rows <- function(object, call = caller_env()) {
+  methods <- plot_table(
+    object, c("method", "accuracy"),
+    c("lower", "upper", "confidence", "n_items", "note"), call
+  )
+  methods$label <- methods[["label"]] %||% unname(method_labels(methods$method))
+  methods$kind <- factor(
+    method_kinds(methods$method), c("vote", "voter", "constant"),
+    c("Votes", "One voter", "No voter")
+  )
+  methods <- methods[order(methods$kind), ]
+  methods$label <- top_down(methods$label)
+  methods
+}
+
+accuracy_and_confidence <- function(methods) {
+  marks <- c("Accuracy", "The vote's mean confidence")
+  mark <- function(column, name) {
+    ggplot2::geom_point(
+      ggplot2::aes(x = .data[[column]], colour = name, shape = name),
+      data = methods[!is.na(methods[[column]]), ], size = 2.4, stroke = 0.9
+    )
+  }
+  list(
+    mark("accuracy", marks[1]),
+    mark("confidence", marks[2]),
+    ggplot2::scale_colour_manual(NULL, values = plot_colour("blue", "red")),
+    ggplot2::scale_shape_manual(NULL, values = c(16, 5))
+  )
+}
+
+held_out_text <- function(methods) {
+  n_items <- methods$n_items[1]
+  if (is.na(n_items)) {
+    return("Accuracy on held-out items.")
+  }
+  sprintf("Accuracy on %s.", count_of(n_items, "held-out item"))
+}
+
+hindsight_caption <- function(methods) {
+  if ("hindsight_voter" %in% methods$method) {
+    "The voter picked in hindsight was chosen on the scored items, which
+    flatters it."
+  }
+}
+
+#' @rdname voteworth-plots
+#' @method autoplot voteworth_estimate_rate
+#' @export
+autoplot.voteworth_estimate_rate <- function(object, ...) {
+  check_no_dots(...)
+  rates <- plot_table(
+    object, c("class", "estimator", "estimate"), c("lower", "upper", "note")
+  )
+  title <- "Share of the items in each class"
+  absent <- missing_caption(rates$estimator, rates$estimate, rates$note)
+  rates <- rates[!is.na(rates$estimate), ]
+  if (nrow(rates) == 0) {
+    return(empty_plot(title, absent))
+  }
+  rates$class <- top_down(as_label(rates$class))
+  rates$estimator <- top_down(rates$estimator)
+  dodge <- ggplot2::position_dodge(0.6)
+  ggplot2::ggplot(
+    rates, ggplot2::aes(.data$estimate, .data$class, colour = .data$estimator)
+  ) +
+    interval_marks(position = dodge, linewidth = 0.7, show.legend = FALSE) +
+    ggplot2::geom_point(
+      ggplot2::aes(shape = .data$estimator),
+      position = dodge, size = 2.4
+    ) +
+    estimator_scales(rev(levels(rates$estimator))) +
+    ggplot2::expand_limits(x = 0) +
+    ggplot2::scale_x_continuous(labels = percent_label, expand = zero_based()) +
+    name_axis(nlevels(rates$class)) +
+    plot_titles(
+      title, "The vote's own share carries any bias that the voters share.",
+      c(interval_caption(object), absent),
+      y = "Class"
+    ) +
+    plot_theme(nlevels(rates$class)) +
+    no_row_lines()
+}
+
+estimator_scales <- function(shown) {
+  labels <- c(
+    vote = "The vote alone", gold = "The labels alone",
+    corrected = "The vote, corrected by the labels"
+  )
+  scale <- function(make, values) {
+    make(
+      NULL,
+      values = set_names(values, names(labels)), breaks = shown,
+      labels = unname(labels[shown])
+    )
+  }
+  list(
+    scale(ggplot2::scale_colour_manual, plot_colour("orange", "grey", "blue")),
+    scale(ggplot2::scale_shape_manual, c(17, 15, 16))
+  )
+}

@@ -1,0 +1,56 @@
+#' @rdname voteworth-plots
+#' @method autoplot voteworth_selection
+#' @export
+autoplot.voteworth_selection <- function(object, ...) {
+  check_no_dots(...)
+  steps <- plot_table(
+    object, c("size", "cost", "accuracy"), c("lower", "upper", "note")
+  )
+  title <- "Which voters are worth paying for"
+  absent <- missing_caption(
+    count_of(steps$size, "voter"), steps$accuracy, steps$note
+  )
+  steps <- steps[!is.na(steps$accuracy), ]
+  if (nrow(steps) == 0) {
+    return(empty_plot(title, absent))
+  }
+  priced <- any(steps$cost != steps$size)
+  ggplot2::ggplot(steps, ggplot2::aes(.data$cost, .data$accuracy)) +
+    line_with_band(steps) +
+    ggplot2::geom_point(colour = plot_colour("blue"), size = 2.2) +
+    ggplot2::scale_x_continuous(
+      breaks = if (priced) ggplot2::waiver() else whole_breaks,
+      sec.axis = step_axis(steps)
+    ) +
+    ggplot2::scale_y_continuous(labels = percent_label) +
+    plot_titles(
+      title,
+      "Each point is scored on items that played no part in choosing voters.",
+      c(sub("Lines", "The band's edges", interval_caption(object)), absent),
+      x = if (priced) "Cost per item" else "Voters", y = "Held-out accuracy"
+    ) +
+    plot_theme() +
+    ggplot2::theme(plot.margin = ggplot2::margin(5.5, 60, 5.5, 5.5))
+}
+
+# Names what each step adds, or its whole panel if it drops a voter.
+step_axis <- function(steps) {
+  panels <- steps[["voters"]]
+  if (is.null(panels)) {
+    return(ggplot2::waiver())
+  }
+  labels <- unlist(Map(function(voters, before) {
+    grows <- length(before) > 0 && all(before %in% voters)
+    named <- if (grows) setdiff(voters, before) else voters
+    paste0(
+      if (grows) "+ ", axis_label(named[1], 26),
+      if (length(named) > 1) paste(" and", length(named) - 1, "more")
+    )
+  }, panels, c(list(NULL), panels[-length(panels)])))
+  ggplot2::dup_axis(
+    name = NULL, breaks = steps$cost, labels = labels,
+    guide = ggplot2::guide_axis(
+      angle = if (nrow(steps) > 12) 90 else 45, check.overlap = nrow(steps) > 40
+    )
+  )
+}
