@@ -6,10 +6,10 @@
 autoplot.voteworth_voter_weights <- function(object, ...) {
   check_no_dots(...)
   weights <- plot_table(object, c("voter", "weight"), "source")
-  weight_plot(weights, describe_weights(attr(object, "method")))
+  weight_plot(weights, weights_subtitle(attr(object, "method")))
 }
 
-describe_weights <- function(method) {
+weights_subtitle <- function(method) {
   switch(method %||% "",
     shared_error = "A voter weighs less, the more it shares others' errors.",
     source = "Each source has one vote, divided among its voters.",
@@ -34,7 +34,7 @@ weight_plot <- function(weights, subtitle) {
       "Weight of each voter", subtitle,
       c(
         if (isTRUE(diff(range(weights$weight)) < 1e-9)) {
-          "The weights are all equal, and give the plain majority."
+          "The weights are all equal."
         },
         missing_caption(weights$voter, weights$weight)
       ),
