@@ -3,6 +3,9 @@
 # An item's figures come from window functions. Joined back from a subquery, of
 # whose size a planner knows little, they could take a nested loop.
 
+# lintr knows a method only in the file of its generic.
+# nolint start: object_name_linter, object_length_linter.
+
 #' @export
 pair_counts.voteworth_database <- function(panel, against, class = NULL) {
   found <- query(
@@ -100,6 +103,8 @@ turnout.voteworth_database <- function(panel, against) {
   )
   lapply(found, as.double)
 }
+
+# nolint end
 
 # As kTieTolerance in the core.
 tie_tolerance <- 1e-10

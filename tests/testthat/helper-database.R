@@ -7,12 +7,12 @@ local_database <- function(engine, env = parent.frame()) {
   } else {
     socket <- Sys.getenv("VOTEWORTH_POSTGRES_SOCKET")
     skip_if(socket == "", "No PostgreSQL server was started for the tests")
-    # dbplyr warns once in a while that this driver has an old interface.
-    withr::local_options(rlib_warning_verbosity = "quiet", .local_envir = env)
     con <- DBI::dbConnect(
       RPostgreSQL::PostgreSQL(),
       host = socket, port = 5432, user = "voteworth", dbname = "postgres"
     )
+    # On first use, dbplyr warns that this driver has an old interface.
+    suppressWarnings(dplyr::tbl(con, dbplyr::sql("SELECT 1 AS one")))
   }
   withr::defer(DBI::dbDisconnect(con), env)
   con
