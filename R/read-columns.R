@@ -39,11 +39,15 @@ not_voters <- c(
   "category", "subject", "topic", "dataset", "split", "subset", "language",
   "difficulty", "url", "date", "time", "timestamp", "createdat", "correct",
   "majority", "majorityvote", "consensus", "agreement", "total", "mean",
-  "average", "unnamed0"
+  "average", "confidence", "cost", "latency", "unnamed0"
 )
 
 name_key <- function(name) {
   gsub("[\\s_.:-]", "", tolower(name), perl = TRUE)
+}
+
+list_columns <- function(table) {
+  first_few(setdiff(names(table$cells), ""), 20)
 }
 
 # The position of the column called `name`; letter case matters only to choose
@@ -58,7 +62,7 @@ named_column <- function(table, name, arg, call) {
     stop_file(table$path, c(
       x = "{.arg {arg}} names {first_few(name)}, and {length(found)} columns
            are called that.",
-      i = "The columns are {first_few(header[nzchar(header)], 20)}."
+      i = "The columns are {list_columns(table)}."
     ), "column", call)
   }
   found
@@ -144,7 +148,6 @@ distinct_item_columns <- function(table, found, long) {
 }
 
 long_columns <- function(table, roles, given, call) {
-  header <- names(table$cells)
   lacking <- setdiff(c("item", "voter", "answer"), names(roles))
   if (length(lacking) > 0) {
     stop_lacking(table, lacking[1], call)
@@ -158,7 +161,8 @@ long_columns <- function(table, roles, given, call) {
   if (guessed && one_vote_each && length(possible_voters(table, roles)) > 1) {
     stop_file(table$path, c(
       x = "It has a row an item, like a wide table, but the columns
-           {first_few(header[c(roles$voter, roles$answer)])} of a long one.",
+           {first_few(names(table$cells)[c(roles$voter, roles$answer)])} of a
+           long one.",
       i = "Set {.arg voters} if it is wide, or {.arg voter} if it is long."
     ), "ambiguous", call)
   }
@@ -166,10 +170,8 @@ long_columns <- function(table, roles, given, call) {
 }
 
 stop_lacking <- function(table, role, call) {
-  header <- names(table$cells)
   stop_file(table$path, c(
-    x = "No column is recognised as the {role} among
-         {first_few(header[nzchar(header)], 20)}.",
+    x = "No column is recognised as the {role} among {list_columns(table)}.",
     i = "For a row a vote, name the columns with {.arg item}, {.arg voter} and
          {.arg answer}.",
     i = "For a column a voter, name them with {.arg item}, {.arg voters} and,
@@ -184,68 +186,4 @@ possible_voters <- function(table, roles) {
   name <- names(table$cells)[free]
   described <- name_key(name) %in% c(unlist(column_aliases), not_voters)
   free[nzchar(name) & !described]
-}
-
-wide_columns <- function(table, roles, given, call) {
-  header <- names(table$cells)
-  # R and pandas write row names under an empty header.
-  if (is.null(roles$item) && header[1] == "") {
-    roles$item <- 1L
-  }
-  if (is.null(roles$item) && !isFALSE(given$item)) {
-    stop_lacking(table, "item", call)
-  }
-  if (is.null(roles$voters)) {
-    roles$voters <- possible_voters(table, roles)
-    check_guessed_voters(table, roles, call)
-  }
-  roles
-}
-
-check_guessed_voters <- function(table, roles, call) {
-  header <- names(table$cells)
-  filled <- vapply(table$cells, function(x) any(nzchar(x)), NA)
-  unnamed <- setdiff(which(header == "" & filled), 1)
-  voters <- header[roles$voters]
-  twice <- unique(voters[duplicated(voters)])
-  item <- if (!is.null(roles$item)) table$cells[[roles$item]]
-  again <- unique(item[duplicated(item) & nzchar(item)])
-  odd <- odd_columns(table$cells[roles$voters], table$cells[roles$gold])
-  problem <- if (length(voters) == 0) {
-    "It has no column of votes, only {first_few(header[nzchar(header)])}."
-  } else if (length(unnamed) > 0) {
-    "Column {unnamed[1]} has values but no name."
-  } else if (length(twice) > 0) {
-    "Several columns are called {first_few(twice)}."
-  } else if (length(again) > 0) {
-    "It names no voter column, like a wide table, but repeats the items
-     {first_few(again)}, like a long one."
-  } else if (length(odd) > 0) {
-    "The values under {first_few(odd)} aren't the answers that the other
-     columns hold."
-  }
-  if (!is.null(problem)) {
-    stop_file(table$path, c(
-      x = problem,
-      i = "Name the voters' columns with {.arg voters}, or those of a long
-           table with {.arg voter} and {.arg answer}."
-    ), "ambiguous", call)
-  }
-}
-
-# Where the other columns share a few classes, the names of those that hold
-# something else, such as a note or a count.
-odd_columns <- function(voters, gold) {
-  columns <- lapply(c(voters, gold), function(x) {
-    fold_label(x[!x %in% c("", "NA")])
-  })
-  seen <- unlist(lapply(columns, unique), use.names = FALSE)
-  shared <- unique(seen[duplicated(seen)])
-  fit <- vapply(columns, function(x) mean(x %in% shared), 1)
-  odd <- fit < 0.25 & lengths(columns) > 2
-  classes <- unique(unlist(columns[!odd], use.names = FALSE))
-  if (length(shared) == 0 || length(classes) > 26) {
-    return(character())
-  }
-  names(voters)[odd[seq_along(voters)]]
 }

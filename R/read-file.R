@@ -2,6 +2,7 @@
 
 # R holds a string of at most 2 GB, and parsing needs several copies of it.
 max_file_bytes <- 1e9
+max_deflate_ratio <- 1032
 
 stop_file <- function(path, problem, class, call, env = caller_env()) {
   stop_voteworth(
@@ -19,6 +20,9 @@ check_file <- function(path, arg = caller_arg(path), call = caller_env()) {
   }
   if (dir.exists(path)) {
     stop_file(path, c(x = "It is a folder, not a file."), "file", call)
+  }
+  if (file.access(path, 4) != 0) {
+    stop_file(path, c(x = "You have no permission to read it."), "file", call)
   }
 }
 
@@ -67,38 +71,43 @@ is_zip <- function(path) {
 # The unpacked bytes of a plain or gzipped file. `path` is the name to blame.
 read_bytes <- function(file, call, path = file, limit = max_file_bytes) {
   check_size(file.size(file), path, call, limit)
-  damaged <- function(cnd) {
-    stop_file(
-      path, c(x = "It is cut short, damaged or locked."), "format", call
-    )
+  if (!identical(readBin(file, "raw", 2), as.raw(c(0x1f, 0x8b)))) {
+    return(readBin(file, "raw", file.size(file)))
   }
-  con <- tryCatch(gzfile(file, "rb"), warning = damaged)
+  # gzfile() doesn't notice a cut, so the size in the trailer is the check.
+  size <- gzip_trailer(file)[["size"]]
+  con <- gzfile(file, "rb")
   on.exit(close(con))
-  chunks <- list(raw())
-  size <- 0
-  repeat {
-    chunk <- tryCatch(
-      readBin(con, "raw", max(size, 2^16)),
-      warning = identity, error = identity
-    )
-    if (is_condition(chunk)) {
-      damaged(chunk)
-    }
-    if (length(chunk) == 0) {
-      return(do.call(c, chunks))
-    }
-    size <- size + length(chunk)
-    check_size(size, path, call, limit)
-    chunks <- c(chunks, list(chunk))
+  most <- min(size, limit, max_deflate_ratio * file.size(file))
+  bytes <- tryCatch(
+    readBin(con, "raw", most + 1),
+    warning = function(cnd) NULL, error = function(cnd) NULL
+  )
+  check_size(length(bytes), path, call, limit)
+  if (is.null(bytes) || length(bytes) != size) {
+    stop_file(path, c(
+      x = "Its packed data is cut short or damaged.",
+      i = "If it is several gzip files joined together, unpack it first."
+    ), "format", call)
   }
+  bytes
+}
+
+gzip_trailer <- function(file) {
+  con <- file(file, "rb", raw = TRUE)
+  on.exit(close(con))
+  seek(con, max(file.size(file) - 8, 0))
+  bytes <- matrix(as.integer(readBin(con, "raw", 8)[1:8]), 4)
+  set_names(colSums(bytes * 256^(0:3)), c("crc32", "size"))
 }
 
 decode_text <- function(bytes, path, call, encoding = "UTF-8", hint = NULL) {
+  force(bytes)
   text <- tryCatch(
     iconv(list(bytes), encoding, "UTF-8"),
     error = function(cnd) NA
   )
-  if (is.na(text)) {
+  if (is.na(text) || !validUTF8(text)) {
     stop_file(
       path, c(x = "It isn't text in the encoding {encoding}.", i = hint),
       "encoding", call

@@ -54,7 +54,7 @@ read_eval_archive <- function(path, call) {
   members <- zip_members(path, call)
   name <- members$filename
   # A run that was killed has no header, only the start of its journal.
-  header <- c(which(name == "_journal/start.json"), which(name == "header.json"))
+  header <- c(grep("^_journal/start.json$", name), grep("^header.json$", name))
   if (length(header) == 0) {
     return(NULL)
   }
@@ -76,7 +76,7 @@ read_eval_archive <- function(path, call) {
 }
 
 slim_sample <- function(sample) {
-  target <- blank_to_na(unlist(dig(sample, "target")))
+  target <- clean_text(unlist(dig(sample, "target")))
   scores <- dig_list(sample, "scores")
   if (length(scores) == 0 && length(dig_list(sample, "score")) > 0) {
     scores <- list(score = sample[["score"]])
@@ -130,7 +130,7 @@ attached_text <- function(text, sample) {
 # `values` has one grade, or one for each name of an object.
 slim_score <- function(score) {
   value <- dig(score, "value")
-  values <- if (is_named(value)) {
+  values <- if (is_json_object(value) && length(value) > 0) {
     vapply(value, value_text, "")
   } else {
     value_text(value)

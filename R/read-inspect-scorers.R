@@ -98,7 +98,8 @@ check_not_combined <- function(log, judges, call) {
   parts <- lapply(log$samples, function(sample) {
     sum(lengths(lapply(sample$scores, `[[`, "values")))
   })
-  if (length(combined) == 0 && length(called_judges(log)) > max(unlist(parts))) {
+  more_judges <- length(called_judges(log)) > max(unlist(parts))
+  if (length(combined) == 0 && more_judges) {
     combined <- names(judges)
   }
   combined <- intersect(combined, log$keys)

@@ -42,7 +42,7 @@
 #'   for models, the one whose answers to take. `NULL` means all.
 #' @param answer For models, `"scorer"` takes the answer that the scorer
 #'   extracted, and `"output"` the model's whole output.
-#' @return The long table: see [read_votes()].
+#' @returns The long table: see [read_votes()].
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' logs <- system.file("extdata", "inspect", package = "voteworth")
@@ -74,7 +74,7 @@ read_inspect_logs <- function(files, call) {
   if (length(refused) > 0) {
     stop_file(
       files$path[refused[1]],
-      c(x = "It isn't an Inspect or vitals log: it has no {.field eval.model}."),
+      c(x = "It isn't an Inspect or vitals log: it names no model."),
       "format", call
     )
   }
@@ -90,10 +90,13 @@ read_inspect_logs <- function(files, call) {
   })
 }
 
+list_logs <- function(logs) {
+  first_few(basename(each_text(logs, "path")))
+}
+
 # Keeps the logs that have `what`, and stops if none has.
 drop_logs <- function(logs, what, call, has) {
   kept <- vapply(logs, has, NA)
-  lacking <- basename(each_text(logs[!kept], "path"))
   if (!any(kept)) {
     stop_file(logs[[1]]$path, c(
       x = "It has no {what}.",
@@ -105,7 +108,7 @@ drop_logs <- function(logs, what, call, has) {
   }
   if (!all(kept)) {
     warn_voteworth(
-      "Left out logs with no {what}: {first_few(lacking)}.", "skipped"
+      "Left out logs with no {what}: {list_logs(logs[!kept])}.", "skipped"
     )
   }
   logs[kept]
@@ -129,7 +132,7 @@ current_logs <- function(logs) {
   if (any(retried | copied)) {
     inform_voteworth(
       "Passed over logs that were retried or are copies:
-       {first_few(basename(field('path')[retried | copied]))}.",
+       {list_logs(logs[retried | copied])}.",
       "skipped"
     )
   }
@@ -163,7 +166,7 @@ warn_if_unfinished <- function(logs) {
     warn_voteworth(
       "Samples may be missing from logs with the status
        {first_few(unique(status[unfinished]))}:
-       {first_few(basename(each_text(logs[unfinished], 'path')))}.",
+       {list_logs(logs[unfinished])}.",
       "unfinished"
     )
   }
@@ -221,7 +224,7 @@ model_rows <- function(log, answer, call) {
 # The answers of the scorers that store any. They must not contradict.
 scorer_answers <- function(log, call) {
   answers <- lapply(set_names(log$keys), function(key) {
-    blank_to_na(each_text(log$samples, "scores", key, "answer"))
+    clean_text(each_text(log$samples, "scores", key, "answer"))
   })
   answers <- Filter(function(x) !all(is.na(x)), answers)
   if (length(answers) == 0) {

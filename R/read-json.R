@@ -9,7 +9,7 @@ gsub_outside_strings <- function(pattern, replacement, text) {
 }
 
 # Python writes NaN and Infinity, which JSON lacks, and a double would round a
-# long id. With `as_typed`, every number keeps its spelling.
+# long id. With `as_typed`, every number keeps its spelling, but 1.0 is 1.
 standard_json <- function(text, as_typed) {
   text <- gsub(
     "\\\\\\\\(*SKIP)(*FAIL)|\\\\\"", "\\\\u0022", text,
@@ -21,6 +21,9 @@ standard_json <- function(text, as_typed) {
     "(?<![\\d.])-?\\d{16,}+(?![.eE])"
   }
   text <- gsub_outside_strings("NaN", "null", text)
+  if (as_typed) {
+    text <- gsub_outside_strings("(?<=\\d)\\.0++(?![\\deE])", "", text)
+  }
   text <- gsub_outside_strings(
     paste0("(-?Infinity|", number, ")"), "\"\\1\"", text
   )
@@ -52,10 +55,9 @@ parse_json_values <- function(text, path, call, as_typed = FALSE) {
   if (!is_condition(whole)) {
     return(list(whole))
   }
-  lines <- strsplit(chartr("\r", "\n", gsub("\r\n", "\n", text, fixed = TRUE)),
-    "\n",
-    fixed = TRUE
-  )[[1]]
+  text <- gsub("\r\n?", "\n", text, perl = TRUE, useBytes = TRUE)
+  lines <- strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]]
+  Encoding(lines) <- "UTF-8"
   filled <- which(grepl("\\S", lines, perl = TRUE, useBytes = TRUE))
   if (length(filled) == 1 || !jsonlite::validate(lines[filled[1]])) {
     stop_json(whole, "It", path, call)

@@ -82,7 +82,8 @@ choice_gold <- function(lines, options, chosen, correct) {
     target, options,
     USE.NAMES = FALSE
   )
-  from_target <- c(position_readings(target)[c("zero", "letter")], list(by_text))
+  from_target <- position_readings(target)[c("zero", "letter")]
+  from_target$text <- by_text
   from_doc <- unlist(lapply(fields, function(field) {
     position_readings(each_text(lines, "doc", field))
   }), recursive = FALSE)

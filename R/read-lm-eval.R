@@ -32,7 +32,7 @@
 #'   name their filters, which are then `"1"`, `"2"` and so on.
 #' @param metric How an option is chosen: by its log-likelihood (`"acc"`), or by
 #'   that per character (`"acc_norm"`) or per byte (`"acc_bytes"`).
-#' @return The long table: see [read_votes()].
+#' @returns The long table: see [read_votes()].
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' read_lm_eval(system.file("extdata", "lm-eval", package = "voteworth"))
@@ -149,7 +149,7 @@ generated_answers <- function(lines, config, path, call) {
     ), "format", call)
   }
   answer <- each_text(responses)
-  answer[trim_blanks(answer) %in% "[invalid]"] <- NA
+  answer[clean_text(answer) %in% "[invalid]"] <- NA
   target <- vapply(lines, function(line) {
     scalar_text(unlist(dig(line, "target"))[1])
   }, "")

@@ -5,11 +5,11 @@
 new_long_table <- function(item, voter, answer, gold = NULL, source = NULL,
                            group = NULL) {
   optional <- lapply(
-    list(gold = gold, source = source, group = group), blank_to_na
+    list(gold = gold, source = source, group = group), clean_text
   )
   optional <- Filter(function(x) !all(is.na(x)), optional)
   votes <- tibble::tibble(
-    item = unname(item), voter = unname(voter), answer = blank_to_na(answer),
+    item = unname(item), voter = unname(voter), answer = clean_text(answer),
     !!!optional
   )
   if (has_name(votes, "source")) {
@@ -18,15 +18,13 @@ new_long_table <- function(item, voter, answer, gold = NULL, source = NULL,
   votes
 }
 
-trim_blanks <- function(x) {
-  values <- unique(x)
-  trimws(values, whitespace = "[\\h\\v]")[match(x, values)]
-}
-
-blank_to_na <- function(x) {
-  x <- trim_blanks(as.character(x))
-  x[x %in% ""] <- NA
-  x
+# Text that looks the same becomes the same: accents as macOS stores them, and
+# no-break spaces and minus signs as web pages have them. Blank text is NA.
+clean_text <- function(x) {
+  values <- unique(as.character(x))
+  text <- gsub("\u00a0", " ", utf8::utf8_normalize(values), fixed = TRUE)
+  text <- gsub("\u2212", "-", text, fixed = TRUE)
+  trim_label(text)[match(x, values)]
 }
 
 # Fills the gaps in `x` from other rows of the same `key`.

@@ -35,7 +35,7 @@ assertion_votes <- function(results, cells, path, call) {
   lost <- sum(vapply(graded, attr, 1L, "unnamed"))
   inform_read(votes, "judges that crashed or gave no readable verdict", c(
     i = if (lost > 0) {
-      "Left out {count_of(lost, 'failure')} of judges that the log doesn't name."
+      "Left out {count_of(lost, 'failure')} of judges the log doesn't name."
     }
   ))
   if (!anyDuplicated(item)) {

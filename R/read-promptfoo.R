@@ -23,7 +23,7 @@
 #' @param gold The name of the test variable that holds the gold, as a string,
 #'   or `FALSE` for none. With `NULL`, the gold for providers is the value of a
 #'   test's `equals` assertion, if it has exactly one.
-#' @return The long table: see [read_votes()].
+#' @returns The long table: see [read_votes()].
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' path <- system.file("extdata", "promptfoo.json", package = "voteworth")
@@ -90,7 +90,7 @@ promptfoo_cells <- function(results) {
     )) - 1
   }
   position <- as.vector(position)
-  tests <- vctrs::vec_unique(tibble::tibble(position, content))
+  tests <- tibble::tibble(position, content)[!duplicated(position), ]
   tests <- tests[order(tests$position), ]
   tests$repetition <- occurrence(tests$content)
   tests$first <- tests$position[match(tests$content, tests$content)]

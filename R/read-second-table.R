@@ -51,7 +51,7 @@ key_and_value <- function(table, by, role, call) {
   if (length(key) == 0 || length(value) == 0) {
     stop_file(table$path, c(
       x = "It needs the columns {.field {by}} and {.field {role}}, and has
-           {first_few(names(table$cells), 20)}."
+           {list_columns(table)}."
     ), "column", call)
   }
   vctrs::data_frame(key = table$cells[[key]], value = table$cells[[value]])

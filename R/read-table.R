@@ -4,6 +4,7 @@
 
 # How far down the header may be.
 max_header_row <- 30
+max_table_cells <- 2e8
 
 read_table_file <- function(path, format, call) {
   if (is_zip(path)) {
@@ -25,9 +26,8 @@ read_table_file <- function(path, format, call) {
 
 read_delimited <- function(text, path, format, call) {
   check_installed("readr", "to read CSV and TSV files.", call = call)
-  bytes <- charToRaw(text)
-  delim <- format$delim %||% choose_delim(bytes, format$names)
-  grid <- parse_delimited(bytes, delim)
+  delim <- format$delim %||% choose_delim(text, format$names, path, call)
+  grid <- parse_delimited(text, delim, path, call)
   if (length(grid$bad_quotes) > 0) {
     stop_file(path, c(
       x = "Row {grid$bad_quotes[1]} has a quote that isn't closed at the end
@@ -41,16 +41,17 @@ read_delimited <- function(text, path, format, call) {
 }
 
 # readr's first edition reports broken quotes; the second drops their rows.
-parse_delimited <- function(bytes, delim, n_max = Inf) {
+parse_delimited <- function(text, delim, path, call, n_max = Inf) {
   widths <- suppressWarnings(readr::count_fields(
-    bytes, readr::tokenizer_delim(delim, skip_empty_rows = FALSE),
+    charToRaw(text), readr::tokenizer_delim(delim, skip_empty_rows = FALSE),
     n_max = if (is.finite(n_max)) n_max else -1L
   ))
   width <- max(widths, 1)
+  check_table_size(length(widths), width, path, call)
   # The added line fixes the number of columns, whatever is above the header.
   first_line <- paste0(paste0("x", seq_len(width), collapse = delim), "\n")
   columns <- suppressWarnings(readr::with_edition(1, readr::read_delim(
-    c(charToRaw(first_line), bytes), delim,
+    I(paste0(first_line, text)), delim,
     col_types = strrep("c", width), na = character(), trim_ws = TRUE,
     n_max = n_max, skip_empty_rows = FALSE, progress = FALSE
   )))
@@ -62,18 +63,27 @@ parse_delimited <- function(bytes, delim, n_max = Inf) {
   )
 }
 
+check_table_size <- function(n_rows, n_columns, path, call) {
+  if (n_columns > 1e5 || as.numeric(n_rows) * n_columns > max_table_cells) {
+    stop_file(path, c(
+      x = "It has {count_of(n_columns, 'column')}. The limits are 100,000
+           columns and {format_count(max_table_cells)} cells.",
+      i = "Write a row a vote, with an item, a voter and an answer."
+    ), "limit", call)
+  }
+}
+
 cell_text <- function(x) {
-  x <- trim_blanks(as.character(x))
-  x[is.na(x)] <- ""
-  x
+  clean_text(x) %|% ""
 }
 
 # The separator that reveals the most known column names, then the most columns.
-choose_delim <- function(bytes, names) {
+choose_delim <- function(text, names, path, call) {
   delims <- c(",", ";", "\t", "|")
-  start <- utils::head(bytes, 2^20)
+  start <- substr(text, 1, 2^20)
   fit <- vapply(delims, function(delim) {
-    rows <- top_rows(parse_delimited(start, delim, max_header_row)$columns)
+    grid <- parse_delimited(start, delim, path, call, max_header_row)
+    rows <- top_rows(grid$columns)
     c(max(count_known_names(rows, names), 0), sum(utils::head(rows, 1) != ""))
   }, numeric(2))
   delims[order(-fit[1, ], -fit[2, ])[1]]
@@ -201,6 +211,7 @@ read_records <- function(text, path, call) {
     stop_file(path, c(x = "It has no records."), "no_votes", call)
   }
   key <- cell_text(names(values))
+  check_table_size(length(records), vctrs::vec_unique_count(key), path, call)
   twice <- which(occurrence(row, key) > 1)[1]
   if (!is.na(twice)) {
     stop_file(

@@ -29,6 +29,11 @@
 #' @section Limits:
 #' A file may unpack to 1 GB, and JSON may nest 200 levels deep.
 #'
+#' @section Wide tables:
+#' A text file may have 100,000 columns and 200 million cells, empty ones
+#' included. A last row called `Total`, `Mean` or `Accuracy` is left out, with a
+#' warning.
+#'
 #' @param path The path of a file, as a string.
 #' @param item,voter,answer The names of these columns, each a string. `NULL`
 #'   looks for the usual names. `item = FALSE` numbers the rows of a wide table.
@@ -46,7 +51,7 @@
 #' @param skip The number of rows above the header. `NULL` finds the header.
 #' @param encoding The encoding of a text file, as a string that [iconv()]
 #'   knows.
-#' @return The long table, which [vote_panel()] and every analysis take: a
+#' @returns The long table, which [vote_panel()] and every analysis take: a
 #'   tibble with the character columns `item`, `voter` and `answer` (`NA` for an
 #'   abstention) and, where known, `gold`, `source` and `group`. A wide table
 #'   that is mostly empty doesn't get a row for each empty cell, but every item
@@ -98,19 +103,27 @@ read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
   votes
 }
 
+is_column_argument <- function(x, arg) {
+  switch(arg,
+    voters = is.character(x) && length(x) > 0 && !anyNA(x),
+    voter = ,
+    answer = is_string(x),
+    item = is_string(x) || isFALSE(x),
+    is_string(x) || isFALSE(x) || is.data.frame(x)
+  )
+}
+
 check_given_columns <- function(given, call) {
   for (arg in names(given)) {
-    x <- given[[arg]]
-    fits <- switch(arg,
-      voters = is.character(x) && length(x) > 0 && !anyNA(x),
-      voter = ,
-      answer = is_string(x),
-      item = is_string(x) || isFALSE(x),
-      is_string(x) || isFALSE(x) || is.data.frame(x)
-    )
-    if (!fits) {
-      expected <- if (arg == "voters") "names of columns" else "a column's name"
-      stop_argument(x, expected, arg, call)
+    if (!is_column_argument(given[[arg]], arg)) {
+      expected <- switch(arg,
+        voters = "names of columns",
+        gold = ,
+        source = ,
+        group = "a column's name, a file's path, a data frame or FALSE",
+        "a column's name"
+      )
+      stop_argument(given[[arg]], expected, arg, call)
     }
   }
   if (has_name(given, "voters") && any(has_name(given, c("voter", "answer")))) {
@@ -178,63 +191,42 @@ check_ids <- function(id, role, table, call) {
   }
 }
 
-lengthen <- function(columns, voters) {
-  n_items <- length(columns$item) - has_summary_row(columns$item)
-  rows <- lapply(voters, function(x) which(!x[seq_len(n_items)] %in% ""))
-  sparse <- sum(lengths(rows)) < 0.5 * n_items * length(voters)
-  if (sparse && !anyDuplicated(columns$item)) {
-    # A full first row keeps the voters in the file's order.
-    rows <- lapply(rows, union, 1L)
-    rows[[1]] <- c(rows[[1]], setdiff(seq_len(n_items), unlist(rows)))
-  } else {
-    rows[] <- list(seq_len(n_items))
-  }
-  row <- unlist(rows, use.names = FALSE)
-  by_row <- order(row)
-  c(lapply(columns, `[`, row[by_row]), list(
-    voter = rep(names(voters), lengths(rows))[by_row],
-    answer = unlist(Map(`[`, voters, rows), use.names = FALSE)[by_row]
-  ))
-}
-
-has_summary_row <- function(item) {
-  last <- item[length(item)]
-  summaries <- c("total", "totals", "grandtotal", "mean", "average", "accuracy")
-  found <- length(item) > 1 && name_key(last) %in% summaries
-  if (found) {
-    warn_voteworth(
-      "Left out the last row, {first_few(last)}, as a summary of the others.
-       If it is an item, move it up.",
-      "summary_row"
-    )
-  }
-  found
-}
-
 check_answers_read <- function(votes, table, call) {
-  answers <- setdiff(votes$answer, NA)
-  if (length(answers) == 0) {
+  if (all(is.na(votes$answer))) {
     stop_file(table$path, c(x = "Every answer is empty."), "no_votes", call)
   }
-  marks <- grep(
-    "^(n/?a|nan|null|-+|\u2013|\u2014|\\?|#[a-z/0]+[!?]?)$", answers,
-    ignore.case = TRUE, value = TRUE
-  )
-  if (length(marks) > 0 && length(answers) <= 26 + length(marks)) {
+  odd <- odd_answers(c(votes$answer, votes[["gold"]]))
+  if (length(odd) > 0) {
     warn_voteworth(c(
-      "Kept {first_few(marks)} among the answers.",
-      i = "List in {.arg na} whatever means no vote."
-    ), "possible_abstention")
+      "Kept {first_few(odd)} among the answers.",
+      i = "List in {.arg na} whatever means no vote, and correct typing errors."
+    ), "odd_answers")
   }
+}
+
+# Among a few classes: marks for a missing value, and text among numbers.
+odd_answers <- function(answers) {
+  answers <- answers[!is.na(answers)]
+  classes <- unique(answers)
+  missing <- "^(n/?a|nan|null|-+|\u2013|\u2014|\\?|#[a-z/0]+[!?]?)$"
+  odd <- grepl(missing, classes, ignore.case = TRUE)
+  point <- if (any(grepl(".", classes, fixed = TRUE))) "[.]" else ","
+  number <- grepl(paste0("^-?[0-9]+(", point, "[0-9]+)?$"), classes)
+  if (mean(answers %in% classes[number]) > 0.9) {
+    odd <- !number
+  }
+  if (sum(!odd) <= max_guessed_classes) classes[odd]
 }
 
 inform_columns <- function(votes, table, roles) {
   header <- names(table$cells)
   single <- roles[intersect(names(column_aliases), names(roles))]
-  taken <- paste(names(single), "=", vapply(header[unlist(single)], first_few, ""))
+  taken <- sprintf(
+    "%s = %s", names(single), vapply(header[unlist(single)], first_few, "")
+  )
   unused <- setdiff(header[free_columns(table, roles)], "")
   inform_read(votes, NULL, c(
-    i = if (length(single) > 0) "Columns: {paste(taken, collapse = ', ')}.",
+    i = if (length(taken) > 0) "Columns: {paste(taken, collapse = ', ')}.",
     i = if (length(unused) > 0) "Not used: {first_few(unused, 10)}.",
     i = if (!is.null(table$notes)) "{paste(table$notes, collapse = ' ')}"
   ))

@@ -40,13 +40,24 @@ read_zip_member <- function(path, member, call) {
     ), "format", call)
   }
   bytes <- read_bytes(unpacked, call, path)
-  if (length(bytes) != member$uncompressed_size) {
+  expected <- c(member$uncompressed_size, unclass(member$crc32) %% 2^32)
+  if (!isTRUE(all(c(length(bytes), crc32(bytes)) == expected))) {
     stop_file(
       path, c(x = "Its member {first_few(member$filename)} is damaged."),
       "format", call
     )
   }
   bytes
+}
+
+# Base R computes this checksum only when it writes gzip.
+crc32 <- function(bytes) {
+  file <- tempfile()
+  on.exit(unlink(file))
+  con <- gzfile(file, "wb", compression = 0)
+  writeBin(bytes, con)
+  close(con)
+  gzip_trailer(file)[["crc32"]]
 }
 
 # Gzip is deflate between a fixed header and the checksum and size.

@@ -90,6 +90,13 @@ the header are passed over.
 A file may unpack to 1 GB, and JSON may nest 200 levels deep.
 }
 
+\section{Wide tables}{
+
+A text file may have 100,000 columns and 200 million cells, empty ones
+included. A last row called \code{Total}, \code{Mean} or \code{Accuracy} is left out, with a
+warning.
+}
+
 \examples{
 \dontshow{if (rlang::is_installed("readr")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 files <- system.file("extdata", package = "voteworth")

@@ -1,0 +1,226 @@
+skip_if_not_installed("jsonlite")
+
+sample_of <- function(id, answer = "A", value = "C", ...) {
+  sample <- list(
+    id = id, epoch = 1, input = paste("question", id), target = " A",
+    output = list(completion = answer),
+    scores = list(choice = list(value = value, answer = answer))
+  )
+  sample[names(list(...))] <- list(...)
+  sample
+}
+
+log_of <- function(..., model = "m", status = "success", eval = list()) {
+  defaults <- list(task = "t", task_id = "1", created = "1", model = model)
+  list(
+    status = status, eval = utils::modifyList(defaults, eval),
+    samples = list(...)
+  )
+}
+
+read_logs <- function(logs, ...) {
+  quiet(read_inspect(vapply(logs, json_file, ""), ...))
+}
+
+graded <- function(id, ...) {
+  sample_of(id, scores = lapply(list(...), function(x) {
+    if (is.list(x)) x else list(value = x)
+  }))
+}
+
+test_that("models are the voters and the target is the gold", {
+  votes <- quiet(read_inspect(example_file("inspect")))
+  expect_identical(votes, tibble::tibble(
+    item = rep(c("1", "2", "3"), 2),
+    voter = rep(c("example/large", "example/small"), each = 3),
+    answer = c("Paris", "Canberra", "Ankara", "Paris", "Sydney", "Istanbul"),
+    gold = rep(c("Paris", "Canberra", "Ankara"), 2),
+    source = voter
+  ))
+})
+
+test_that("scorers vote on outputs, without gold", {
+  votes <- quiet(read_inspect(example_file("inspect"), voters = "scorers"))
+  expect_named(votes, c("item", "voter", "answer", "source", "group"))
+  sydney <- votes[votes$item == "2/example/small", ]
+  expect_identical(sydney$answer, c("I", "C"))
+  expect_identical(sydney$source, c("example/strict", "example/lenient"))
+  expect_identical(sydney$group, c("2", "2"))
+  one <- quiet(
+    read_inspect(example_file("inspect"), "scorers", "model_graded_qa1")
+  )
+  expect_identical(one, votes[votes$voter == "model_graded_qa1", ])
+})
+
+test_that("logs of vitals give epochs as voters of one source", {
+  folder <- test_path("fixtures", "vitals")
+  votes <- quiet(read_inspect(folder))
+  expect_identical(unique(votes$item), c("1", "2", "3"))
+  expect_identical(
+    unique(votes$voter),
+    c("openai/large (epoch 1)", "openai/large (epoch 2)", "openai/small")
+  )
+  expect_identical(
+    c(tapply(votes$answer == votes$gold, votes$source, sum)),
+    c("openai/large" = 6L, "openai/small" = 1L)
+  )
+  grades <- quiet(read_inspect(folder, "scorers"))
+  expect_identical(grades$answer[7:9], c("C", "I", NA))
+})
+
+test_that("failed and withdrawn samples abstain", {
+  votes <- read_logs(list(log_of(
+    sample_of(10), sample_of(2, scores = NULL, error = list(message = "x")),
+    sample_of(3, "", "I"), sample_of(4, invalidation = list(reason = "x"))
+  )))
+  expect_identical(votes$item, c("2", "3", "4", "10"))
+  expect_identical(votes$answer, c(NA, NA, NA, "A"))
+  expect_identical(votes$gold, rep("A", 4))
+})
+
+test_that("a judge without a readable grade abstains", {
+  unreadable <- list(value = "I", explanation = "Grade not found in output")
+  log <- log_of(
+    graded(1, a = "I", b = unreadable), graded(2, a = "C"),
+    graded(3, a = "nan", b = list(value = set_names(list()))),
+    graded(4, a = "NA", b = "C")
+  )
+  path <- text_file(sub("\"nan\"", "NaN", as_json(log)))
+  expect_identical(
+    quiet(read_inspect(path, "scorers"))$answer,
+    c("I", NA, "C", NA, NA, NA, NA, "C")
+  )
+})
+
+test_that("grades are spelled alike, and an object holds several voters", {
+  votes <- read_logs(list(log_of(
+    graded(1, a = "C", b = list(value = list(x = TRUE, y = 1)), stars = 1),
+    graded(2, a = "I", b = list(value = list(y = 0, x = FALSE)), stars = 5)
+  )), "scorers")
+  expect_identical(unique(votes$voter), c("a", "b/x", "b/y", "stars"))
+  expect_identical(votes$answer, c("C", "C", "C", "1", "I", "I", "I", "5"))
+})
+
+test_that("a combined score is not taken for a vote", {
+  listed <- list(scorers = list(
+    list(name = "qa", options = list(model = list("x", "y")))
+  ))
+  events <- list(
+    list(event = "model", model = "m"),
+    list(event = "span_begin", type = "scorer"),
+    list(event = "model", model = "x"), list(event = "model", model = "y")
+  )
+  logs <- list(
+    log_of(graded(1, qa = "C"), eval = listed),
+    log_of(graded(1, multi_scorer = "C")),
+    log_of(sample_of(1, events = events))
+  )
+  for (log in logs) {
+    expect_refusal(
+      read_logs(list(log), "scorers"), "combined_score", "one scorer a judge"
+    )
+  }
+  mixed <- log_of(graded(1, qa = "C", match = "I"), eval = listed)
+  warned(read_logs(list(mixed), "scorers"), "combined_score", "\"qa\"")
+  single <- log_of(sample_of(1, events = events[1:3]))
+  expect_identical(read_logs(list(single), "scorers")$source, "x")
+})
+
+test_that("logs are joined by content, never by position", {
+  first <- log_of(sample_of(1))
+  other <- sample_of(1, input = "another question")
+  expect_refusal(read_logs(list(first, log_of(other))), "items_differ")
+  tasks <- read_logs(list(first, log_of(other, eval = list(task = "u"))))
+  expect_identical(tasks$item, c("t/1", "u/1"))
+  expect_identical(tasks$voter, c("m", "m"))
+
+  chat <- function(id) list(list(id = id, role = "user", content = "Why?"))
+  chats <- read_logs(list(
+    log_of(sample_of(1, input = chat("x"))),
+    log_of(sample_of(1, input = chat("y")), model = "n")
+  ))
+  expect_identical(chats$item, c("1", "1"))
+})
+
+test_that("retries and copies count once, and further runs are voters", {
+  failed <- log_of(sample_of(1, "B", "I"), status = "error")
+  retry <- log_of(sample_of(1), sample_of(2), eval = list(created = "2"))
+  expect_identical(read_logs(list(retry, failed, retry))$answer, c("A", "A"))
+  warned(read_logs(list(failed)), "unfinished", "error")
+
+  again <- log_of(sample_of(1, "B", "I"))
+  runs <- read_logs(list(again, retry))
+  expect_identical(runs$voter, c("m (run 1)", "m (run 2)", "m (run 2)"))
+  expect_identical(unique(runs$source), "m")
+})
+
+test_that("judges in separate logs meet only on the same output", {
+  first <- log_of(graded(1, "qa (x)" = "C"))
+  second <- log_of(graded(1, "qa (y)" = "I"))
+  same <- read_logs(list(first, second), "scorers")
+  expect_identical(same$item, c("1", "1"))
+  expect_identical(same$source, c("x", "y"))
+  second$samples[[1]]$output$completion <- "B"
+  apart <- read_logs(list(first, second), "scorers")
+  expect_identical(apart$item, c("1/m (run 1)", "1/m (run 2)"))
+})
+
+test_that("the answer's origin is chosen where it isn't clear", {
+  two <- list(log_of(graded(
+    1,
+    a = list(value = "C", answer = "A"), b = list(value = "I", answer = "B")
+  )))
+  expect_refusal(read_logs(two), "ambiguous", "\"a\" and \"b\"")
+  expect_identical(read_logs(two, scorer = "b")$answer, "B")
+  expect_refusal(read_logs(two, scorer = "c"), "argument")
+  none <- list(log_of(graded(1, a = "C")))
+  expect_refusal(read_logs(none), "no_votes", "store no answer")
+  expect_identical(read_logs(none, answer = "output")$answer, "A")
+  unscored <- list(log_of(sample_of(1, scores = NULL)))
+  expect_refusal(read_logs(unscored), "no_votes", "no scores")
+  expect_refusal(read_logs(list(log_of())), "no_votes", "no samples")
+  old <- sample_of(1, scores = NULL, score = list(value = "C", answer = "A"))
+  expect_identical(read_logs(list(log_of(old)))$answer, "A")
+})
+
+test_that("grades that answer and gold don't reproduce are reported", {
+  warned(read_logs(list(log_of(sample_of(1, "It is A.")))), "grades_differ")
+  both <- sample_of(1, "A, C", target = list("C", "A"), choices = list(1, 2, 3))
+  expect_identical(read_logs(list(log_of(both)))$gold, "A, C")
+})
+
+test_that("a folder's index files are passed over", {
+  folder <- new_folder()
+  json_file(list(a = list(status = "success")), "logs.json", folder = folder)
+  expect_refusal(read_inspect(folder), "format")
+  json_file(log_of(sample_of(1)), folder = folder)
+  expect_identical(quiet(read_inspect(folder))$answer, "A")
+})
+
+archive <- c(
+  "_journal/start.json" = as_json(log_of()["eval"]),
+  "samples/2_epoch_1.json" = as_json(sample_of(2, "B", "I")),
+  "samples/1_epoch_1/sample.json" = as_json(sample_of(1)),
+  "samples/1_epoch_1/events/0.json" = "[]",
+  "samples/2_epoch_1.json" = as_json(sample_of(2, "D", "I")),
+  "header.json" = as_json(log_of()[c("status", "eval")])
+)
+
+for (method in c(8, 93)) {
+  test_that(paste("an archive packed by method", method, "is read"), {
+    skip_if_not_installed("zip")
+    if (method == 93) skip_if_not_installed("zstd")
+    read <- function(bytes) quiet(read_inspect(bytes_file(bytes, "a.eval")))
+    bytes <- zip_bytes(archive, method)
+    expect_identical(read(bytes)$answer, c("A", "D"))
+    killed <- warned(read(zip_bytes(archive[-6], method)), "unfinished")
+    expect_identical(killed, read(bytes))
+
+    expect_refusal(read(utils::head(bytes, -30)), "format", "cut short")
+    bytes[200:210] <- as.raw(0)
+    expect_refusal(read(bytes), "format", "a.eval")
+    expect_refusal(read(zip_bytes(archive, method, 2e9)), "limit")
+    expect_refusal(read(zip_bytes(archive, method, 20)), "format", "damaged")
+    expect_refusal(read(zip_bytes(c(a.txt = "text"), method)), "format")
+  })
+}

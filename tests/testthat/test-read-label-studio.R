@@ -1,0 +1,100 @@
+skip_if_not_installed("jsonlite")
+
+answer_to <- function(question, ..., type = names(list(...))[1]) {
+  list(from_name = question, type = type, value = list(...))
+}
+
+annotation <- function(user, ..., extra = list()) {
+  c(list(completed_by = user, result = list(...)), extra)
+}
+
+task_of <- function(id, ...) {
+  list(id = id, data = list(text = id), annotations = list(...))
+}
+
+read_tasks <- function(tasks, ...) {
+  quiet(read_label_studio(json_file(tasks), ...))
+}
+
+yes <- answer_to("q", choices = list("Yes"))
+
+test_that("people and models vote; ground truth is gold and a skip abstains", {
+  path <- example_file("label-studio.json")
+  expect_identical(quiet(read_label_studio(path)), tibble::tibble(
+    item = rep(c("1", "2"), 3:4),
+    voter = c(
+      "user 2", "strict", "lenient", "user 2", "user 3", "strict", "lenient"
+    ),
+    answer = c("Pass", "Pass", "Pass", "Fail", NA, "Fail", "Pass"),
+    gold = rep(c("Pass", NA), 3:4)
+  ))
+  models <- quiet(read_label_studio(path, voters = "predictions", item = "key"))
+  expect_identical(models$voter, rep(c("strict", "lenient"), 2))
+  expect_identical(models$item, c("r1", "r1", "r2", "r2"))
+  expect_identical(models$gold, c("Pass", "Pass", NA, NA))
+})
+
+test_that("predictions that are only ids are reported", {
+  tasks <- list(c(task_of(1, annotation(1, yes)), list(predictions = 1:2)))
+  votes <- warned(read_tasks(tasks), "prediction_ids", "snapshot")
+  expect_identical(read_tasks(tasks, voters = "annotators"), votes)
+  expect_refusal(read_tasks(tasks, voters = "predictions"), "prediction_ids")
+})
+
+test_that("each kind of question is read, and one must be chosen", {
+  tasks <- list(task_of(1, annotation(
+    1,
+    answer_to("tags", choices = list("b", "a")),
+    answer_to("stars", rating = 4),
+    answer_to("tree", taxonomy = list(list("x", "y"))),
+    answer_to("why", text = list("Because"), type = "textarea"),
+    answer_to("span", labels = list("Name"), start = 0, end = 4)
+  )))
+  expect_refusal(read_tasks(tasks), "ambiguous", "\"stars\" and \"tree\"")
+  answer <- function(question) read_tasks(tasks, question)$answer
+  expect_identical(
+    vapply(c("tags", "stars", "tree", "why"), answer, "", USE.NAMES = FALSE),
+    c("a, b", "4", "x > y", "Because")
+  )
+  expect_refusal(answer("span"), "no_votes", "spans")
+  expect_refusal(answer("other"), "argument")
+})
+
+test_that("old exports, user objects and bare tasks are read", {
+  person <- list(id = 5, email = "someone@example.org")
+  votes <- read_tasks(list(
+    list(id = 1, completions = list(
+      annotation(person, yes), annotation(6, yes, extra = list(skipped = TRUE))
+    )),
+    task_of(2)
+  ))
+  expect_identical(votes$item, c("1", "1", "2"))
+  expect_identical(votes$voter, c("user 5", "user 6", "user 5"))
+  expect_identical(votes$answer, c("Yes", NA, NA))
+  expect_identical(read_tasks(task_of(1, annotation(1, yes)))$answer, "Yes")
+})
+
+test_that("JSON-MIN is read once the question is named", {
+  row <- function(user, q) {
+    list(id = 1, text = "t", annotator = user, annotation_id = user, q = q)
+  }
+  rows <- list(
+    row(1, "Yes"), row(2, list(choices = c("Yes", "No"))),
+    row(3, list(list(rating = 3))), row(4, NULL)
+  )
+  expect_refusal(read_tasks(rows), "ambiguous", "JSON-MIN")
+  expect_identical(read_tasks(rows, "q")$answer, c("Yes", "No, Yes", "3", NA))
+})
+
+test_that("dependence and contradictions are reported", {
+  prompted <- annotation(1, yes, extra = list(parent_prediction = 3))
+  warned(read_tasks(list(task_of(1, prompted))), "not_independent", "user 1")
+  truth <- function(...) annotation(1, ..., extra = list(ground_truth = TRUE))
+  no <- answer_to("q", choices = list("No"))
+  expect_refusal(
+    read_tasks(list(task_of(1, truth(yes), truth(no)))), "conflict"
+  )
+  task <- task_of(1, annotation(1, yes))
+  other <- replace(task, "data", list(list(text = "other")))
+  expect_refusal(read_tasks(list(task, other)), "items_differ")
+})

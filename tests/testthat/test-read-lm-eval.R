@@ -1,0 +1,153 @@
+skip_if_not_installed("jsonlite")
+
+samples_file <- function(lines, model = "m", task = "t", results = NULL) {
+  folder <- new_folder(model)
+  time <- "2026-01-05T10-00-00.5"
+  if (!is.null(results)) {
+    json_file(results, paste0("results_", time, ".json"), folder = folder)
+  }
+  text_file(
+    vapply(lines, as_json, ""),
+    name = paste0("samples_", task, "_", time, ".jsonl"), folder = folder
+  )
+}
+
+choice <- function(id, likelihoods, target, acc, options = c("a", "b", "c"),
+                   doc = list(question = id), ...) {
+  list(
+    doc_id = id, doc = doc, target = target, acc = acc, ...,
+    arguments = lapply(options, function(x) list("Q:", paste0(" ", x))),
+    filtered_resps = lapply(likelihoods, function(x) list(paste(x), "False"))
+  )
+}
+
+generated <- function(id, answer, exact_match, target = "So\n#### 1,200", ...) {
+  list(
+    doc_id = id, doc = list(question = id), target = target, ...,
+    filtered_resps = list(answer), exact_match = exact_match
+  )
+}
+
+read_samples <- function(lines, ...) {
+  quiet(read_lm_eval(samples_file(lines), ...))
+}
+
+test_that("a folder gives a voter a model", {
+  votes <- quiet(read_lm_eval(example_file("lm-eval")))
+  expect_identical(votes$voter, rep(c("large", "small"), each = 3))
+  expect_identical(votes$answer, c("0", "1", "2", "0", "0", "1"))
+  expect_identical(votes$gold, rep(c("0", "1", "2"), 2))
+})
+
+test_that("the voter is the given name, the model's name or the folder", {
+  lines <- list(generated(0, "1200", 1))
+  paths <- c(
+    mine = samples_file(lines),
+    samples_file(lines, results = list(model_name = "org/model")),
+    samples_file(lines, "org__other"), samples_file(lines, "org__other")
+  )
+  expect_identical(
+    quiet(read_lm_eval(paths))$voter,
+    c("mine", "org/model", "org__other (run 1)", "org__other (run 2)")
+  )
+})
+
+test_that("the metric decides which option was chosen", {
+  line <- choice(
+    0, c(-2, -3, -4.5), "1", 0,
+    options = c("a", "bb", "\u00e9\u00e9"), acc_norm = 1, acc_bytes = 0
+  )
+  chosen <- function(metric) read_samples(list(line), metric = metric)$answer
+  expect_identical(chosen("acc"), "0")
+  expect_identical(chosen("acc_norm"), "1")
+  expect_identical(chosen("acc_bytes"), "2")
+  line$arguments <- list("Q:", " a")
+  expect_refusal(chosen("acc_norm"), "format", "text of each option")
+
+  mutual <- choice(0, c(-Inf, -2, -2, 0, 0, 0), "1", 1, acc_mutual_info = 0)
+  expect_identical(read_samples(list(mutual))$answer, "1")
+})
+
+test_that("the gold is a reading of the target that reproduces the grades", {
+  gold <- function(targets, ...) {
+    read_samples(list(
+      choice(0, c(-1, -2, -3), targets[1], 1, ...),
+      choice(1, c(-1, -2, -3), targets[2], 0, ...)
+    ))$gold
+  }
+  expect_identical(gold(c("0", "2")), c("0", "2"))
+  expect_identical(gold(c("A", "C")), c("0", "2"))
+  expect_identical(gold(c("2", "1"), options = c("2", "0", "1")), c("0", "2"))
+  expect_identical(gold(c("went", "home")), c("0", "(other)"))
+  from_doc <- read_samples(list(
+    choice(0, c(-1, -2, -3), "went", 1, doc = list(answer = "1")),
+    choice(1, c(-1, -2, -3), "home", 0, doc = list(answer = "3"))
+  ))
+  expect_identical(from_doc$gold, c("0", "2"))
+  soft <- list(choice(0, c(-1, -2, -3), "0", 0.4))
+  expect_false(has_name(warned(read_samples(soft), "no_gold"), "gold"))
+})
+
+test_that("one voter's right answer is the gold for all", {
+  votes <- quiet(read_lm_eval(c(
+    a = samples_file(list(choice(0, c(-1, -2, -3), "went", 0))),
+    b = samples_file(list(choice(0, c(-3, -2, -1), "went", 1)))
+  )))
+  expect_identical(votes$gold, c("2", "2"))
+})
+
+test_that("generations are compared as the task compares them", {
+  votes <- read_samples(list(
+    generated(2, "$1,200.", 1), generated(0, "[invalid]", 0),
+    generated(1, "12", 0)
+  ))
+  expect_identical(votes$answer, c(NA, "12", "1200"))
+  expect_identical(votes$gold, rep("1200", 3))
+
+  lines <- list(generated(0, "The Nile!", 1, target = "nile"))
+  warned(read_samples(lines), "grades_differ")
+  results <- list(configs = list(t = list(metric_list = list(list(
+    metric = "exact_match", ignore_case = TRUE, ignore_punctuation = TRUE,
+    regexes_to_ignore = list("^The ")
+  )))))
+  votes <- quiet(read_lm_eval(samples_file(lines, results = results)))
+  expect_identical(votes$answer, "nile")
+})
+
+test_that("filters are views of one vote", {
+  lines <- list(
+    generated(0, "[invalid]", 0, filter = "strict"),
+    generated(0, "1200", 1, filter = "flexible")
+  )
+  expect_message(read_lm_eval(samples_file(lines)), "flexible")
+  expect_identical(read_samples(lines)$answer, NA_character_)
+  expect_identical(read_samples(lines, filter = "flexible")$answer, "1200")
+  expect_refusal(read_samples(lines, filter = "none"), "argument")
+
+  unnamed <- lapply(lines, function(line) line[names(line) != "filter"])
+  indented <- text_file(jsonlite::prettify(as_json(unnamed)), name = "m.jsonl")
+  expect_identical(quiet(read_lm_eval(indented, filter = "2"))$answer, "1200")
+})
+
+test_that("documents are joined only if they are the same", {
+  first <- choice(0, c(-1, -2, -3), "0", 1, doc_hash = "x")
+  changes <- list(
+    list(doc = list(question = "other")), list(doc_hash = "y"),
+    list(arguments = rev(first$arguments))
+  )
+  for (change in changes) {
+    other <- replace(first, names(change), change)
+    paths <- c(samples_file(list(first)), samples_file(list(other), "n"))
+    expect_refusal(read_lm_eval(paths), "items_differ")
+  }
+  other <- replace(first, "doc", list(list(question = "other")))
+  paths <- c(samples_file(list(first)), samples_file(list(other), task = "u"))
+  votes <- quiet(read_lm_eval(paths))
+  expect_identical(votes$item, c("t/0", "u/0"))
+  expect_identical(votes$voter, c("m", "m"))
+})
+
+test_that("files without one answer a document are refused", {
+  expect_refusal(read_samples(list(choice(0, -1, "0", 1))), "no_votes")
+  expect_refusal(read_samples(list(generated(0, list("a", "b"), 1))), "format")
+})

@@ -1,0 +1,125 @@
+skip_if_not_installed("jsonlite")
+
+rubric <- function(provider, value = "Is true", ...) {
+  list(type = "llm-rubric", value = value, provider = provider, ...)
+}
+
+verdict <- function(assertion, pass = TRUE, reason = "Fine") {
+  list(pass = pass, score = as.numeric(pass), reason = reason,
+       assertion = assertion)
+}
+
+result_of <- function(grades, listed = lapply(grades, `[[`, "assertion"),
+                      test = 0, column = 0, provider = "p") {
+  list(
+    testIdx = test, promptIdx = column, success = TRUE,
+    prompt = list(label = "ask"), provider = list(id = provider, label = ""),
+    testCase = list(vars = list(n = test), assert = listed),
+    response = list(output = "text"),
+    gradingResult = list(componentResults = grades)
+  )
+}
+
+read_results <- function(..., voters = "assertions") {
+  path <- json_file(list(results = list(version = 3, results = list(...))))
+  quiet(read_promptfoo(path, voters))
+}
+
+test_that("providers vote, a repetition is a voter and a crash abstains", {
+  path <- test_path("fixtures", "promptfoo", "providers.json")
+  votes <- quiet(read_promptfoo(path))
+  expect_identical(
+    votes$voter[1:4],
+    paste(c("large", "small"), rep(c("(repeat 1)", "(repeat 2)"), each = 2))
+  )
+  expect_identical(unique(votes$source), c("large", "small"))
+  small <- votes[votes$voter == "small (repeat 2)", ]
+  expect_identical(small$answer, c("Paris", "Sydney", NA))
+  expect_identical(small$gold, c("Paris", "Canberra", "Ankara"))
+  expect_identical(quiet(read_promptfoo(paste0(path, "l"))), votes)
+  expect_identical(quiet(read_promptfoo(path, gold = "capital")), votes)
+  expect_identical(quiet(read_promptfoo(path, gold = FALSE)), votes[-4])
+  expect_refusal(read_promptfoo(path, gold = "truth"), "argument", "country")
+  expect_refusal(read_promptfoo(path, "assertions"), "no_votes")
+})
+
+test_that("judges vote once each, in a set or not, whatever their weight", {
+  votes <- quiet(
+    read_promptfoo(example_file("promptfoo.json"), "assertions", "verdict")
+  )
+  expect_identical(votes$voter, rep(c("strict", "lenient", "advisory"), 3))
+  expect_identical(
+    votes$answer, c("pass", "pass", NA, "fail", "pass", "fail", NA, NA, "pass")
+  )
+  expect_identical(votes$gold, rep(c("pass", "fail", "pass"), each = 3))
+})
+
+test_that("older logs show a crashed judge only by its reason or assertion", {
+  judges <- lapply(c("a", "b", "c"), rubric)
+  votes <- read_results(result_of(listed = judges, list(
+    verdict(NULL, FALSE, "connection reset"),
+    verdict(judges[[2]], FALSE, "Could not extract JSON from the response"),
+    verdict(judges[[3]], FALSE, "No output was given, so this fails")
+  )))
+  expect_identical(votes$voter, c("a", "b", "c"))
+  expect_identical(votes$answer, c(NA, NA, "fail"))
+})
+
+test_that("different rubrics are different items", {
+  grades <- lapply(
+    list(rubric("a"), rubric("a", "Is kind"), rubric("b", "Is kind")), verdict
+  )
+  votes <- read_results(result_of(grades))
+  expect_identical(votes$item, paste0("0 (rubric ", c(1, 2, 2), ")"))
+  expect_identical(votes$group, rep("0", 3))
+  warned(read_results(result_of(grades[1:2])), "no_panel")
+})
+
+test_that("judges get distinct names that hold no key", {
+  address <- "https://me:SECRET@example.org/judge?key=SECRET"
+  votes <- read_results(result_of(lapply(list(
+    rubric(NULL), rubric("a", metric = "x"), rubric("a", metric = "y"),
+    rubric(list(id = address, config = list(apiKey = "SECRET")))
+  ), verdict)))
+  expect_identical(
+    votes$voter,
+    c("default grader", "a / x", "a / y", "https://example.org/judge")
+  )
+  expect_identical(votes$source[2:3], c("a", "a"))
+  expect_no_match(unlist(votes), "SECRET")
+})
+
+test_that("each column is a voter, and each output an item for judges", {
+  grades <- lapply(list(rubric("a"), rubric("b")), verdict)
+  results <- list(result_of(grades, column = 1), result_of(grades))
+  votes <- exec(read_results, !!!results, voters = "providers")
+  expect_identical(votes$voter, c("p (column 1)", "p (column 2)"))
+  expect_identical(
+    unique(exec(read_results, !!!results)$item),
+    c("0/p (column 1)", "0/p (column 2)")
+  )
+})
+
+test_that("without indices, tests are matched by their variables", {
+  row <- function(body, prompt, output) {
+    list(
+      prompt = list(display = prompt), vars = list(body = body),
+      response = list(output = output), success = FALSE, error = "Assertion"
+    )
+  }
+  path <- json_file(list(version = 1, results = list(
+    row("x", "short", list(b = 1, a = 2)), row("y", "short", "y1"),
+    row("y", "long", "y2"), row("x", "long", list(a = 2, b = 1))
+  )))
+  votes <- quiet(read_promptfoo(path))
+  expect_identical(votes$item, c("0", "0", "1", "1"))
+  expect_identical(votes$voter, c("short", "long", "short", "long"))
+  expect_identical(votes$answer, c(rep("{\"a\":2,\"b\":1}", 2), "y1", "y2"))
+})
+
+test_that("a file without results or outputs says how to export them", {
+  expect_refusal(read_results(), "no_votes", "promptfoo eval")
+  stripped <- result_of(list())
+  stripped$response$output <- "[output stripped]"
+  expect_refusal(read_results(stripped, voters = "providers"), "no_votes")
+})
