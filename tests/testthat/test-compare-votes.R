@@ -1,0 +1,98 @@
+test_that("cross-validated majority and single voters are those of plain R", {
+  data <- seeded(random_votes(120, 6, 3))
+  panel <- vote_panel(data$votes, gold = data$gold)
+  result <- compare_votes(panel, c("hindsight_voter", "majority"))
+  majority <- mean(plain_credit(data$votes, data$gold))
+  best <- max(colSums(data$votes == data$gold, na.rm = TRUE)) / 120
+  expect_equal(result$accuracy, c(best, majority))
+  expect_equal(result$gain, c(best - majority, 0))
+  expect_equal(result$kind, c("voter", "vote"))
+  expect_equal(
+    compare_votes(panel, "majority", ties = "first")$accuracy,
+    mean(plain_plurality(data$votes) == data$gold)
+  )
+})
+
+test_that("the voter picked in advance has no hindsight", {
+  result <- seeded(compare_votes(
+    simulate_panel(200, rep(0.5, 200)), c("best_voter", "hindsight_voter")
+  ))
+  expect_gt(result$accuracy[2], 0.57)
+  expect_lt(result$accuracy[1], result$accuracy[2] - 0.02)
+})
+
+test_that("groups stay together, so nothing is learned from a twin item", {
+  withr::local_seed(1)
+  group <- rep(1:24, each = 10)
+  votes <- matrix(stats::rbinom(24 * 300, 1, 0.5), 24)[group, ]
+  accuracy <- function(...) {
+    panel <- vote_panel(votes, gold = rep(1, 240), ...)
+    compare_votes(panel, "best_voter")$accuracy
+  }
+  expect_gt(accuracy(), accuracy(group = group) + 0.1)
+  panel <- vote_panel(votes, gold = rep(c(1, NA), 120), group = group)
+  for (folds in make_folds(panel, 10, 3)) {
+    expect_true(all(tapply(folds, group, stats::sd) == 0))
+  }
+})
+
+test_that("the commonest class is learned from the training items", {
+  gold <- rep(c("a", "b", "b", "a", "b", "a"), 10)
+  panel <- vote_panel(cbind(rep("a", 60)), gold = gold)
+  expect_equal(
+    compare_votes(panel, "commonest_class", "alternate")$accuracy, 1 / 3
+  )
+  expect_error(
+    compare_votes(ten_voters, "commonest_class"),
+    class = "voteworth_error_open_panel"
+  )
+})
+
+test_that("intervals reflect the items and groups, not the repeats", {
+  withr::local_seed(2)
+  data <- random_votes(400, 5, 2, gaps = 0)
+  width <- function(panel, ...) {
+    with(compare_votes(panel, "majority", ...), upper - lower)
+  }
+  panel <- vote_panel(data$votes, gold = data$gold)
+  p <- mean(plain_credit(data$votes, data$gold))
+  binomial <- diff(stats::prop.test(p * 400, 400, correct = FALSE)$conf.int)
+  expect_equal(width(panel, repeats = 1) / binomial, 1, tolerance = 0.1)
+  expect_equal(width(panel, repeats = 30) / binomial, 1, tolerance = 0.1)
+  copies <- rep(1:400, 4)
+  copied <- vote_panel(
+    unname(data$votes[copies, ]),
+    gold = data$gold[copies], group = copies
+  )
+  expect_equal(width(copied) / binomial, 1, tolerance = 0.1)
+})
+
+test_that("a flawless sample doesn't claim certainty", {
+  result <- seeded(compare_votes(simulate_panel(60, rep(1, 3)), "majority"))
+  expect_equal(result$accuracy, 1)
+  expect_lt(result$lower, 0.96)
+})
+
+test_that("few groups bring a warning, and one leaves nothing to train on", {
+  data <- seeded(random_votes(60, 4, 3))
+  grouped <- function(n) {
+    vote_panel(data$votes, gold = data$gold, group = rep_len(seq_len(n), 60))
+  }
+  few <- "voteworth_warning_few_groups"
+  expect_warning(effective_votes(grouped(6)), "6 groups", class = few)
+  expect_warning(result <- compare_votes(grouped(1)), class = few)
+  expect_identical(result$accuracy[result$method == "best_voter"], NA_real_)
+  expect_identical(result$lower[1], NA_real_)
+  expect_silent(effective_votes(grouped(20)))
+})
+
+test_that("methods that don't apply are refused", {
+  panel <- simulate_panel(20, rep(0.7, 3))
+  expect_false("source" %in% compare_votes(panel)$method)
+  expect_error(
+    compare_votes(panel, "source"),
+    class = "voteworth_error_no_sources"
+  )
+  expect_error(compare_votes(panel, "mean"), class = "voteworth_error_argument")
+  expect_error(compare_votes(diag(2)), class = "voteworth_error_no_gold")
+})
