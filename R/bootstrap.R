@@ -49,8 +49,12 @@ plan_caveat <- function(plan) {
   }
 }
 
+count_groups <- function(panel, against) {
+  length(unique(panel$group[reference_items(panel, against)]))
+}
+
 warn_few_groups <- function(panel, against) {
-  n_groups <- length(unique(panel$group[reference_items(panel, against)]))
+  n_groups <- count_groups(panel, against)
   if (n_groups > 0 && n_groups < min_groups) {
     warn_voteworth(
       c(

@@ -60,15 +60,14 @@ match_choice <- function(x, choices, multiple = FALSE, arg = caller_arg(x),
   if (!multiple && identical(x, choices)) {
     return(choices[1])
   }
-  right_length <- length(x) == 1 || (multiple && length(x) > 1)
-  if (!is.character(x) || !right_length || !all(x %in% choices)) {
+  most <- if (multiple) Inf else 1
+  well_formed <- is.character(x) && length(x) >= 1 && length(x) <= most
+  wrong <- if (well_formed) setdiff(x, choices) else list(x)
+  if (length(wrong) > 0) {
     expected <- paste(
       if (multiple) "among" else "one of", first_few(choices, length(choices))
     )
-    stop_argument(
-      if (is.character(x) && right_length) setdiff(x, choices)[1] else x,
-      expected, arg, call
-    )
+    stop_argument(wrong[[1]], expected, arg, call)
   }
   unique(x)
 }

@@ -150,10 +150,10 @@ summarise_pairs <- function(method, values, voters, present, draws, plan) {
       "One voter is one vote." = m == 1,
       "The errors take turns so strictly that no finite figure fits." =
         !is.na(r),
-      "No pair of voters has items in common on which both err and don't." =
-        !is.null(voters$left_out),
+      "No pair has a defined phi." = !is.null(voters$left_out),
       "No two voters have an item in common." = TRUE
     )
+    row$note <- join_notes(row$note, left_out_note(voters$left_out))
     return(row)
   }
   if (!is.null(plan)) {
@@ -195,11 +195,15 @@ dependence_interval <- function(r, m, draws, plan) {
   pmin(range(r, draw_limits(draws, plan, r)), 1)
 }
 
+left_out_note <- function(voters) {
+  if (length(voters) > 0) {
+    paste0("Left out, for lack of a defined phi: ", first_few(voters), ".")
+  }
+}
+
 estimate_notes <- function(row, left_out, present) {
   c(
-    if (length(left_out) > 0) {
-      paste0("Left out, for lack of a defined phi: ", first_few(left_out), ".")
-    },
+    left_out_note(left_out),
     if (present$most_votes < row$n_voters) {
       sprintf(
         "The figure is for a panel that no item had: at most %d of %d voted.",

@@ -7,7 +7,8 @@ max_guessed_classes <- 26
 # `open`, and the `codes` of the values and of the gold.
 encode_answers <- function(values, gold, rules, count_values, call) {
   labels <- trim_label(values, call)
-  gold_labels <- trim_label(cast_like(gold, values), call)
+  gold <- cast_like(gold, values)
+  gold_labels <- trim_label(gold, call)
   classes <- trim_label(cast_like(rules$classes, values), call)
   abstain <- c(
     trim_label(rules$abstain, call),
@@ -31,11 +32,8 @@ encode_answers <- function(values, gold, rules, count_values, call) {
   codes <- match_label(labels, known, fold = !open)
   gold_codes <- match_label(gold_labels, known, fold = !open)
   if (!open) {
-    report_merges(c(as_label(values), as_label(gold)), c(codes, gold_codes),
-      known,
-      is_text = c(
-        rep(is_text(values), length(values)), rep(is_text(gold), length(gold))
-      )
+    report_merges(
+      c(as_label(values), as_label(gold)), known[c(codes, gold_codes)]
     )
   }
   check_overlap(known, codes, gold_codes)
@@ -98,8 +96,8 @@ restore_type <- function(known, labels, values, classes) {
 
 sort_text <- function(x) x[order_values(x)]
 
-report_merges <- function(spellings, codes, known, is_text) {
-  changed <- which(is_text & spellings != known[codes])
+report_merges <- function(spellings, read_as) {
+  changed <- which(spellings != read_as)
   changed <- changed[!duplicated(spellings[changed])]
   if (length(changed) == 0) {
     return(invisible())
@@ -107,7 +105,7 @@ report_merges <- function(spellings, codes, known, is_text) {
   shown <- utils::head(changed, 5)
   merges <- paste(
     encodeString(shorten(spellings[shown]), quote = "\""), "as",
-    encodeString(shorten(known[codes[shown]]), quote = "\"")
+    encodeString(shorten(read_as[shown]), quote = "\"")
   )
   inform_voteworth(
     c(

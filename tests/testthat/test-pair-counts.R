@@ -65,7 +65,7 @@ test_that("a resample's counts are those of the resampled rows", {
   withr::local_seed(3)
   for (shape in shapes[c(2, 3, 5, 6, 7)]) {
     data <- do.call(random_votes, shape)
-    group <- sample(30, shape$n_items, replace = TRUE)
+    group <- sample(rep_len(1:30, shape$n_items))
     panel <- vote_panel(data$votes, gold = data$gold, group = group)
     plan <- pair_plan(panel, "gold", resamples = 1, level = 0.95)
     times <- run_core(core_resample_totals, diag(30), 30, plan)

@@ -86,6 +86,7 @@ test_that("gold matches answers of another type", {
   expect_equal(right(c(TRUE, FALSE), c(1, 1)), 0.5)
   expect_equal(right(c(1, 0), c(TRUE, TRUE)), 0.5)
   expect_equal(right(c(1L, 2L), c("1.0", "3")), 0.5)
+  expect_silent(vote_panel(cbind(1:2), gold = c("1.0", "3")))
   expect_equal(right(c("100000", "2"), c(1e5, 1e5)), 0.5)
   expect_equal(right(c("b", "a"), factor(c("b", "z"), c("z", "b"))), 0.5)
 })

@@ -1,0 +1,153 @@
+#' Audit a panel
+#'
+#' Asks every question that the panel's data can answer, and says in plain words
+#' what the panel is worth, what is wrong with it, and what to do.
+#' `vignette("reading-an-audit")` explains each figure. Call [set.seed()] to
+#' repeat the intervals and the folds.
+#'
+#' @section Findings:
+#' Each `code` is raised when:
+#'
+#' * `majority_bloc`: a bloc, or one source of several, has over half of the
+#'   voters.
+#' * `single_voter_better`: one voter beats the majority; a warning only if it
+#'   was picked in advance and its interval says so.
+#' * `inert`: all voters have one source, or all weights are equal.
+#' * `binary_weights`: there are two classes, so shared-error weights say
+#'   nothing.
+#' * `shared_mistakes`: the interval of the effective votes, within gold classes
+#'   on a closed panel, is under 80% of the voters.
+#' * `shared_leniency`: the interval of `"conditional"` is above that of
+#'   `"error"`.
+#' * `constant_better`: always giving the commonest class beats the majority.
+#' * `overconfident`: the majority's vote share is above its accuracy, by 5
+#'   points and beyond chance.
+#' * `at_chance`: a voter's accuracy can't be told from guessing, and is surely
+#'   within 15 points of it.
+#' * `constant_voter`: a voter gives one answer 20 times or more, and no other.
+#' * `heavy_abstention`: a voter answers under 80% of the items.
+#' * `minority_vote`: some item is decided by under half of the voters.
+#' * `no_vote`: some item has no vote.
+#' * `many_ties`: over 5% of the items are tied.
+#' * `ordered_scores`: the classes are an ordered factor, or numbers that voters
+#'   miss mostly by one step.
+#' * `few_items`, `few_labels`, `few_groups`: there are under 100 items or
+#'   labels, or under 20 groups.
+#' * `no_gold`, `no_sources`: these are missing.
+#'
+#' @inheritParams effective_votes
+#' @param resamples A whole number of bootstrap resamples, at least 20.
+#'
+#' @return A `voteworth_audit`: a list whose tables are `NULL` where the panel
+#'   lacks what they need.
+#' * `findings`: a `code`, a `severity` (`"note"` or `"warning"`) and a
+#'   `message` for each.
+#' * `verdict`: the printed answers, a `topic` and a `message` for each.
+#' * `recommendation`: one row with the `voters` and `method` to use, the
+#'   `accuracy` and the `gain` over the whole panel's majority to expect,
+#'   `gain_lower`, `gain_upper` and a `message`. It is the smallest selection
+#'   within a point of the best cross-validated accuracy.
+#' * The results of [shared_errors()] (against gold if there is any),
+#'   [voter_blocs()], [effective_votes()], [voter_influence()],
+#'   [voter_weights()], [corrected_vote()], [fit_vote()], [compare_votes()],
+#'   [select_voters()] (up to 7 voters) and [estimate_rate()], under those
+#'   names.
+#' * `source_contrast`: the mean of each pair `measure` for pairs of the
+#'   `same_source` and `cross_source`, and their `difference` with its interval.
+#' * `condorcet`: three figures with intervals. `independent_accuracy` is the
+#'   majority's accuracy, by simulation, if each voter kept its answers given
+#'   gold but erred independently. `condorcet_gap` is that minus the real
+#'   accuracy. `unanimous_wrong` is how often the answer is wrong when two or
+#'   more vote and all agree.
+#' * `panel_size`: for each `size`, the `accuracy` of the majority of that many
+#'   random votes of an item, `accuracy_independent`, and `effective_votes`.
+#' * `panel`: one row that describes the panel, with the largest source's
+#'   `source_share` of the voters.
+#' @seealso [report_panel()] for the audit as a web page.
+#' @export
+#' @examples
+#' set.seed(1)
+#' audit <- audit_panel(ten_voters)
+#' audit
+#' audit$findings
+audit_panel <- function(panel, resamples = 1000, level = 0.95) {
+  check_number(resamples, min = 20, whole = TRUE)
+  check_interval(resamples, level)
+  panel <- as_panel(panel)
+  # The audit says this once, as a finding.
+  audit <- withCallingHandlers(
+    audit_tables(panel, resamples, level),
+    voteworth_warning_few_groups = function(cnd) cnd_muffle(cnd)
+  )
+  structure(
+    c(
+      list(
+        format_version = format_version,
+        verdict = audit_verdict(audit),
+        findings = audit_findings(audit, panel),
+        recommendation = recommend(audit)
+      ),
+      audit
+    ),
+    class = "voteworth_audit"
+  )
+}
+
+max_audit_selection <- 7
+
+audit_tables <- function(panel, resamples, level) {
+  gold <- has_gold(panel)
+  methods <- c(
+    if (gold) "error", if (gold && !panel$open) "conditional",
+    "agreement", "deviation"
+  )
+  worth <- effective_votes(panel, methods, resamples, level)
+  weights <- voter_weights(panel)
+  majority <- if (gold) condorcet_tables(panel, worth[1, ], resamples, level)
+  list(
+    panel = describe_panel(panel, level),
+    shared_errors = shared_errors(panel, if (gold) "gold" else "majority"),
+    source_contrast = source_contrast(panel, resamples, level),
+    voter_blocs = voter_blocs(panel),
+    effective_votes = worth,
+    voter_influence = voter_influence(panel, level),
+    voter_weights = weights,
+    corrected_vote = corrected_vote(panel, weights),
+    fit_vote = fit_vote(panel),
+    compare_votes = if (gold) {
+      compare_votes(panel, resamples = resamples, level = level)
+    },
+    select_voters = if (gold) {
+      select_voters(
+        panel, max_audit_selection,
+        resamples = resamples, level = level
+      )
+    },
+    estimate_rate = if (!panel$open) estimate_rate(panel, level = level),
+    condorcet = majority$condorcet,
+    panel_size = majority$panel_size
+  )
+}
+
+describe_panel <- function(panel, level) {
+  tibble(
+    n_items = length(panel$items),
+    n_voters = length(panel$voters),
+    n_gold = length(labelled_items(panel)),
+    n_sources = length(unique(panel$source)),
+    n_groups = length(unique(panel$group)),
+    open = panel$open,
+    n_classes = if (panel$open) NA_integer_ else length(panel$answers),
+    source_share = if (has_sources(panel)) {
+      max(tabulate(source_ids(panel))) / length(panel$voters)
+    } else {
+      NA_real_
+    },
+    level = level
+  )
+}
+
+# One row of an audit's table as a list, with NAs if the table lacks it.
+audit_row <- function(table, key, column = "method") {
+  as.list(vctrs::vec_slice(table, match(key, table[[column]])))
+}

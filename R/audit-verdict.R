@@ -1,0 +1,189 @@
+# The audit's answers in words. They are stored, and print and report show them.
+
+audit_verdict <- function(audit) {
+  answers <- c(
+    Worth = worth_verdict(audit),
+    Majority = majority_verdict(audit),
+    Sources = source_verdict(audit),
+    Blocs = bloc_verdict(audit$voter_blocs),
+    Weights = weight_verdict(audit$voter_weights),
+    Rate = rate_verdict(audit)
+  )
+  tibble(topic = names(answers), message = unwrap(answers))
+}
+
+worth_verdict <- function(audit) {
+  if (audit$panel$n_voters == 1) {
+    return("One voter is one vote.")
+  }
+  error <- audit_row(audit$effective_votes, "error")
+  if (is.na(error$estimate)) {
+    return(sentences(
+      if (!is.na(error$note)) paste("The errors give no figure.", error$note),
+      label_free_verdict(audit)
+    ))
+  }
+  sentences(
+    sprintf(
+      "%s are worth %s, by their errors on %s.",
+      count_of(error$n_voters, "voter"),
+      estimate_text(error, as_decimal, " independent votes"),
+      count_of(error$n_items, "labelled item")
+    ),
+    if (isTRUE(error$upper < error$n_voters)) {
+      sprintf("More such voters would approach %s.", as_decimal(error$ceiling))
+    } else {
+      "That does not show that they err together."
+    },
+    if (error$n_voters < audit$panel$n_voters) {
+      sprintf(
+        "%s with no defined correlation left out.",
+        count_of(audit$panel$n_voters - error$n_voters, "voter")
+      )
+    },
+    sparse_caveat(audit)
+  )
+}
+
+label_free_verdict <- function(audit) {
+  low <- audit_row(audit$effective_votes, "agreement")
+  high <- audit_row(audit$effective_votes, "deviation")
+  if (is.na(low$estimate)) {
+    return(low$note)
+  }
+  voters <- count_of(audit$panel$n_voters, "voter")
+  has_range <- isTRUE(high$estimate <= high$n_voters) &&
+    high$estimate >= low$estimate
+  sentences(
+    if (has_range) {
+      sprintf(
+        "%s are worth roughly %.1f (by agreement) to %.1f (by deviation)
+        independent votes: a rough range, not bounds.",
+        voters, low$estimate, high$estimate
+      )
+    } else {
+      sprintf(
+        "By agreement, %s are worth %.1f independent votes, which takes skill
+        for dependence and is usually too low. There is no upper figure: each
+        voter is part of the plurality that it would be compared with, and here
+        that makes the deviations meaningless.",
+        voters, low$estimate
+      )
+    },
+    sparse_caveat(audit)
+  )
+}
+
+sparse_caveat <- function(audit) {
+  most <- max(audit$corrected_vote$n_votes)
+  if (most < audit$panel$n_voters) {
+    sprintf("No item had this panel: at most %d voted on one.", most)
+  }
+}
+
+majority_verdict <- function(audit) {
+  if (is.null(audit$condorcet) || audit$panel$n_voters == 1) {
+    return(NULL)
+  }
+  figure <- function(name) audit_row(audit$condorcet, name, "figure")
+  majority <- audit_row(audit$compare_votes, "majority")
+  unanimous <- figure("unanimous_wrong")
+  sentences(
+    sprintf(
+      "It is right on %s of the labelled items; with independent errors it
+      would reach %s, a gap of %s.",
+      as_percent(majority$accuracy),
+      as_percent(figure("independent_accuracy")$estimate),
+      estimate_text(figure("condorcet_gap"), as_points, " points")
+    ),
+    if (unanimous$n_items > 0) {
+      sprintf(
+        "It is wrong on %s of the %s.",
+        estimate_text(unanimous, \(x) as_percent(x, 0)),
+        count_of(unanimous$n_items, "unanimous item")
+      )
+    }
+  )
+}
+
+source_verdict <- function(audit) {
+  if (is.null(audit$source_contrast)) {
+    return(NULL)
+  }
+  gold <- audit$panel$n_gold > 0
+  contrast <- audit$source_contrast
+  contrast <- contrast[(contrast$against == "gold") == gold, ]
+  # With two classes every rate is 1.
+  measure <- if (!is_binary(audit)) "rate" else if (gold) "phi" else "agreement"
+  row <- audit_row(contrast, measure, "measure")
+  if (is.na(row$difference)) {
+    return("Too few errors to compare pairs within and across sources.")
+  }
+  level <- if (measure == "phi") as_decimal else as_percent
+  sprintf(
+    "%s %s within a source and %s across sources, a difference of %s%s.",
+    switch(measure,
+      phi = "Two voters' errors correlate",
+      agreement = "Two voters agree on",
+      paste(
+        "Two voters who both", if (gold) "err" else "leave the plurality",
+        "give the same answer"
+      )
+    ),
+    level(row$same_source), level(row$cross_source),
+    if (measure == "phi") {
+      figure_text(row$difference, row$lower, row$upper, as_decimal)
+    } else {
+      figure_text(row$difference, row$lower, row$upper, as_points, " points")
+    },
+    if (excludes_zero(row$lower, row$upper)) "" else ", which may be chance"
+  )
+}
+
+excludes_zero <- function(lower, upper) isTRUE(lower > 0 || upper < 0)
+
+is_binary <- function(audit) identical(audit$panel$n_classes, 2L)
+
+bloc_verdict <- function(blocs) {
+  n_blocs <- length(unique(blocs$bloc[blocs$bloc_size > 1]))
+  if (n_blocs == 0) {
+    return(NULL)
+  }
+  sprintf(
+    "%s vote as %s; %s %s.",
+    count_of(sum(blocs$bloc_size > 1), "voter"), count_of(n_blocs, "bloc"),
+    if (n_blocs == 1) "they are" else "the largest is",
+    first_few(blocs$voter[blocs$bloc == 1], 2)
+  )
+}
+
+has_equal_weights <- function(weights) {
+  diff(range(weights$weight)) <= 1e-10 * max(weights$weight)
+}
+
+weight_verdict <- function(weights) {
+  if (has_equal_weights(weights)) {
+    return("The shared-error weights are all equal.")
+  }
+  weights <- weights[order(weights$weight, weights$voter, method = "radix"), ]
+  end <- function(row) {
+    sprintf("%.3g (%s)", weights$weight[row], first_few(weights$voter[row]))
+  }
+  sprintf(
+    "Shared-error weights run from %s to %s.", end(1), end(nrow(weights))
+  )
+}
+
+# With all items labelled the rate is known, and with many classes it is long.
+rate_verdict <- function(audit) {
+  partly_labelled <- audit$panel$n_gold %in% seq_len(audit$panel$n_items - 1)
+  if (!is_binary(audit) || !partly_labelled) {
+    return(NULL)
+  }
+  rates <- audit$estimate_rate[4:6, ]
+  sprintf(
+    "If the labels are a random sample, %s of items are %s.",
+    estimate_text(audit_row(rates, "corrected", "estimator"), as_percent),
+    first_few(as_label(rates$class[1]))
+  )
+}

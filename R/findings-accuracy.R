@@ -1,0 +1,102 @@
+# Findings on how the vote and the voters do against gold.
+
+compared <- function(audit, method) {
+  if (audit$panel$n_gold > 0) audit_row(audit$compare_votes, method)
+}
+
+find_single_voter_better <- function(audit, panel) {
+  advance <- compared(audit, "best_voter")
+  hindsight <- compared(audit, "hindsight_voter")
+  if (isTRUE(advance$gain_lower > 0)) {
+    return(finding(
+      "single_voter_better", "warning",
+      sprintf(
+        "One voter, picked in advance, beats the majority by %s.",
+        gain_text(advance)
+      ),
+      "Don't use the plain vote: follow the recommendation."
+    ))
+  }
+  if (isTRUE(hindsight$gain > 1e-9)) {
+    finding(
+      "single_voter_better", "note",
+      sprintf(
+        "The best voter in hindsight beats the majority by %.1f points, which
+        may be luck.",
+        100 * hindsight$gain
+      ),
+      if (!is.na(advance$gain)) {
+        sprintf("One picked in advance gets %s.", gain_text(advance))
+      },
+      "Label more items before you switch."
+    )
+  }
+}
+
+find_constant_better <- function(audit, panel) {
+  constant <- compared(audit, "commonest_class")
+  if (isTRUE(constant$gain > 1e-9)) {
+    finding(
+      "constant_better", warning_if(constant$gain_lower > 0),
+      sprintf(
+        "Always giving the commonest class scores %s against the majority.",
+        gain_text(constant)
+      ),
+      "Check the prompt, and let fit_vote() learn the base rate."
+    )
+  }
+}
+
+min_overconfidence <- 0.05
+
+find_overconfidence <- function(audit, panel) {
+  majority <- compared(audit, "majority")
+  established <- isTRUE(majority$overconfidence_lower > 0)
+  if (established && majority$overconfidence >= min_overconfidence) {
+    finding(
+      "overconfident", "warning",
+      sprintf(
+        "The majority's vote share is above its accuracy by %s.",
+        figure_text(
+          majority$overconfidence, majority$overconfidence_lower,
+          majority$overconfidence_upper, as_points, " points"
+        )
+      ),
+      "Take confidence from fit_vote()."
+    )
+  }
+}
+
+# Without it, a voter with few labels could never be told from chance.
+chance_margin <- 0.15
+
+find_voters_at_chance <- function(audit, panel) {
+  if (panel$open || audit$panel$n_classes < 2) {
+    return(NULL)
+  }
+  voters <- audit$voter_influence
+  chance <- 1 / audit$panel$n_classes
+  weak <- which(
+    voters$accuracy_answered_lower <= chance &
+      voters$accuracy_answered_upper < chance + chance_margin
+  )
+  if (length(weak) > 0) {
+    finding(
+      "at_chance",
+      warning_if(any(voters$accuracy_answered_upper[weak] < chance)),
+      sprintf(
+        "%s can't be shown to beat guessing (%s): %s.",
+        count_of(length(weak), "voter"), as_percent(chance, 0),
+        name_lowest(voters, weak, "accuracy_answered")
+      ),
+      "Check the prompts and label order, or drop them."
+    )
+  }
+}
+
+# Those of the voters at `rows` who are lowest in `column`.
+name_lowest <- function(voters, rows, column) {
+  voters <- voters[rows, ]
+  worst <- order(voters[[column]], voters$voter, method = "radix")
+  first_few(voters$voter[worst], 2)
+}
