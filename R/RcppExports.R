@@ -29,6 +29,14 @@ core_cross_validate <- function(panel, names, folds, wanted, settings) {
     .Call(`_voteworth_core_cross_validate`, panel, names, folds, wanted, settings)
 }
 
+core_dawid_skene <- function(panel, smoothing, iterations, settings) {
+    .Call(`_voteworth_core_dawid_skene`, panel, smoothing, iterations, settings)
+}
+
+core_stacked_loss <- function(panel, at, settings) {
+    .Call(`_voteworth_core_stacked_loss`, panel, at, settings)
+}
+
 core_hardware_threads <- function() {
     .Call(`_voteworth_core_hardware_threads`)
 }
@@ -75,5 +83,13 @@ core_voter_records <- function(panel) {
 
 core_resample_totals <- function(sums, n_columns, plan, settings) {
     .Call(`_voteworth_core_resample_totals`, sums, n_columns, plan, settings)
+}
+
+core_select <- function(panel, plan, max_steps, budget, settings) {
+    .Call(`_voteworth_core_select`, panel, plan, max_steps, budget, settings)
+}
+
+core_validate_selection <- function(panel, plan, costs, folds, settings) {
+    .Call(`_voteworth_core_validate_selection`, panel, plan, costs, folds, settings)
 }
 

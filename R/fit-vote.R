@@ -1,13 +1,56 @@
 #' Fit a rule that combines the votes
 #'
-#' @inheritParams shared_errors
-#' @param method A string: the method.
-#' @param voters A character vector of the voters to use; all by default.
+#' Learns how to combine a panel's votes, from the votes themselves and from
+#' whatever gold there is. [predict()][predict.voteworth_fit()] then decides
+#' these items or new ones. A fit draws no random numbers.
 #'
-#' @return A `voteworth_fit`, for [predict.voteworth_fit()].
+#' @section Methods:
+#' * `"auto"`: `"stacked"` if any item has gold. Without gold, copies count once
+#'   and voters are weighted by their agreement.
+#' * `"stacked"` (needs gold): weights fitted jointly to the gold, so that
+#'   shared errors count once. It starts from the weights without gold, so a
+#'   handful of labels is safe to use.
+#' * `"dawid_skene"`: the classic model of independent voters, each with a
+#'   confusion matrix. It uses whatever gold there is.
+#' * `"majority"`, `"shared_error"`, `"source"` (needs sources): the weights of
+#'   [voter_weights()].
+#' * `"best_voter"` (needs gold): the voter that is right most often.
+#'
+#' [voteworth-models] has the formulas, and [voteworth-results] says what they
+#' gain on real panels and where they don't help. [compare_votes()] measures
+#' them on yours.
+#'
+#' @section Confidence:
+#' With gold, the confidence of `"auto"` and `"stacked"` is the probability that
+#' the answer is right, on items like the labelled ones. Label a random sample.
+#' On an open panel an item's probabilities add up to less than 1, and the rest
+#' is the chance that no voter is right.
+#'
+#' **Without gold, confidence is not a probability.** It is a share of the
+#' weight, as it is for the other weighted methods. That of `"dawid_skene"`
+#' holds only for independent voters, and is far too high for language models.
+#'
+#' @inheritParams shared_errors
+#' @param method A string: one of the methods below.
+#' @param voters A character vector of the voters to use, such as those of a row
+#'   of [select_voters()]; all by default.
+#'
+#' @return A `voteworth_fit`: an ordinary list that [saveRDS()] can store, with
+#'   methods for [predict()][predict.voteworth_fit()], `print()`,
+#'   [tidy()][tidy.voteworth_fit()] and `autoplot()`. Among its fields:
+#' * `calibrated`: whether confidence is a probability.
+#' * `held_out`: a tibble of each labelled `item`, with its `confidence` and its
+#'   `credit` (1 if right, and a share of 1 for a tie) under a fit to the other
+#'   four of five folds. `NULL` with fewer than two labelled items or groups.
 #' @export
 #' @examples
-#' fit_vote(ten_voters, "shared_error")
+#' set.seed(1)
+#' accuracy <- c(a = 0.85, b = 0.6, c = 0.6, d = 0.6)
+#' panel <- simulate_panel(500, accuracy, n_gold = 100)
+#' fit <- fit_vote(panel)
+#' fit
+#' tidy(fit)
+#' predict(fit, simulate_panel(5, accuracy))
 fit_vote <- function(panel, method = "auto", voters = NULL) {
   method <- match_choice(method, names(vote_methods))
   panel <- as_panel(panel)
@@ -21,11 +64,13 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
     unused <- c(unused, setdiff(panel$voters, voters))
     panel <- keep_voters(panel, intersect(panel$voters, voters))
   }
+  parameters <- fit_parameters(panel, method)
   structure(
     list(
       format_version = format_version,
       method = method,
-      parameters = fit_parameters(panel, method),
+      parameters = parameters,
+      calibrated = is_calibrated(method) && has_name(parameters, "n_labelled"),
       voters = panel$voters,
       source = panel$source,
       unused = unused,
@@ -38,6 +83,27 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
     ),
     class = "voteworth_fit"
   )
+}
+
+check_fit <- function(fit, call = caller_env()) {
+  check_format_version(fit, call)
+  n_voters <- length(fit[["voters"]])
+  parameters <- if (is.list(fit[["parameters"]])) fit$parameters
+  intact <- c(
+    method = is_string(fit[["method"]], names(vote_methods)),
+    voters = is_complete_text(fit[["voters"]]) && !anyDuplicated(fit$voters),
+    parameters = is_named(parameters) && all(vapply(parameters, is.double, NA)),
+    weight = length(parameters[["weight"]]) == n_voters,
+    source = length(fit[["source"]]) %in% c(0, n_voters),
+    calibrated = is_bool(fit[["calibrated"]]),
+    open = identical(fit[["open"]], is.null(fit[["answers"]]))
+  )
+  if (!all(intact)) {
+    stop_damaged(
+      paste("its field", first_few(names(intact)[!intact], 1), "was changed"),
+      call
+    )
+  }
 }
 
 fit_parameters <- function(panel, method) {

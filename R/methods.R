@@ -1,11 +1,16 @@
-# The voting methods, as inst/include/voteworth/methods.h lists them, and what
-# each needs of a panel.
+# The voting methods, as inst/include/voteworth/methods.h lists them, what each
+# needs of a panel, and whether gold makes its confidence a probability.
 vote_methods <- list(
   majority = list(label = "Majority", needs = NULL),
   shared_error = list(label = "Shared-error weights", needs = NULL),
   source = list(label = "Source weights", needs = "sources"),
-  best_voter = list(label = "Voter picked in advance", needs = "gold")
+  best_voter = list(label = "Voter picked in advance", needs = "gold"),
+  dawid_skene = list(label = "Dawid-Skene", needs = NULL),
+  stacked = list(label = "Stacked", needs = "gold", calibrated = TRUE),
+  auto = list(label = "Learned vote (auto)", needs = NULL, calibrated = TRUE)
 )
+
+is_calibrated <- function(method) isTRUE(vote_methods[[method]]$calibrated)
 
 method_applies <- function(method, panel) {
   has <- c(gold = has_gold(panel), sources = has_sources(panel))

@@ -12,16 +12,18 @@
 #'
 #' @return A tibble with the columns of [corrected_vote()], or with
 #'   `type = "prob"` a row for each item and answer: `item`, `answer` and
-#'   `probability`.
+#'   `probability`. The answers are those that got a vote, or all classes for
+#'   a model that scores each (see [voteworth-models]). [fit_vote()] says when
+#'   `confidence` and `probability` are true probabilities.
 #' @export
 #' @examples
-#' fit <- fit_vote(ten_voters, "shared_error")
+#' fit <- fit_vote(ten_voters)
 #' predict(fit, ten_voters)
 #' predict(fit, ten_voters, type = "prob")
 predict.voteworth_fit <- function(object, panel, ties = c("first", "abstain"),
                                   type = c("vote", "prob"), ...) {
   check_no_dots(...)
-  check_format_version(object)
+  check_fit(object)
   ties <- match_choice(ties, c("first", "abstain"))
   type <- match_choice(type, c("vote", "prob"))
   if (missing(panel)) {

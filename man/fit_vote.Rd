@@ -10,16 +10,65 @@ fit_vote(panel, method = "auto", voters = NULL)
 \item{panel}{A panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts with
 its defaults.}
 
-\item{method}{A string: the method.}
+\item{method}{A string: one of the methods below.}
 
-\item{voters}{A character vector of the voters to use; all by default.}
+\item{voters}{A character vector of the voters to use, such as those of a row
+of \code{\link[=select_voters]{select_voters()}}; all by default.}
 }
 \value{
-A \code{voteworth_fit}, for \code{\link[=predict.voteworth_fit]{predict.voteworth_fit()}}.
+A \code{voteworth_fit}: an ordinary list that \code{\link[=saveRDS]{saveRDS()}} can store, with
+methods for \link[=predict.voteworth_fit]{predict()}, \code{print()},
+\link[=tidy.voteworth_fit]{tidy()} and \code{autoplot()}. Among its fields:
+\itemize{
+\item \code{calibrated}: whether confidence is a probability.
+\item \code{held_out}: a tibble of each labelled \code{item}, with its \code{confidence} and its
+\code{credit} (1 if right, and a share of 1 for a tie) under a fit to the other
+four of five folds. \code{NULL} with fewer than two labelled items or groups.
+}
 }
 \description{
-Fit a rule that combines the votes
+Learns how to combine a panel's votes, from the votes themselves and from
+whatever gold there is. \link[=predict.voteworth_fit]{predict()} then decides
+these items or new ones. A fit draws no random numbers.
 }
+\section{Methods}{
+
+\itemize{
+\item \code{"auto"}: \code{"stacked"} if any item has gold. Without gold, copies count once
+and voters are weighted by their agreement.
+\item \code{"stacked"} (needs gold): weights fitted jointly to the gold, so that
+shared errors count once. It starts from the weights without gold, so a
+handful of labels is safe to use.
+\item \code{"dawid_skene"}: the classic model of independent voters, each with a
+confusion matrix. It uses whatever gold there is.
+\item \code{"majority"}, \code{"shared_error"}, \code{"source"} (needs sources): the weights of
+\code{\link[=voter_weights]{voter_weights()}}.
+\item \code{"best_voter"} (needs gold): the voter that is right most often.
+}
+
+\link{voteworth-models} has the formulas, and \link{voteworth-results} says what they
+gain on real panels and where they don't help. \code{\link[=compare_votes]{compare_votes()}} measures
+them on yours.
+}
+
+\section{Confidence}{
+
+With gold, the confidence of \code{"auto"} and \code{"stacked"} is the probability that
+the answer is right, on items like the labelled ones. Label a random sample.
+On an open panel an item's probabilities add up to less than 1, and the rest
+is the chance that no voter is right.
+
+\strong{Without gold, confidence is not a probability.} It is a share of the
+weight, as it is for the other weighted methods. That of \code{"dawid_skene"}
+holds only for independent voters, and is far too high for language models.
+}
+
 \examples{
-fit_vote(ten_voters, "shared_error")
+set.seed(1)
+accuracy <- c(a = 0.85, b = 0.6, c = 0.6, d = 0.6)
+panel <- simulate_panel(500, accuracy, n_gold = 100)
+fit <- fit_vote(panel)
+fit
+tidy(fit)
+predict(fit, simulate_panel(5, accuracy))
 }

@@ -29,7 +29,9 @@ answer in question.}
 \value{
 A tibble with the columns of \code{\link[=corrected_vote]{corrected_vote()}}, or with
 \code{type = "prob"} a row for each item and answer: \code{item}, \code{answer} and
-\code{probability}.
+\code{probability}. The answers are those that got a vote, or all classes for
+a model that scores each (see \link{voteworth-models}). \code{\link[=fit_vote]{fit_vote()}} says when
+\code{confidence} and \code{probability} are true probabilities.
 }
 \description{
 New votes are encoded as the fit's panel was. Voters match by name, in any
@@ -37,7 +39,7 @@ order. One that is missing abstains, and one that the fit never saw is left
 out with a warning.
 }
 \examples{
-fit <- fit_vote(ten_voters, "shared_error")
+fit <- fit_vote(ten_voters)
 predict(fit, ten_voters)
 predict(fit, ten_voters, type = "prob")
 }

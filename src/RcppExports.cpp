@@ -98,6 +98,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_dawid_skene
+Rcpp::List core_dawid_skene(const Rcpp::List& panel, double smoothing, int iterations, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_dawid_skene(SEXP panelSEXP, SEXP smoothingSEXP, SEXP iterationsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< double >::type smoothing(smoothingSEXP);
+    Rcpp::traits::input_parameter< int >::type iterations(iterationsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_dawid_skene(panel, smoothing, iterations, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_stacked_loss
+Rcpp::List core_stacked_loss(const Rcpp::List& panel, const std::vector<double>& at, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_stacked_loss(SEXP panelSEXP, SEXP atSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type at(atSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_stacked_loss(panel, at, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_hardware_threads
 int core_hardware_threads();
 RcppExport SEXP _voteworth_core_hardware_threads() {
@@ -236,6 +261,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_select
+Rcpp::List core_select(const Rcpp::List& panel, const Rcpp::List& plan, int max_steps, double budget, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_select(SEXP panelSEXP, SEXP planSEXP, SEXP max_stepsSEXP, SEXP budgetSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< int >::type max_steps(max_stepsSEXP);
+    Rcpp::traits::input_parameter< double >::type budget(budgetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_select(panel, plan, max_steps, budget, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_validate_selection
+std::vector<double> core_validate_selection(const Rcpp::List& panel, const Rcpp::List& plan, const std::vector<double>& costs, const Rcpp::List& folds, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_validate_selection(SEXP panelSEXP, SEXP planSEXP, SEXP costsSEXP, SEXP foldsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type costs(costsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_validate_selection(panel, plan, costs, folds, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_distinct_cells", (DL_FUNC) &_voteworth_core_distinct_cells, 2},
@@ -245,6 +298,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_score", (DL_FUNC) &_voteworth_core_score, 3},
     {"_voteworth_core_cross_score", (DL_FUNC) &_voteworth_core_cross_score, 4},
     {"_voteworth_core_cross_validate", (DL_FUNC) &_voteworth_core_cross_validate, 5},
+    {"_voteworth_core_dawid_skene", (DL_FUNC) &_voteworth_core_dawid_skene, 4},
+    {"_voteworth_core_stacked_loss", (DL_FUNC) &_voteworth_core_stacked_loss, 3},
     {"_voteworth_core_hardware_threads", (DL_FUNC) &_voteworth_core_hardware_threads, 0},
     {"_voteworth_core_kernels", (DL_FUNC) &_voteworth_core_kernels, 0},
     {"_voteworth_core_influence", (DL_FUNC) &_voteworth_core_influence, 3},
@@ -257,6 +312,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_list_votes", (DL_FUNC) &_voteworth_core_list_votes, 1},
     {"_voteworth_core_voter_records", (DL_FUNC) &_voteworth_core_voter_records, 1},
     {"_voteworth_core_resample_totals", (DL_FUNC) &_voteworth_core_resample_totals, 4},
+    {"_voteworth_core_select", (DL_FUNC) &_voteworth_core_select, 5},
+    {"_voteworth_core_validate_selection", (DL_FUNC) &_voteworth_core_validate_selection, 5},
     {NULL, NULL, 0}
 };
 

@@ -2,6 +2,8 @@
 #ifndef VOTEWORTH_EVIDENCE_H_
 #define VOTEWORTH_EVIDENCE_H_
 
+#include <string>
+
 #include "bridge.h"
 #include "voteworth/cross_validation.h"
 #include "voteworth/rule.h"
@@ -15,6 +17,9 @@ inline vw::Evidence as_evidence(const Rcpp::List& panel) {
           as_positions(field(panel, "name_rank"), n_voters, n_voters),
           Rcpp::as<bool>(field(panel, "open"))};
 }
+
+// Defined in fit.cpp, the one file that compiles the methods and Eigen.
+vw::Method method_named(const std::string& name);
 
 // `folds` has a vector for each repeat.
 inline vw::Folds as_folds(const Rcpp::List& folds, const vw::Votes& votes) {

@@ -46,6 +46,10 @@ Rcpp::List list_candidates(
 
 }  // namespace
 
+vw::Method method_named(const std::string& name) {
+  return vw::find_method(name);
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_fit(const Rcpp::List& panel, const std::string& method,
                     const Rcpp::List& settings) {
@@ -145,4 +149,35 @@ Rcpp::List core_cross_validate(const Rcpp::List& panel,
   return Rcpp::List::create(Rcpp::Named("answer") = answer,
                             Rcpp::Named("confidence") = confidence,
                             Rcpp::Named("credit") = credit);
+}
+
+// Dawid-Skene as published: other programs neither smooth nor stop as ours.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_dawid_skene(const Rcpp::List& panel, double smoothing,
+                            int iterations, const Rcpp::List& settings) {
+  Run run(settings);
+  return Rcpp::wrap(vw::dawid_skene(as_evidence(panel),
+                                    {smoothing, iterations, 0}, run.executor));
+}
+
+// The stacked model's loss and gradient at `at`, recycled, for tests.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_stacked_loss(const Rcpp::List& panel,
+                             const std::vector<double>& at,
+                             const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Evidence evidence = as_evidence(panel);
+  const vw::Skills skills =
+      vw::estimate_skills(evidence, run.kernel, run.executor);
+  const vw::Patterns labelled(evidence, vw::Patterns::Items::kLabelled);
+  vw::StackedLoss loss(labelled, skills, vw::table_classes(evidence),
+                       evidence.votes.n_items());
+  vw::require(!at.empty(), "there are no parameters");
+  Eigen::VectorXd x = loss.inverse_curvature();
+  for (Eigen::Index i = 0; i < x.size(); ++i) x[i] = at[i % at.size()];
+  Eigen::VectorXd gradient;
+  const double value = loss(x, gradient);
+  return Rcpp::List::create(Rcpp::Named("loss") = value,
+                            Rcpp::Named("gradient") = std::vector<double>(
+                                gradient.data(), gradient.data() + x.size()));
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <vector>
 
 #include "voteworth/parallel.h"
@@ -58,11 +59,14 @@ void cross_validate(const Evidence& evidence,
     const Subset subset(evidence, split.training, voters);
     const Evidence& training = subset.evidence();
     Ballot ballot;
+    // Two names may share one fit.
+    std::map<decltype(Method::fit), Parameters> fits;
     for (std::size_t method = 0; method < methods.size(); ++method) {
       executor.checkpoint();
-      const auto rule = methods[method].make_rule(
-          methods[method].fit(training, kernel, executor),
-          training.votes.shape());
+      const auto fit = methods[method].fit;
+      if (fits.count(fit) == 0) fits[fit] = fit(training, kernel, executor);
+      const auto rule =
+          methods[method].make_rule(fits[fit], training.votes.shape());
       for (const int item : split.held_out) {
         evidence.votes.read_ballot(item, ballot);
         visit(method, repeat, item, rule->score(ballot));

@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "voteworth/dawid_skene.h"
 #include "voteworth/rule.h"
+#include "voteworth/softmax_rules.h"
+#include "voteworth/stacked.h"
 #include "voteworth/weighted_vote.h"
 
 namespace voteworth {
@@ -17,6 +20,9 @@ inline std::vector<Method> all_methods() {
       {"shared_error", fit_shared_error, make_weighted_rule},
       {"source", fit_source, make_weighted_rule},
       {"best_voter", fit_best_voter, make_weighted_rule},
+      {"dawid_skene", fit_dawid_skene, make_softmax_rule},
+      {"stacked", fit_stacked, make_stacked_rule},
+      {"auto", fit_stacked, make_stacked_rule},
   };
 }
 

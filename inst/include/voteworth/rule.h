@@ -2,6 +2,7 @@
 #ifndef VOTEWORTH_RULE_H_
 #define VOTEWORTH_RULE_H_
 
+#include <cmath>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -26,16 +27,29 @@ struct Evidence {
   bool open = false;
 };
 
+// A model may relate each class to each other only where they are this few.
+constexpr int kMaxTableClasses = 26;
+
+// The classes of such a table, or 0 where answers are compared item by item.
+inline int table_classes(const Evidence& evidence) {
+  const int n_classes = evidence.votes.n_answers();
+  const bool few = 2 <= n_classes && n_classes <= kMaxTableClasses;
+  return !evidence.open && few ? n_classes : 0;
+}
+
 // A fit is plain named numbers, which the caller can store.
 using Parameters = std::map<std::string, std::vector<double>>;
 
-// Stored parameters may have been edited, so their size is checked on use.
+// Stored parameters may have been edited, so they are checked on use.
 inline const std::vector<double>& parameter(const Parameters& parameters,
                                             const std::string& name,
                                             std::size_t size) {
   const auto found = parameters.find(name);
   require(found != parameters.end() && found->second.size() == size,
           "a parameter of the fit is missing or has the wrong length");
+  for (const double value : found->second) {
+    require(std::isfinite(value), "a parameter of the fit is not finite");
+  }
   return found->second;
 }
 

@@ -18,16 +18,23 @@
 
 namespace voteworth {
 
-// Confidence is an answer's share of the weight of those who voted.
+// Confidence is an answer's share of the weight of those who voted. `lean`, if
+// not empty, has a factor on the weight for each voter and class.
 class WeightedRule : public Rule {
  public:
-  explicit WeightedRule(std::vector<double> weights)
+  explicit WeightedRule(std::vector<double> weights,
+                        std::vector<double> lean = {})
       : weights_(std::move(weights)),
+        lean_(std::move(lean)),
+        n_classes_(lean_.empty() ? 0 : lean_.size() / weights_.size()),
         tally_(static_cast<int>(weights_.size())) {
     double largest = 0;
     for (const double weight : weights_) {
       require(std::isfinite(weight) && weight >= 0, "a weight is out of range");
       largest = std::max(largest, weight);
+    }
+    for (const double factor : lean_) {
+      require(factor > 0, "a weight is out of range");
     }
     // Scaling by a power of two is exact, and keeps huge sums finite.
     int exponent = 0;
@@ -39,7 +46,7 @@ class WeightedRule : public Rule {
     tally_.clear();
     double total = 0;
     for (const Vote& vote : ballot) {
-      const double weight = weights_[vote.voter];
+      const double weight = weights_[vote.voter] * lean(vote);
       if (weight == 0) continue;
       tally_.add(vote.answer, weight);
       total += weight;
@@ -50,15 +57,26 @@ class WeightedRule : public Rule {
   }
 
  private:
+  double lean(Vote vote) const {
+    const auto answer = static_cast<std::size_t>(vote.answer - 1);
+    return answer < n_classes_ ? lean_[vote.voter * n_classes_ + answer] : 1;
+  }
+
   std::vector<double> weights_;
+  std::vector<double> lean_;
+  std::size_t n_classes_;
   Tally tally_;
   std::vector<Candidate> shares_;
 };
 
 inline std::unique_ptr<Rule> make_weighted_rule(const Parameters& parameters,
                                                 Shape shape) {
+  const auto n_voters = static_cast<std::size_t>(shape.n_voters);
   return std::make_unique<WeightedRule>(
-      parameter(parameters, "weight", shape.n_voters));
+      parameter(parameters, "weight", n_voters),
+      parameters.count("lean") == 0
+          ? std::vector<double>()
+          : parameter(parameters, "lean", n_voters * shape.n_answers));
 }
 
 inline Parameters fit_majority(const Evidence& evidence, Kernel /*kernel*/,

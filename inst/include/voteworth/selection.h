@@ -1,0 +1,92 @@
+// Selects voters, and measures the selection on items that it never saw.
+#ifndef VOTEWORTH_SELECTION_H_
+#define VOTEWORTH_SELECTION_H_
+
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "voteworth/cross_validation.h"
+#include "voteworth/forward_search.h"
+#include "voteworth/subset.h"
+
+namespace voteworth {
+
+inline std::vector<int> labelled_among(const Evidence& evidence,
+                                       const std::vector<int>& items) {
+  std::vector<int> labelled;
+  for (const int item : items) {
+    if (evidence.gold[item] != kNoAnswer) labelled.push_back(item);
+  }
+  return labelled;
+}
+
+struct Path {
+  std::vector<int> offers;
+  bool per_cost;
+  double merit;
+};
+
+// Steps by gain for the cost can spend a budget on trifles that leave no room
+// for the one good voter, so under a budget steps by gain alone compete.
+inline Path select_offers(const Evidence& evidence, Search search,
+                          int max_steps, double budget, Executor& executor) {
+  const Subset labelled(
+      evidence, labelled_among(evidence, positions(evidence.votes.n_items())),
+      positions(evidence.votes.n_voters()));
+  const auto walk = [&](bool per_cost) {
+    search.per_cost = per_cost;
+    ForwardSearch forward(labelled.evidence(), search, executor);
+    int n_steps = 0;
+    while (n_steps < max_steps && forward.step(budget)) ++n_steps;
+    return Path{forward.taken(), per_cost, forward.merit()};
+  };
+  Path thrifty = walk(true);
+  if (!std::isfinite(budget)) return thrifty;
+  Path eager = walk(false);
+  return eager.merit > thrifty.merit * (1 + 1e-6) ? eager : thrifty;
+}
+
+// Selects and fits anew on each fold's training items, spending by each step no
+// more than `costs` has for it. Calls visit(step, repeat, item, credit) for
+// each labelled held-out item, from any thread.
+template <typename Visit>
+void validate_selection(const Evidence& evidence, const Search& search,
+                        const std::vector<double>& costs, const Folds& folds,
+                        Executor& executor, const Visit& visit) {
+  const std::size_t n_folds = count_folds(folds);
+  const std::vector<int> voters = positions(evidence.votes.n_voters());
+  executor.run(folds.size() * n_folds, [&](std::size_t task) {
+    const std::size_t repeat = task / n_folds;
+    const Split split =
+        split_items(folds[repeat], static_cast<int>(task % n_folds) + 1);
+    const std::vector<int> tested = labelled_among(evidence, split.held_out);
+    if (tested.empty()) return;
+    const Subset training(evidence, split.training, voters);
+    const std::vector<int> known = labelled_among(evidence, split.training);
+    const Subset labelled(evidence, known, voters);
+    ForwardSearch forward(labelled.evidence(), search, executor);
+    Ballot ballot;
+    for (std::size_t step = 0; step < costs.size(); ++step) {
+      forward.step(costs[step]);
+      if (forward.voters().empty()) continue;
+      // The search fits to labelled items alone, and fit_vote() to all.
+      const auto refitted =
+          known.size() == split.training.size()
+              ? nullptr
+              : std::make_unique<SubPanel>(training.evidence(),
+                                           forward.voters(), search, executor);
+      SubPanel& panel = refitted ? *refitted : forward.panel();
+      for (const int item : tested) {
+        evidence.votes.read_ballot(item, ballot);
+        visit(step, repeat, item,
+              decide(panel.score(ballot), evidence.gold[item]).credit);
+      }
+    }
+  });
+}
+
+}  // namespace voteworth
+
+#endif  // VOTEWORTH_SELECTION_H_

@@ -1,0 +1,252 @@
+// What the votes alone say about each voter.
+//
+// If voter j knows the answer with probability skill[j] and otherwise guesses
+// on its own, two voters' agreement beyond chance (Cohen's kappa) is the
+// product of their skills. Skills are fitted to that, and then trusted only as
+// far as the panel bears the model out.
+#ifndef VOTEWORTH_SKILL_H_
+#define VOTEWORTH_SKILL_H_
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include "voteworth/copies.h"
+#include "voteworth/rule.h"
+
+namespace voteworth {
+
+// A voter's figures start as this many votes of the panel's average voter.
+constexpr double kPriorVotes = 10;
+// The voices that a panel of two classes needs to earn half of its trust.
+constexpr double kVoicesForHalfTrust = 16;
+// The most that a voter's habits scale one of its votes, up or down.
+constexpr double kMaxLean = 4;
+
+// How alike two voters are: 1 for copies, 0 for the panel's average pair.
+struct Resemblance {
+  int a;
+  int b;
+  double value;
+};
+
+struct Skills {
+  std::vector<int> n_votes;
+  std::vector<double> voice;  // a voter's share of one voice
+  std::vector<double> skill;
+  // By voter and class: above 1 for an answer that the voter gives less
+  // readily than the panel does. Empty without a class table.
+  std::vector<double> lean;
+  std::vector<Resemblance> resemblances;  // of voters who vote together
+  double trust = 0;
+};
+
+class SkillFit {
+ public:
+  SkillFit(const Evidence& evidence, Kernel kernel, Executor& executor)
+      : n_voters_(evidence.votes.n_voters()),
+        n_classes_(table_classes(evidence)),
+        meetings_(list_meetings(evidence.votes, kernel, executor)) {
+    count_answers(evidence.votes);
+    result_.voice = mark_copies(meetings_, result_.n_votes);
+    smooth_habits();
+    measure_pairs();
+    fit_skills(executor);
+    shrink_skills();
+    list_resemblances();
+  }
+
+  Skills take() { return std::move(result_); }
+
+ private:
+  static constexpr int kSweeps = 30;
+  static constexpr double kLeastSkill = 0.01;
+
+  struct Agreement {
+    double chance;
+    double kappa;
+    double weight;  // 0 for copies, whose agreement shows no skill
+  };
+
+  double& habit(int voter, int answer) {
+    return habit_[static_cast<std::size_t>(voter) * n_classes_ + answer];
+  }
+
+  void count_answers(const Votes& votes) {
+    result_.n_votes.resize(n_voters_);
+    habit_.resize(static_cast<std::size_t>(n_voters_) * n_classes_);
+    Ballot ballot;
+    for (int item = 0; item < votes.n_items(); ++item) {
+      votes.read_ballot(item, ballot);
+      for (const Vote& vote : ballot) {
+        ++result_.n_votes[vote.voter];
+        if (n_classes_ > 0) ++habit(vote.voter, vote.answer - 1);
+      }
+    }
+  }
+
+  // Turns each voter's counts of the classes into shares.
+  void smooth_habits() {
+    std::vector<double> panel(n_classes_, 0.5);
+    double total = 0.5 * n_classes_;
+    for (int voter = 0; voter < n_voters_; ++voter) {
+      total += result_.voice[voter] * result_.n_votes[voter];
+      for (int answer = 0; answer < n_classes_; ++answer) {
+        panel[answer] += result_.voice[voter] * habit(voter, answer);
+      }
+    }
+    for (double& share : panel) {
+      share /= total;
+      panel_chance_ += share * share;
+    }
+    for (int voter = 0; voter < n_voters_; ++voter) {
+      for (int answer = 0; answer < n_classes_; ++answer) {
+        double& own = habit(voter, answer);
+        own = (own + kPriorVotes * panel[answer]) /
+              (result_.n_votes[voter] + kPriorVotes);
+        result_.lean.push_back(
+            std::clamp(panel[answer] / own, 1 / kMaxLean, kMaxLean));
+      }
+    }
+  }
+
+  void measure_pairs() {
+    agreements_.reserve(meetings_.size());
+    double sum = 0;
+    for (const Meeting& pair : meetings_) {
+      double chance = 0;
+      for (int answer = 0; answer < n_classes_; ++answer) {
+        chance += habit(pair.a, answer) * habit(pair.b, answer);
+      }
+      const double observed = static_cast<double>(pair.agreed) / pair.common;
+      const double kappa = (observed - chance) / (1 - chance);
+      const double weight = pair.copies ? 0
+                                        : pair.common * result_.voice[pair.a] *
+                                              result_.voice[pair.b];
+      agreements_.push_back({chance, kappa, weight});
+      pair_weight_ += weight;
+      sum += weight * kappa;
+    }
+    const double least = kLeastSkill * kLeastSkill;
+    mean_kappa_ =
+        std::clamp(pair_weight_ > 0 ? sum / pair_weight_ : 0, least, 1 - least);
+  }
+
+  // Least squares. All voters move at once, so their order doesn't matter,
+  // and half way, so that the sweeps don't swing.
+  void fit_skills(Executor& executor) {
+    const double average = std::sqrt(mean_kappa_);
+    std::vector<double>& skill = result_.skill;
+    skill.assign(n_voters_, average);
+    for (int sweep = 0; sweep < kSweeps; ++sweep) {
+      executor.checkpoint();
+      std::vector<double> top(n_voters_);
+      std::vector<double> bottom(n_voters_);
+      for (std::size_t at = 0; at < meetings_.size(); ++at) {
+        const Agreement& pair = agreements_[at];
+        const auto add = [&](int voter, int other) {
+          top[voter] += pair.weight * skill[other] * pair.kappa;
+          bottom[voter] += pair.weight * skill[other] * skill[other];
+        };
+        add(meetings_[at].a, meetings_[at].b);
+        add(meetings_[at].b, meetings_[at].a);
+      }
+      for (int voter = 0; voter < n_voters_; ++voter) {
+        if (bottom[voter] == 0) continue;
+        const double n = result_.n_votes[voter];
+        const double aim =
+            (n * top[voter] / bottom[voter] + kPriorVotes * average) /
+            (n + kPriorVotes);
+        skill[voter] =
+            std::clamp((skill[voter] + aim) / 2, kLeastSkill, 1 - kLeastSkill);
+      }
+    }
+  }
+
+  // The variance of kappa that neither skill nor sampling explains, which is
+  // the trace of shared errors.
+  double misfit(double n_voices) const {
+    double sum = 0;
+    for (std::size_t at = 0; at < meetings_.size(); ++at) {
+      const Meeting& met = meetings_[at];
+      const Agreement& pair = agreements_[at];
+      if (pair.weight == 0) continue;
+      const double fitted = result_.skill[met.a] * result_.skill[met.b];
+      const double room = 1 - pair.chance;
+      const double agree = pair.chance + room * fitted;
+      const double sampling = agree * (1 - agree) / (room * room * met.common);
+      const double residual = pair.kappa - fitted;
+      sum += pair.weight / pair_weight_ * (residual * residual - sampling);
+    }
+    // The skills use up a degree of freedom each.
+    const double inflation =
+        n_voices > 3.5 ? (n_voices - 1) / (n_voices - 3) : 1;
+    return std::max(sum, 0.0) * inflation;
+  }
+
+  // Shared errors can also pass for skill without any misfit: most easily
+  // among few voices, and among few classes, where wrong answers coincide.
+  double testability(double n_voices) const {
+    const double n_wrong = panel_chance_ > 0 ? 1 / panel_chance_ - 1 : HUGE_VAL;
+    const double coincide = 1 / std::max(n_wrong, 1.0);
+    return n_voices / (n_voices + kVoicesForHalfTrust * coincide * coincide);
+  }
+
+  void shrink_skills() {
+    double total = 0;
+    double mean = 0;
+    double spread = 0;
+    const auto turnout = [&](int voter) {
+      return result_.voice[voter] * result_.n_votes[voter];
+    };
+    for (int voter = 0; voter < n_voters_; ++voter) total += turnout(voter);
+    if (total == 0) return;
+    for (int voter = 0; voter < n_voters_; ++voter) {
+      mean += turnout(voter) / total * result_.skill[voter];
+    }
+    for (int voter = 0; voter < n_voters_; ++voter) {
+      const double gap = result_.skill[voter] - mean;
+      spread += turnout(voter) / total * gap * gap;
+    }
+    const double n_voices = count_voices(result_.voice, result_.n_votes);
+    const double noise = misfit(n_voices) / (mean * mean) + kTieTolerance;
+    result_.trust = testability(n_voices) * spread / (spread + noise);
+    for (double& skill : result_.skill) {
+      skill = mean + result_.trust * (skill - mean);
+    }
+  }
+
+  void list_resemblances() {
+    const std::vector<int>& n_votes = result_.n_votes;
+    for (std::size_t at = 0; at < meetings_.size(); ++at) {
+      const Meeting& pair = meetings_[at];
+      if (!vote_together(pair, n_votes)) continue;
+      const double overlap =
+          pair.common / std::sqrt(1.0 * n_votes[pair.a] * n_votes[pair.b]);
+      const double excess =
+          (agreements_[at].kappa - mean_kappa_) / (1 - mean_kappa_);
+      result_.resemblances.push_back(
+          {pair.a, pair.b, overlap * std::max(excess, -1.0)});
+    }
+  }
+
+  int n_voters_;
+  int n_classes_;
+  std::vector<Meeting> meetings_;
+  std::vector<Agreement> agreements_;  // one for each meeting
+  std::vector<double> habit_;
+  double panel_chance_ = 0;
+  double pair_weight_ = 0;
+  double mean_kappa_ = 0;
+  Skills result_;
+};
+
+inline Skills estimate_skills(const Evidence& evidence, Kernel kernel,
+                              Executor& executor) {
+  return SkillFit(evidence, kernel, executor).take();
+}
+
+}  // namespace voteworth
+
+#endif  // VOTEWORTH_SKILL_H_
