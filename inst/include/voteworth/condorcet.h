@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -14,41 +15,10 @@
 #include "voteworth/random.h"
 #include "voteworth/resample.h"
 #include "voteworth/rule.h"
+#include "voteworth/running_majority.h"
 #include "voteworth/tally.h"
 
 namespace voteworth {
-
-// The majority's credit, ties split, as votes arrive one by one.
-class RunningMajority {
- public:
-  explicit RunningMajority(int n_answers) : counts_(n_answers + 1) {}
-
-  void start(int gold) {
-    for (const int answer : given_) counts_[answer] = 0;
-    given_.clear();
-    gold_ = gold;
-    most_ = n_tied_ = 0;
-  }
-
-  // kNoAnswer is a wrong answer that no other vote matches.
-  void add(int answer) {
-    given_.push_back(answer);
-    const int count = answer == kNoAnswer ? 1 : ++counts_[answer];
-    n_tied_ = count > most_ ? 1 : n_tied_ + static_cast<int>(count == most_);
-    most_ = std::max(most_, count);
-  }
-
-  double credit() const {
-    return most_ > 0 && counts_[gold_] == most_ ? 1.0 / n_tied_ : 0;
-  }
-
- private:
-  std::vector<int> counts_;
-  std::vector<int> given_;
-  int gold_ = kNoAnswer;
-  int most_ = 0;
-  int n_tied_ = 0;
-};
 
 class Condorcet {
  public:
@@ -94,12 +64,12 @@ class Condorcet {
                   std::vector<double>(most_votes_)};
     const std::size_t n_passes = passes(kCurveItems);
     const double worth = 1.0 / static_cast<double>(n_passes * items_.size());
-    RunningMajority real(n_answers_);
-    RunningMajority independent(n_answers_);
+    RunningMajority real(n_answers_, most_votes_);
+    RunningMajority independent(n_answers_, most_votes_);
     Random random(seed, kCurveStream);
     std::vector<PooledVote> order;
     for (std::size_t draw = 0; draw < n_passes * items_.size(); ++draw) {
-      executor.checkpoint();
+      if (draw % 1024 == 0) executor.checkpoint();
       const Item& item = items_[draw % items_.size()];
       order.assign(votes_.data() + item.first, votes_.data() + item.last);
       real.start(item.gold);
@@ -109,7 +79,7 @@ class Condorcet {
           const auto n_left = static_cast<std::uint32_t>(order.size() - k);
           std::swap(order[k], order[k + random.below(n_left)]);
           real.add(order[k].answer);
-          independent.add(redraw(pools[order[k].pool], item.gold, random));
+          independent.add(redraw(pools, order[k].pool, item.gold, random));
         }
         curves.real[k] += worth * real.credit();
         curves.independent[k] += worth * independent.credit();
@@ -154,29 +124,45 @@ class Condorcet {
     int pool;
     int answer;
   };
-  using Pools = std::vector<std::vector<int>>;
+
+  // Pool p's answers are at positions start[p] to start[p + 1] - 1.
+  struct Pools {
+    std::vector<std::size_t> start;
+    std::vector<int> answers;
+  };
 
   std::size_t passes(std::size_t n_wanted) const {
     return (n_wanted + items_.size() - 1) / items_.size();
   }
 
   Pools fill_pools(const std::vector<std::uint8_t>& times) const {
-    Pools pools(n_pools_);
+    // Each pool is filled from its end, which leaves its start behind.
+    Pools pools{std::vector<std::size_t>(n_pools_ + 1), {}};
     for (const Item& item : items_) {
-      for (int copy = 0; copy < times[item.unit]; ++copy) {
+      const std::size_t copies = times[item.unit];
+      for (std::size_t at = item.first; copies > 0 && at < item.last; ++at) {
+        pools.start[votes_[at].pool] += copies;
+      }
+    }
+    std::partial_sum(pools.start.begin(), pools.start.end(),
+                     pools.start.begin());
+    pools.answers.resize(pools.start.back());
+    for (const Item& item : items_) {
+      for (int copy = times[item.unit]; copy > 0; --copy) {
         for (std::size_t at = item.first; at < item.last; ++at) {
-          const int answer = votes_[at].answer;
-          pools[votes_[at].pool].push_back(
-              open_ ? static_cast<int>(answer == item.gold) : answer);
+          const PooledVote vote = votes_[at];
+          pools.answers[--pools.start[vote.pool]] =
+              open_ ? static_cast<int>(vote.answer == item.gold) : vote.answer;
         }
       }
     }
     return pools;
   }
 
-  int redraw(const std::vector<int>& pool, int gold, Random& random) const {
-    const int drawn =
-        pool[random.below(static_cast<std::uint32_t>(pool.size()))];
+  int redraw(const Pools& pools, int pool, int gold, Random& random) const {
+    const std::size_t first = pools.start[pool];
+    const auto size = static_cast<std::uint32_t>(pools.start[pool + 1] - first);
+    const int drawn = pools.answers[first + random.below(size)];
     return open_ ? drawn * gold : drawn;
   }
 
@@ -184,7 +170,7 @@ class Condorcet {
                                        Random& random) const {
     const Pools pools = fill_pools(times);
     const std::size_t n_passes = passes(kResampleItems);
-    RunningMajority majority(n_answers_);
+    RunningMajority majority(n_answers_, most_votes_);
     double real = 0;
     double independent = 0;
     double n_drawn = 0;
@@ -192,7 +178,7 @@ class Condorcet {
       for (std::size_t draw = 0; draw < n_passes * times[item.unit]; ++draw) {
         majority.start(item.gold);
         for (std::size_t at = item.first; at < item.last; ++at) {
-          majority.add(redraw(pools[votes_[at].pool], item.gold, random));
+          majority.add(redraw(pools, votes_[at].pool, item.gold, random));
         }
         real += item.credit;
         independent += majority.credit();

@@ -1,0 +1,121 @@
+# How often do the 95% intervals cover the simulated truth?
+#
+# Usage: Rscript bench/coverage.R [RUNS]
+#
+# The truth is each figure on one panel of 400,000 items. For a fitted method it
+# is the mean accuracy there of fits to 90% of each run's labels, which is what
+# 10-fold cross-validation estimates.
+library(voteworth)
+
+arguments <- commandArgs(TRUE)
+n_runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 500
+sizes <- c(60, 200, 1000)
+
+panels <- list(
+  copying = function(n) {
+    simulate_panel(
+      n, rep(c(0.75, 0.7, 0.65), each = 3), rep(1:3, each = 3),
+      n_classes = 4, copy = 0.7
+    )
+  },
+  judges = function(n) {
+    simulate_panel(
+      n, c(0.85, 0.85, 0.75, 0.75, 0.7), c(1, 1, 2, 2, 3),
+      copy = 0.8, abstention = 0.05
+    )
+  },
+  independent = function(n) {
+    simulate_panel(n, rep(0.7, 7), c(1, 1, 1, 2, 2, 3, 3), n_classes = 3)
+  }
+)
+
+votes <- c("majority", "shared_error", "source", "auto", "best_voter")
+kish_methods <- c("agreement", "error", "conditional", "deviation")
+
+interval <- function(figure, estimate, lower, upper) {
+  data.frame(figure, estimate, lower, upper)
+}
+
+# The audit's own contrast, without the rest of the audit.
+source_contrast <- utils::getFromNamespace("source_contrast", "voteworth")
+
+dependence_figures <- function(panel, resamples) {
+  worth <- effective_votes(panel, kish_methods, resamples)
+  contrast <- source_contrast(panel, resamples, 0.95)
+  # With two classes the rate is 1 for every pair.
+  contrast <- contrast[contrast$measure != "rate" | length(panel$answers) > 2, ]
+  voter <- voter_influence(panel)[1, ]
+  rbind(
+    interval(
+      paste("effective votes:", worth$method),
+      worth$estimate, worth$lower, worth$upper
+    ),
+    interval(
+      paste("contrast:", contrast$measure, "against", contrast$against),
+      contrast$difference, contrast$lower, contrast$upper
+    ),
+    interval(
+      c("voter: accuracy", "voter: gain without"),
+      c(voter$accuracy, voter$gain_without),
+      c(voter$accuracy_lower, voter$gain_without_lower),
+      c(voter$accuracy_upper, voter$gain_without_upper)
+    )
+  )
+}
+
+vote_figures <- function(result) {
+  rbind(
+    interval(
+      paste("accuracy:", result$method),
+      result$accuracy, result$lower, result$upper
+    ),
+    interval(
+      paste("gain:", result$method),
+      result$gain, result$gain_lower, result$gain_upper
+    )[-1, ]
+  )
+}
+
+# Ties get their share of the credit, as in compare_votes().
+true_accuracy <- function(fit, population) {
+  scores <- predict(fit, population, type = "prob")
+  best <- order(scores$item, -scores$probability)
+  best <- best[!duplicated(scores$item[best])]
+  top <- numeric(length(population$items))
+  top[scores$item[best]] <- scores$probability[best]
+  tied <- scores[scores$probability >= top[scores$item] * (1 - 1e-10), ]
+  right <- tied$answer == population$gold[tied$item]
+  sum(right / tabulate(tied$item)[tied$item]) / length(top)
+}
+
+vote_truth <- function(simulate, n) {
+  fits <- replicate(40, {
+    training <- simulate(round(0.9 * n))
+    population <- simulate(20000)
+    vapply(votes, \(vote) true_accuracy(fit_vote(training, vote), population), 0)
+  })
+  accuracy <- rowMeans(fits)
+  c(accuracy, (accuracy - accuracy[1])[-1])
+}
+
+coverage <- function(simulate, n, dependence_truth) {
+  truth <- c(dependence_truth, vote_truth(simulate, n))
+  covered <- replicate(n_runs, {
+    panel <- simulate(n)
+    figures <- rbind(
+      dependence_figures(panel, 1000), vote_figures(compare_votes(panel, votes))
+    )
+    upper <- ifelse(is.na(figures$upper), Inf, figures$upper)
+    setNames(figures$lower <= truth & truth <= upper, figures$figure)
+  })
+  100 * rowMeans(covered, na.rm = TRUE)
+}
+
+set.seed(1)
+for (name in names(panels)) {
+  truth <- dependence_figures(panels[[name]](4e5), 0)$estimate
+  table <- sapply(sizes, coverage, simulate = panels[[name]], truth)
+  colnames(table) <- paste(sizes, "items")
+  cat("\nCoverage in percent:", name, "\n")
+  print(round(table, 1))
+}

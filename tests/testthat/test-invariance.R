@@ -1,0 +1,81 @@
+# No result may depend on the order of items or voters, on the names of the
+# classes, or on the threads. Ties go by sort order, so there are none here.
+
+untied_votes <- function() {
+  withr::local_seed(1)
+  panel <- simulate_panel(
+    260, c(0.8, 0.8, 0.7, 0.7, 0.65, 0.6, 0.6), c(1, 1, 2, 2, 2, 3, 4),
+    n_classes = 3, copy = 0.6, abstention = 0.05, n_gold = 160
+  )
+  votes <- as.data.frame(panel)
+  majority <- corrected_vote(panel, voter_weights(panel, "equal"))
+  votes <- votes[votes$item %in% majority$item[!majority$tied], ]
+  transform(votes, answer = letters[answer], gold = letters[gold])
+}
+
+# Every number of an audit, in an order that the panel's order can't change.
+audit_numbers <- function(votes) {
+  audit <- seeded(audit_panel(votes, resamples = 100))
+  tables <- Filter(is.data.frame, unclass(audit))
+  numbers <- lapply(tables, function(table) {
+    lapply(Filter(is.numeric, as.list(table)), sort, na.last = TRUE)
+  })
+  c(numbers, list(audit$findings$code, audit$recommendation$voters[[1]]))
+}
+
+votes <- untied_votes()
+expected <- audit_numbers(votes)
+
+test_that("the order of items and voters changes no result", {
+  shuffled <- votes[seeded(sample(nrow(votes))), ]
+  expect_false(identical(unique(shuffled$voter), unique(votes$voter)))
+  expect_equal(audit_numbers(shuffled), expected, tolerance = 1e-5)
+})
+
+test_that("the names of the classes change no result", {
+  rename <- c(a = "z", b = "x", c = "y")
+  renamed <- transform(votes, answer = rename[answer], gold = rename[gold])
+  expect_equal(audit_numbers(renamed), expected, tolerance = 1e-5)
+})
+
+test_that("every kernel and thread count gives identical results", {
+  for (kernel in core_kernels()) {
+    withr::local_options(
+      voteworth.kernel = kernel,
+      voteworth.threads = if (kernel == "portable") 1 else 2
+    )
+    expect_identical(audit_numbers(votes), expected)
+  }
+})
+
+test_that("threads are safe in forked workers", {
+  skip_on_os("windows")
+  withr::local_options(voteworth.threads = 2)
+  worth <- function(worker) seeded(effective_votes(votes))
+  here <- worth()
+  expect_identical(parallel::mclapply(1:2, worth, mc.cores = 2), list(here, here))
+})
+
+test_that("long work reports its progress and can be stopped", {
+  panel <- vote_panel(votes)
+  plan <- pair_plan(panel, "majority", resamples = 1e6, level = 0.95)
+  settings <- list(
+    threads = 2, kernel = "portable",
+    progress = function(done, total) abort("", "stopped", total = total)
+  )
+  stopped <- expect_error(
+    core_resample_pairs(
+      panel, NULL, "agreement", FALSE, source_ids(panel), plan, settings
+    ),
+    class = "stopped"
+  )
+  expect_equal(stopped$total, 1e6)
+})
+
+test_that("bad options are named", {
+  withr::local_options(voteworth.threads = 0)
+  expect_error(
+    shared_errors(votes), "voteworth.threads",
+    class = "voteworth_error_argument"
+  )
+})
