@@ -22,6 +22,8 @@
 #' * `constant_better`: always giving the commonest class beats the majority.
 #' * `overconfident`: the majority's vote share is above its accuracy, by 5
 #'   points and beyond chance.
+#' * `selected_gold`: on a partly labelled open panel with shared mistakes, some
+#'   voter is right on every labelled item.
 #' * `at_chance`: a voter's accuracy can't be told from guessing, and is surely
 #'   within 15 points of it.
 #' * `constant_voter`: a voter gives one answer 20 times or more, and no other.
@@ -46,7 +48,9 @@
 #' * `recommendation`: one row with the `voters` and `method` to use, the
 #'   `accuracy` and the `gain` over the whole panel's majority to expect,
 #'   `gain_lower`, `gain_upper` and a `message`. It is the smallest selection
-#'   within a point of the best cross-validated accuracy.
+#'   within a point of the best cross-validated accuracy, if its interval rules
+#'   out a loss of 5 points. Otherwise it is all voters, with [fit_vote()] if
+#'   that gains anything and the majority if not.
 #' * The results of [shared_errors()] (against gold if there is any),
 #'   [voter_blocs()], [effective_votes()], [voter_influence()],
 #'   [voter_weights()], [corrected_vote()], [fit_vote()], [compare_votes()],

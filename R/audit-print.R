@@ -13,7 +13,7 @@ format.voteworth_audit <- function(x, ..., width = getOption("width")) {
   check_format_version(x)
   width <- min(max(width, 50), 100)
   above <- c(
-    strwrap(paste("<voteworth audit>", audit_heading(x$panel)), width),
+    strwrap(paste("Audit of", audit_heading(x$panel)), width),
     "",
     hanging(paste0(x$verdict$topic, ":"), x$verdict$message, width),
     if (!is.null(x$compare_votes)) c("", comparison_lines(x$compare_votes))

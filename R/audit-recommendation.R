@@ -2,6 +2,9 @@
 
 # A smaller panel is preferred when it gives up no more than this.
 accuracy_slack <- 0.01
+# With few labels that may be luck, so its interval must rule out this loss
+# against the majority.
+max_selection_risk <- 0.05
 
 recommend <- function(audit) {
   everyone <- audit$voter_weights$voter
@@ -12,10 +15,9 @@ recommend <- function(audit) {
   majority <- audit_row(audit$compare_votes, "majority")
   steps <- audit$select_voters
   best <- max(fitted$accuracy, majority$accuracy, steps$accuracy, na.rm = TRUE)
-  # A selection that may be clearly worse than the majority saves too little.
   enough <- which(
     steps$accuracy >= best - accuracy_slack & steps$size < length(everyone) &
-      (steps$gain_lower > -0.05)
+      steps$gain_lower > -max_selection_risk
   )
   if (length(enough) > 0) {
     step <- as.list(steps[enough[1], ])

@@ -90,16 +90,21 @@ majority_verdict <- function(audit) {
   unanimous <- figure("unanimous_wrong")
   sentences(
     sprintf(
-      "It is right on %s of the labelled items; with independent errors it
-      would reach %s, a gap of %s.",
+      "It is right on %s of the labelled items; with %s it would reach %s, a
+      Condorcet gap of %s.",
       as_percent(majority$accuracy),
+      if (audit$panel$open) {
+        "independent errors that never coincide"
+      } else {
+        "independent errors"
+      },
       as_percent(figure("independent_accuracy")$estimate),
       estimate_text(figure("condorcet_gap"), as_points, " points")
     ),
     if (unanimous$n_items > 0) {
       sprintf(
         "It is wrong on %s of the %s.",
-        estimate_text(unanimous, \(x) as_percent(x, 0)),
+        estimate_text(unanimous, as_percent),
         count_of(unanimous$n_items, "unanimous item")
       )
     }
@@ -121,16 +126,17 @@ source_verdict <- function(audit) {
   }
   level <- if (measure == "phi") as_decimal else as_percent
   sprintf(
-    "%s %s within a source and %s across sources, a difference of %s%s.",
+    "%s %s%s within a source and %s across sources, a difference of %s%s.",
     switch(measure,
       phi = "Two voters' errors correlate",
       agreement = "Two voters agree on",
       paste(
-        "Two voters who both", if (gold) "err" else "leave the plurality",
-        "give the same answer"
+        "Where two voters both", if (gold) "err," else "leave the plurality,",
+        "they agree on"
       )
     ),
-    level(row$same_source), level(row$cross_source),
+    level(row$same_source), if (measure == "phi") "" else " of items",
+    level(row$cross_source),
     if (measure == "phi") {
       figure_text(row$difference, row$lower, row$upper, as_decimal)
     } else {

@@ -10,10 +10,14 @@ left_out <- -1L
 make_folds <- function(panel, folds, repeats, shuffle = sample.int) {
   unit <- item_units(panel, seq_along(panel$items))
   labelled <- sort(unique(unit[labelled_items(panel)]))
+  # Classes are dealt evenly: a fold rich in one would leave training poor in it.
+  stratum <- integer(max(unit))
+  if (!panel$open && is.null(panel$group)) stratum[unit] <- panel$gold
   lapply(seq_len(repeats), function(version) {
     fold <- rep(always_train, max(unit))
-    fold[labelled[shuffle(length(labelled))]] <-
-      rep_len(seq_len(folds), length(labelled))
+    dealt <- labelled[shuffle(length(labelled))]
+    dealt <- dealt[order(vctrs::vec_group_id(stratum[dealt]))]
+    fold[dealt] <- rep_len(seq_len(folds), length(dealt))
     fold[unit]
   })
 }

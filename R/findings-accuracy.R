@@ -12,7 +12,7 @@ find_single_voter_better <- function(audit, panel) {
       "single_voter_better", "warning",
       sprintf(
         "One voter, picked in advance, beats the majority by %s.",
-        gain_text(advance)
+        gain_text(advance, as_margin)
       ),
       "Don't use the plain vote: follow the recommendation."
     ))
@@ -39,8 +39,8 @@ find_constant_better <- function(audit, panel) {
     finding(
       "constant_better", warning_if(constant$gain_lower > 0),
       sprintf(
-        "Always giving the commonest class scores %s against the majority.",
-        gain_text(constant)
+        "Always giving the commonest class beats the majority by %s.",
+        gain_text(constant, as_margin)
       ),
       "Check the prompt, and let fit_vote() learn the base rate."
     )
@@ -59,10 +59,29 @@ find_overconfidence <- function(audit, panel) {
         "The majority's vote share is above its accuracy by %s.",
         figure_text(
           majority$overconfidence, majority$overconfidence_lower,
-          majority$overconfidence_upper, as_points, " points"
+          majority$overconfidence_upper, as_margin, " points"
         )
       ),
       "Take confidence from fit_vote()."
+    )
+  }
+}
+
+# Gold that is picked from the voters' answers never shows them all wrong,
+# which voters who share their mistakes are on some items.
+find_selected_gold <- function(audit, panel) {
+  suspect <- panel$open && audit$panel$n_gold < audit$panel$n_items &&
+    !is.null(find_shared_mistakes(audit, panel))
+  if (!suspect) {
+    return(NULL)
+  }
+  votes <- list_votes(panel)
+  solved <- votes$item[which(votes$answer == panel$gold[votes$item])]
+  if (all(labelled_items(panel) %in% solved)) {
+    finding(
+      "selected_gold", "note",
+      "Some voter is right on every labelled item. If only such items got gold,
+      every accuracy is too high: label a random sample."
     )
   }
 }

@@ -5,6 +5,9 @@ as_percent <- function(x, digits = 1) sprintf("%.*f%%", digits, 100 * x)
 # Adding zero keeps a rounded negative from printing as "-0.0".
 as_points <- function(x) sprintf("%+.1f", round(100 * x, 1) + 0)
 
+# For a difference whose direction the sentence gives.
+as_margin <- function(x) sprintf("%.1f", round(100 * x, 1) + 0)
+
 as_decimal <- function(x) sprintf("%.2f", round(x, 2) + 0)
 
 # " (lower to upper)", or as much of it as is known.
@@ -27,8 +30,8 @@ estimate_text <- function(row, format, unit = "") {
   figure_text(row$estimate, row$lower, row$upper, format, unit)
 }
 
-gain_text <- function(row) {
-  figure_text(row$gain, row$gain_lower, row$gain_upper, as_points, " points")
+gain_text <- function(row, format = as_points) {
+  figure_text(row$gain, row$gain_lower, row$gain_upper, format, " points")
 }
 
 sentences <- function(...) paste(c(...), collapse = " ")

@@ -24,7 +24,9 @@ lacks what they need.
 \item \code{recommendation}: one row with the \code{voters} and \code{method} to use, the
 \code{accuracy} and the \code{gain} over the whole panel's majority to expect,
 \code{gain_lower}, \code{gain_upper} and a \code{message}. It is the smallest selection
-within a point of the best cross-validated accuracy.
+within a point of the best cross-validated accuracy, if its interval rules
+out a loss of 5 points. Otherwise it is all voters, with \code{\link[=fit_vote]{fit_vote()}} if
+that gains anything and the majority if not.
 \item The results of \code{\link[=shared_errors]{shared_errors()}} (against gold if there is any),
 \code{\link[=voter_blocs]{voter_blocs()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_influence]{voter_influence()}},
 \code{\link[=voter_weights]{voter_weights()}}, \code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=fit_vote]{fit_vote()}}, \code{\link[=compare_votes]{compare_votes()}},
@@ -67,6 +69,8 @@ on a closed panel, is under 80\% of the voters.
 \item \code{constant_better}: always giving the commonest class beats the majority.
 \item \code{overconfident}: the majority's vote share is above its accuracy, by 5
 points and beyond chance.
+\item \code{selected_gold}: on a partly labelled open panel with shared mistakes, some
+voter is right on every labelled item.
 \item \code{at_chance}: a voter's accuracy can't be told from guessing, and is surely
 within 15 points of it.
 \item \code{constant_voter}: a voter gives one answer 20 times or more, and no other.

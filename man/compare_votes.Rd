@@ -64,9 +64,9 @@ class of the training items.
 }
 
 Cross-validation deals the labelled items into folds, keeping groups
-together. Each fold is decided by rules that learned everything from the
-other folds and the unlabelled items. An abstention is a miss with no
-confidence.
+together, or else spreading the gold classes evenly. Each fold is decided by
+rules that learned everything from the other folds and the unlabelled items.
+An abstention is a miss with no confidence.
 
 Intervals resample the scored items, or whole groups, with gains paired item
 by item. Each resample draws on one repeat, so repeats steady the estimate

@@ -114,6 +114,7 @@ test_that("faults in the votes are found", {
 
 test_that("small samples and overconfidence are found", {
   expect_true(all(c("few_items", "overconfident") %in% ten$findings$code))
+  expect_match(finding_of(ten, "selected_gold")$message, "too high")
   expect_true(
     "few_labels" %in% codes(seeded(simulate_panel(200, 1:3 / 4, n_gold = 30)))
   )

@@ -96,3 +96,8 @@ test_that("methods that don't apply are refused", {
   expect_error(compare_votes(panel, "mean"), class = "voteworth_error_argument")
   expect_error(compare_votes(diag(2)), class = "voteworth_error_no_gold")
 })
+
+test_that("on balanced classes the commonest class is worth its share", {
+  panel <- vote_panel(cbind(rep(1, 200)), gold = rep(1:10, 20))
+  expect_equal(compare_votes(panel, "commonest_class")$accuracy, 0.1)
+})

@@ -20,7 +20,8 @@ audit_numbers <- function(votes) {
   numbers <- lapply(tables, function(table) {
     lapply(Filter(is.numeric, as.list(table)), sort, na.last = TRUE)
   })
-  c(numbers, list(audit$findings$code, audit$recommendation$voters[[1]]))
+  chosen <- sort(audit$recommendation$voters[[1]])
+  c(numbers, list(audit$findings$code, chosen))
 }
 
 votes <- untied_votes()
