@@ -101,8 +101,8 @@ describe_copies <- function(weights) {
 describe_held_out <- function(held_out) {
   if (!is.null(held_out)) {
     sprintf(
-      "Right on %.0f%% of %s. compare_votes() gives an interval.",
-      100 * mean(held_out$credit), count_of(nrow(held_out), "item")
+      "Right on %s of %s. compare_votes() gives an interval.",
+      as_percent(mean(held_out$credit), 0), count_of(nrow(held_out), "item")
     )
   }
 }

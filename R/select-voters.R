@@ -39,6 +39,8 @@
 #' * `cost`: the sum of their costs.
 #' * `accuracy`, with its interval from `lower` to `upper`.
 #' * `effective_votes`: those of the row's voters, by `"error"`.
+#' * `gain`, `gain_lower`, `gain_upper`: the accuracy less that of the majority
+#'   of all voters, on the same items.
 #' * `n_items`: the items with gold.
 #' * `note`: why a figure is `NA`, or what to mind.
 #' @export
@@ -74,17 +76,18 @@ select_voters <- function(panel, max_size = NULL, cost = NULL, budget = NULL,
   added <- lapply(search$offers[path$offers], function(at) panel$voters[at])
   voters <- lapply(seq_along(added), function(step) unlist(added[1:step]))
   costs <- cumsum(search$costs[path$offers])
-  accuracy <- validate_selection(panel, search, costs, resamples, level)
+  scores <- validate_selection(panel, search, costs, resamples, level)
   worth <- selected_worth(panel, voters)
   if (resamples > 0) warn_few_groups(panel, "gold")
   new_result(
-    list(
+    list2(
       size = lengths(voters), voters = voters, cost = costs,
-      accuracy = accuracy$estimate,
-      lower = accuracy$lower, upper = accuracy$upper,
+      accuracy = scores$accuracy$estimate,
+      lower = scores$accuracy$lower, upper = scores$accuracy$upper,
       effective_votes = worth$estimate,
+      !!!name_interval(scores$gain, "gain"),
       n_items = length(labelled_items(panel)),
-      note = unlist(Map(join_notes, accuracy$note, worth$note), FALSE, FALSE)
+      note = unlist(Map(join_notes, scores$note, worth$note), FALSE, FALSE)
     ),
     "selection",
     method = method, level = level
@@ -156,12 +159,13 @@ stop_nothing_fits <- function(search, by, call = caller_env()) {
   )
 }
 
-# Each step's held-out accuracy, with its interval and a note.
+# Each step's held-out `accuracy` and `gain`, with intervals, and a `note`.
 validate_selection <- function(panel, search, costs, resamples, level) {
   plan <- bootstrap_plan(panel, labelled_items(panel), resamples, level)
   if (plan$n_units < 2) {
+    unknown <- list(estimate = NA_real_, lower = NA_real_, upper = NA_real_)
     return(list(
-      estimate = NA_real_, lower = NA_real_, upper = NA_real_,
+      accuracy = unknown, gain = unknown,
       note = "No accuracy: validation needs gold on two items or groups."
     ))
   }
@@ -170,9 +174,14 @@ validate_selection <- function(panel, search, costs, resamples, level) {
     core_validate_selection, as_evidence(panel), search, costs, folds,
     task = "Validating the selection"
   )
-  dim(credit) <- c(length(plan$items), length(folds), length(costs))
-  caveat <- if (resamples > 0) plan_caveat(plan)
-  c(mean_intervals(credit, plan), list(note = join_notes(caveat)))
+  values <- c(credit, credit - majority_credit(panel))
+  dim(values) <- c(length(plan$items), length(folds), 2 * length(costs))
+  is_gain <- rep(c(FALSE, TRUE), each = length(costs))
+  intervals <- mean_intervals(values, plan, lowest = -as.double(is_gain))
+  list(
+    accuracy = intervals[!is_gain, ], gain = intervals[is_gain, ],
+    note = join_notes(if (resamples > 0) plan_caveat(plan))
+  )
 }
 
 # The effective votes of each step's voters, with a note where there are none.

@@ -44,6 +44,8 @@ order of selection.
 \item \code{cost}: the sum of their costs.
 \item \code{accuracy}, with its interval from \code{lower} to \code{upper}.
 \item \code{effective_votes}: those of the row's voters, by \code{"error"}.
+\item \code{gain}, \code{gain_lower}, \code{gain_upper}: the accuracy less that of the majority
+of all voters, on the same items.
 \item \code{n_items}: the items with gold.
 \item \code{note}: why a figure is \code{NA}, or what to mind.
 }

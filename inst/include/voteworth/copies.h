@@ -3,6 +3,7 @@
 #define VOTEWORTH_COPIES_H_
 
 #include <algorithm>
+#include <cstddef>
 #include <vector>
 
 #include "voteworth/pair_counts.h"
@@ -12,8 +13,13 @@
 namespace voteworth {
 
 // Good voters resemble each other too, so only the nearest pairs are copies:
-// those that differ at most this share as often as the panel's pairs do.
-constexpr double kCopyDisagreement = 0.05;
+// those that differ at most this share as often as expected. The bar is lower
+// with many answers, where agreeing on an error is no accident.
+inline double copy_disagreement(int n_classes) {
+  const double coincidence = n_classes > 1 ? 1.0 / (n_classes - 1) : 0;
+  return coincidence * 0.05 + (1 - coincidence) * 0.15;
+}
+
 // An ordinary pair that should differ this often never does 1 time in 150.
 constexpr double kCopyEvidence = 5;
 
@@ -95,21 +101,22 @@ inline double count_voices(const std::vector<double>& voice,
   return total;
 }
 
-// Sets each meeting's `copies`, and gives each voter's share of a voice.
-inline std::vector<double> mark_copies(std::vector<Meeting>& meetings,
-                                       const std::vector<int>& n_votes) {
+// Marks the pairs that are far more alike than the panel's usual pair.
+// `n_classes` is 0 for many.
+inline void mark_copies(std::vector<Meeting>& meetings,
+                        const std::vector<int>& n_votes, int n_classes) {
+  const double most = copy_disagreement(n_classes);
   const double usual = usual_disagreement(meetings, n_votes);
   for (Meeting& pair : meetings) {
     const double expected = usual * pair.common;
     pair.copies = vote_together(pair, n_votes) && expected >= kCopyEvidence &&
-                  pair.common - pair.agreed <= kCopyDisagreement * expected;
+                  pair.common - pair.agreed <= most * expected;
   }
   // With fewer than three voices, nothing tells copies from voters who agree
   // because they are right.
   if (count_voices(voices(meetings, n_votes), n_votes) < 2.5) {
     for (Meeting& pair : meetings) pair.copies = false;
   }
-  return voices(meetings, n_votes);
 }
 
 }  // namespace voteworth

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "voteworth/copies.h"
@@ -49,10 +50,16 @@ class SkillFit {
         n_classes_(table_classes(evidence)),
         meetings_(list_meetings(evidence.votes, kernel, executor)) {
     count_answers(evidence.votes);
-    result_.voice = mark_copies(meetings_, result_.n_votes);
+    mark_copies(meetings_, result_.n_votes, n_classes_);
+    result_.voice = voices(meetings_, result_.n_votes);
     smooth_habits();
     measure_pairs();
     fit_skills(executor);
+    if (acquit_copies()) {
+      result_.voice = voices(meetings_, result_.n_votes);
+      measure_pairs();
+      fit_skills(executor);
+    }
     shrink_skills();
     list_resemblances();
   }
@@ -60,7 +67,8 @@ class SkillFit {
   Skills take() { return std::move(result_); }
 
  private:
-  static constexpr int kSweeps = 30;
+  static constexpr int kMaxSweeps = 30;
+  static constexpr double kSettled = 1e-4;
   static constexpr double kLeastSkill = 0.01;
 
   struct Agreement {
@@ -112,7 +120,9 @@ class SkillFit {
   }
 
   void measure_pairs() {
+    agreements_.clear();
     agreements_.reserve(meetings_.size());
+    pair_weight_ = 0;
     double sum = 0;
     for (const Meeting& pair : meetings_) {
       double chance = 0;
@@ -139,8 +149,10 @@ class SkillFit {
     const double average = std::sqrt(mean_kappa_);
     std::vector<double>& skill = result_.skill;
     skill.assign(n_voters_, average);
-    for (int sweep = 0; sweep < kSweeps; ++sweep) {
+    double moved = 1;
+    for (int sweep = 0; sweep < kMaxSweeps && moved > kSettled; ++sweep) {
       executor.checkpoint();
+      moved = 0;
       std::vector<double> top(n_voters_);
       std::vector<double> bottom(n_voters_);
       for (std::size_t at = 0; at < meetings_.size(); ++at) {
@@ -158,10 +170,28 @@ class SkillFit {
         const double aim =
             (n * top[voter] / bottom[voter] + kPriorVotes * average) /
             (n + kPriorVotes);
-        skill[voter] =
+        const double next =
             std::clamp((skill[voter] + aim) / 2, kLeastSkill, 1 - kLeastSkill);
+        moved = std::max(moved, std::abs(next - skill[voter]));
+        skill[voter] = next;
       }
     }
+  }
+
+  // Two voters whom the others show to be very good are bound to agree, and
+  // are no copies for that. Returns whether there were any.
+  bool acquit_copies() {
+    bool any = false;
+    for (std::size_t at = 0; at < meetings_.size(); ++at) {
+      Meeting& pair = meetings_[at];
+      const double expected = 1 - result_.skill[pair.a] * result_.skill[pair.b];
+      const double observed = 1 - agreements_[at].kappa;
+      if (pair.copies && observed > copy_disagreement(n_classes_) * expected) {
+        pair.copies = false;
+        any = true;
+      }
+    }
+    return any;
   }
 
   // The variance of kappa that neither skill nor sampling explains, which is
