@@ -63,6 +63,7 @@ install_from_apt <- function(system_packages, r_packages) {
     message("Installing from apt: ", toString(known))
     quietly(apt, "install", "--yes", "--no-install-recommends", known)
   }
+  invisible()
 }
 
 install_from_cran <- function(packages) {
@@ -75,7 +76,7 @@ install_from_cran <- function(packages) {
   }
   logs <- file.path(getwd(), ".build", "install-logs")
   dir.create(logs, recursive = TRUE, showWarnings = FALSE)
-  # The builds are make's jobs, whose list would otherwise fill the screen.
+  # Parallel installs go through make, which would echo each command.
   Sys.setenv(MAKEFLAGS = "-s")
   utils::install.packages(
     packages,

@@ -50,14 +50,8 @@ Decisions fit_and_apply(const Method& method, const Evidence& evidence,
 
 Decisions held_out(const Method& method, const Evidence& evidence,
                    Kernel kernel, Executor& executor) {
-  const int n_items = evidence.votes.n_items();
-  Folds folds(1);
-  for (int item = 0; item < n_items; ++item) {
-    folds[0].push_back(evidence.gold[item] == kNoAnswer ? kAlwaysTrain
-                                                        : 1 + item % 2);
-  }
-  Decisions decisions(n_items);
-  cross_validate(evidence, {method}, folds, kernel, executor,
+  Decisions decisions(evidence.votes.n_items());
+  cross_validate(evidence, {method}, two_folds(evidence), kernel, executor,
                  [&](std::size_t, std::size_t, int item, const auto& scores) {
                    decisions[item] = checked_decision(method, scores);
                  });

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "voteworth/cross_validation.h"
 #include "voteworth/random.h"
 #include "voteworth/rule.h"
 #include "voteworth/votes.h"
@@ -129,6 +130,16 @@ inline Recipe draw_recipe(std::uint64_t seed, double max_pair_items) {
       return {shape, pick(kFills), pick(kLabelled), random.below(3) == 0};
     }
   }
+}
+
+// The labelled items alternate between two folds.
+inline Folds two_folds(const Evidence& evidence) {
+  Folds folds(1);
+  int n_labelled = 0;
+  for (const int gold : evidence.gold) {
+    folds[0].push_back(gold == kNoAnswer ? kAlwaysTrain : 1 + n_labelled++ % 2);
+  }
+  return folds;
 }
 
 inline void expect(bool holds, const std::string& claim) {

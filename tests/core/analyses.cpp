@@ -1,0 +1,120 @@
+// Checks the analyses of the labelled items: influence, the Condorcet curves,
+// resampled totals and the selection of voters.
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <set>
+#include <vector>
+
+#include "panels.h"
+#include "voteworth/condorcet.h"
+#include "voteworth/influence.h"
+#include "voteworth/methods.h"
+#include "voteworth/resample.h"
+#include "voteworth/selection.h"
+
+namespace voteworth::test {
+namespace {
+
+using Units = std::vector<std::vector<int>>;
+
+// The labelled items, three to a unit.
+Units labelled_units(const Panel& panel) {
+  Units units;
+  for (int item = 0; item < panel.n_items(); ++item) {
+    if (panel.gold()[item] == kNoAnswer) continue;
+    if (units.empty() || units.back().size() == 3) units.emplace_back();
+    units.back().push_back(item);
+  }
+  return units;
+}
+
+bool are_shares(const std::vector<double>& values) {
+  return std::all_of(values.begin(), values.end(), [](double value) {
+    return 0 <= value && value <= 1 + 1e-9;
+  });
+}
+
+// run(executor) must give the same shares on one thread and on many.
+template <typename Run>
+void expect_steady_shares(const char* claim, const Run& run) {
+  Executor alone(kThreadCounts.front());
+  Executor many(kThreadCounts.back());
+  const std::vector<double> shares = run(alone);
+  expect(are_shares(shares) && shares == run(many), claim);
+}
+
+void check_influence(const Panel& panel, const Votes& votes,
+                     const Units& units) {
+  Executor executor;
+  const auto influence = voter_influence(votes, panel.gold(), units, executor);
+  for (int voter = 0; voter < panel.n_voters(); ++voter) {
+    int n_right = 0;
+    for (int item = 0; item < panel.n_items(); ++item) {
+      const int gold = panel.gold()[item];
+      if (gold != kNoAnswer && panel.answer(item, voter) == gold) ++n_right;
+    }
+    expect(influence[voter].right.y == n_right, "a plain count of right votes");
+  }
+}
+
+void check_resamples(const Evidence& evidence, const Units& units) {
+  const Bootstrap bootstrap{static_cast<int>(units.size()), 6, units.size()};
+  const Condorcet condorcet(evidence, units);
+  Executor executor;
+  const Condorcet::Curves curves = condorcet.curves(bootstrap.seed, executor);
+  expect(are_shares(curves.real) && are_shares(curves.independent),
+         "the Condorcet curves are accuracies");
+  expect_steady_shares("Condorcet resamples are steady", [&](Executor& own) {
+    return condorcet.resample(bootstrap, own);
+  });
+  // Two columns in two versions, each of which adds up to 1.
+  const std::vector<double> sums(4 * units.size(), 1.0 / bootstrap.n_units);
+  expect_steady_shares("resampled totals are steady", [&](Executor& own) {
+    return resample_totals({sums.data(), 2, 2}, bootstrap, own);
+  });
+}
+
+void check_selection(const Evidence& evidence, const Method& method) {
+  constexpr int kSteps = 3;
+  const int n_items = evidence.votes.n_items();
+  Search search{method, true, {}, kSteps, true, available_kernels().back()};
+  for (int voter = 0; voter < evidence.votes.n_voters(); ++voter) {
+    search.offers.push_back({{voter}, 1.0 + voter % 2});
+  }
+  Executor many(kThreadCounts.back());
+  const Path path = select_offers(evidence, search, kSteps, 4, many);
+  const std::set<int> distinct(path.offers.begin(), path.offers.end());
+  expect(!distinct.empty() && distinct.size() == path.offers.size(),
+         "a selection takes each offer once");
+  expect_steady_shares("a validated selection is steady", [&](Executor& own) {
+    std::vector<double> credits(std::size_t{kSteps} * n_items);
+    validate_selection(
+        evidence, search, {1, 3, 4}, two_folds(evidence), own,
+        [&](std::size_t step, std::size_t, int item, double credit) {
+          credits[step * n_items + item] = credit;
+        });
+    return credits;
+  });
+}
+
+// The methods take turns at selecting.
+void check_panel(const Panel& panel) {
+  const Units units = labelled_units(panel);
+  if (units.empty()) return;
+  const std::vector<Method> methods = all_methods();
+  std::size_t turn = panel.n_votes();
+  for (const Votes& votes : panel.layouts()) {
+    const Evidence evidence = panel.evidence(votes);
+    check_influence(panel, votes, units);
+    check_resamples(evidence, units);
+    check_selection(evidence, methods[turn++ % methods.size()]);
+  }
+}
+
+}  // namespace
+}  // namespace voteworth::test
+
+int main() {
+  return voteworth::test::check_panels(80, 3e4, voteworth::test::check_panel);
+}
