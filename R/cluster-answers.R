@@ -58,86 +58,47 @@ cluster_answers <- function(data, same = NULL, embed = NULL, threshold = 0.78,
                               "unknown", "i don't know", "i dont know", "n/a",
                               "na", "none", "no answer"
                             )) {
-  check_free_text_table(data)
+  call <- current_env()
+  if (!is.data.frame(data)) stop_argument(data, "a data frame", "data", call)
+  check_unique_names(names(data), "Columns", call)
+  columns <- default_role_columns(names(data), "gold", call)
   check_matchers(same, embed)
   check_number(threshold, min = -1, max = 1)
   if (!is.null(abstain) && !is.character(abstain)) {
-    stop_argument(abstain, "a character vector", "abstain", current_env())
+    stop_argument(abstain, "a character vector", "abstain", call)
   }
 
-  texts <- stack_texts(data)
+  texts <- stack_texts(set_names(as.list(data)[columns], names(columns)), call)
   texts$key <- drop_abstentions(texts, text_key(as.character(abstain)))
   texts <- texts[!is.na(texts$key), ]
-  first_key <- cluster_keys(texts, same, embed, threshold, current_env())
+  first_key <- cluster_keys(texts, same, embed, threshold, call)
   merged <- texts$text[match(first_key, texts$key)]
 
   data <- tibble::as_tibble(data)
-  for (column in intersect(c("answer", "gold"), names(data))) {
-    at <- texts$is_gold == (column == "gold")
-    data[[column]] <- replace(
+  for (role in intersect(c("answer", "gold"), names(columns))) {
+    at <- texts$is_gold == (role == "gold")
+    data[[columns[[role]]]] <- replace(
       rep(NA_character_, nrow(data)), texts$row[at], merged[at]
     )
   }
   data
 }
 
-check_free_text_table <- function(data, call = caller_env()) {
-  if (!is.data.frame(data)) {
-    stop_argument(data, "a data frame", "data", call)
-  }
-  for (column in c("item", "voter", "answer", intersect("gold", names(data)))) {
-    if (sum(names(data) == column) != 1 || !is.atomic(data[[column]])) {
-      stop_voteworth(
-        c(
-          "{.arg data} must have one {.field {column}} column of plain values.",
-          i = "Its columns are {first_few(names(data), 10)}."
-        ),
-        "column",
-        call = call
-      )
-    }
-  }
-  unnamed <- which(is.na(data$item) | is.na(data$voter))
-  if (length(unnamed) > 0) {
-    stop_voteworth(
-      "Every row needs an item and a voter, but row {unnamed[1]} lacks one.",
-      "missing_id",
-      call = call
-    )
-  }
-}
-
 # A row for each answer, in voter order, and then a row for each gold.
-stack_texts <- function(data, call = caller_env()) {
-  voter <- data$voter
-  row <- order(if (is.factor(voter)) voter else vctrs::vec_group_id(voter))
-  text <- c(free_text(data$answer)[row], free_text(data[["gold"]][row]))
-  row <- rep_len(row, length(text))
-  if (!all(validUTF8(text))) {
-    stop_voteworth(
-      c(
-        "Row {row[!validUTF8(text)][1]} holds text that is not valid UTF-8.",
-        i = "Convert it with {.fn iconv}."
-      ),
-      "encoding",
-      call = call
-    )
-  }
-  text <- trimws(text, whitespace = "[\\h\\v]")
+stack_texts <- function(values, call) {
+  for (role in names(values)) check_values(values[[role]], role, call)
+  index_ids(values$item, "item", call)
+  row <- order(index_ids(values$voter, "voter", call)$at)
+  given <- c(as_label(values$answer[row]), as_label(values$gold[row]))
+  text <- trim_label(given, call)
+  text[is.na(text) & !is.na(given)] <- ""
   tibble(
-    row = row,
-    item = data$item[row],
-    is_gold = seq_along(text) > nrow(data),
+    row = rep_len(row, length(text)),
+    item = values$item[row],
+    is_gold = seq_along(text) > length(values$item),
     text = text,
     key = text_key(text)
   )
-}
-
-free_text <- function(x) {
-  # as.character() would write 100000 as 1e+05, which no voter does.
-  is_number <- is_bare_double(x)
-  text <- if (is_number) sprintf("%.15g", x) else as.character(x)
-  replace(enc2utf8(text), is.na(x), NA)
 }
 
 # What is left of a text when case and the blanks and dots around it are gone.

@@ -15,7 +15,8 @@ stored_table <- function(lazy, call) {
       toString(paste(columns, "AS", names(columns))), given
     ))
   }
-  columns <- stored_columns(colnames(lazy), con, call)
+  columns <- default_role_columns(colnames(lazy), optional_roles, call)
+  columns[] <- quote_sql(dbplyr::ident(unname(columns)), con)
   raw <- select_rows(columns)
   examples <- lapply(set_names(setdiff(raw$roles, "item")), example_of, raw)
   check_stored_types(examples, call)
@@ -29,30 +30,6 @@ stored_table <- function(lazy, call) {
 }
 
 optional_roles <- c("gold", "source")
-
-# The quoted name of each role's column.
-stored_columns <- function(header, con, call) {
-  needed <- c("item", "voter", "answer")
-  columns <- lapply(
-    set_names(c(needed, optional_roles)), find_role, set_names(header), list(),
-    call
-  )
-  columns <- vapply(Filter(Negate(is.null), columns), as_string, "")
-  lacking <- setdiff(needed, names(columns))
-  if (length(lacking) > 0) {
-    stop_voteworth(
-      c(
-        "The database table has no column for {.field {lacking}}.",
-        i = "Its columns are {first_few(header, 8)}.",
-        i = "It must have a row for each vote. Name its columns with
-        {.fn dplyr::rename}."
-      ),
-      "columns",
-      call = call
-    )
-  }
-  set_names(quote_sql(dbplyr::ident(unname(columns)), con), names(columns))
-}
 
 # One value of a column, which shows its type; none if the column is empty.
 example_of <- function(role, table) {

@@ -56,6 +56,14 @@ test_that("rows and other columns stay as they were", {
   expect_equal(nrow(cluster_answers(data[0, ], same = same_initial)), 0)
 })
 
+test_that("columns are found in any letter case, as a panel finds them", {
+  data <- data.frame(Item = 1, Voter = 1:2, ANSWER = c("a", "A"), Gold = "A.")
+  result <- cluster_answers(data)
+  expect_named(result, names(data))
+  expect_equal(shared_errors(result, "gold")$n_both, 0)
+  expect_equal(result$Gold, c("a", "a"))
+})
+
 test_that("an answer is compared with first members only, in voter order", {
   near <- function(a, b) abs(as.numeric(a) - as.numeric(b)) <= 1
   data <- rbind(one_item(c("1", "2", "3")), one_item(c("1", "2", "3")))
@@ -209,7 +217,7 @@ test_that("arguments are checked", {
       class = "voteworth_error_argument"
     )
   }
-  expect_error(cluster_answers(data[-2]), class = "voteworth_error_column")
+  expect_error(cluster_answers(data[-2]), class = "voteworth_error_columns")
   expect_error(
     cluster_answers(transform(data, item = NA)),
     class = "voteworth_error_missing_id"
