@@ -180,16 +180,17 @@ autoplot.voteworth_estimate_rate <- function(object, ...) {
     no_row_lines()
 }
 
+estimator_labels <- c(
+  vote = "The vote alone", gold = "The labels alone",
+  corrected = "The vote, corrected by the labels"
+)
+
 estimator_scales <- function(shown) {
-  labels <- c(
-    vote = "The vote alone", gold = "The labels alone",
-    corrected = "The vote, corrected by the labels"
-  )
   scale <- function(make, values) {
     make(
       NULL,
-      values = set_names(values, names(labels)), breaks = shown,
-      labels = unname(labels[shown])
+      values = set_names(values, names(estimator_labels)), breaks = shown,
+      labels = unname(estimator_labels[shown])
     )
   }
   list(

@@ -40,7 +40,7 @@ autoplot.voteworth_fit <- function(
       plot_table(tidy(object), c("voter", "weight"), "source"),
       c(
         sprintf("Fitted by \"%s\".", object$method),
-        weights_subtitle(object$method)
+        weights_subtitle(if (object$calibrated) "stacked" else object$method)
       )
     ))
   }

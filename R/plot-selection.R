@@ -26,31 +26,33 @@ autoplot.voteworth_selection <- function(object, ...) {
     plot_titles(
       title,
       "Each point is scored on items that played no part in choosing voters.",
-      c(sub("Lines", "The band's edges", interval_caption(object)), absent),
+      c(interval_caption(object, marks = "The band shows"), absent),
       x = if (priced) "Cost per item" else "Voters", y = "Held-out accuracy"
     ) +
     plot_theme() +
-    ggplot2::theme(plot.margin = ggplot2::margin(5.5, 60, 5.5, 5.5))
+    ggplot2::theme(plot.margin = ggplot2::margin(5.5, 75, 5.5, 5.5))
 }
 
-# Names what each step adds, or its whole panel if it drops a voter.
 step_axis <- function(steps) {
-  panels <- steps[["voters"]]
-  if (is.null(panels)) {
+  if (is.null(steps[["voters"]])) {
     return(ggplot2::waiver())
   }
-  labels <- unlist(Map(function(voters, before) {
-    grows <- length(before) > 0 && all(before %in% voters)
-    named <- if (grows) setdiff(voters, before) else voters
-    paste0(
-      if (grows) "+ ", axis_label(named[1], 26),
-      if (length(named) > 1) paste(" and", length(named) - 1, "more")
-    )
-  }, panels, c(list(NULL), panels[-length(panels)])))
   ggplot2::dup_axis(
-    name = NULL, breaks = steps$cost, labels = labels,
+    name = NULL, breaks = steps$cost, labels = step_labels(steps$voters),
     guide = ggplot2::guide_axis(
       angle = if (nrow(steps) > 12) 90 else 45, check.overlap = nrow(steps) > 40
     )
   )
+}
+
+# Names what each of the `panels` adds to the one before it.
+step_labels <- function(panels) {
+  unlist(Map(function(voters, before) {
+    grows <- length(before) > 0 && all(before %in% voters)
+    named <- if (grows) setdiff(voters, before) else voters
+    paste0(
+      if (grows) "+ ", axis_label(named[1], 30),
+      if (length(named) > 1) paste(" and", length(named) - 1, "more")
+    )
+  }, panels, c(list(NULL), panels[-length(panels)])))
 }

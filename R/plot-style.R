@@ -97,11 +97,12 @@ interval_marks <- function(...) {
 
 point_size <- function(n_rows) label_size(n_rows) / 3 - 0.6
 
-interval_caption <- function(object, lower = object[["lower"]]) {
+interval_caption <- function(object, lower = object[["lower"]],
+                             marks = "Lines are") {
   if (any(!is.na(lower))) {
     level <- attr(object, "level")
     paste(
-      c("Lines are", if (!is.null(level)) percent_label(level), "intervals."),
+      c(marks, if (!is.null(level)) percent_label(level), "intervals."),
       collapse = " "
     )
   }

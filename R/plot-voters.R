@@ -15,8 +15,14 @@ weights_subtitle <- function(method) {
     source = "Each source has one vote, divided among its voters.",
     equal = ,
     majority = "Every voter has one vote.",
+    dawid_skene = ,
+    stacked = "A weight is what a vote adds to the log odds of its answer.",
     best_voter = "The voter that did best on the labelled items decides."
   )
+}
+
+equal_weights_caption <- function(weight) {
+  if (isTRUE(diff(range(weight)) < 1e-9)) "The weights are all equal."
 }
 
 weight_plot <- function(weights, subtitle) {
@@ -33,9 +39,7 @@ weight_plot <- function(weights, subtitle) {
     plot_titles(
       "Weight of each voter", subtitle,
       c(
-        if (isTRUE(diff(range(weights$weight)) < 1e-9)) {
-          "The weights are all equal."
-        },
+        equal_weights_caption(weights$weight),
         missing_caption(weights$voter, weights$weight)
       ),
       x = "Weight"

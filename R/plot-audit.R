@@ -1,0 +1,199 @@
+#' Plot an audit
+#'
+#' Sums up an audit in one figure. Each of its tables has a plot of its own too,
+#' such as `autoplot(audit$shared_errors)`.
+#'
+#' @details
+#' * `"summary"`: the weight of each voter, beside the held-out accuracy of each
+#'   way to vote and of single voters. Without gold it has the weights alone.
+#'   They are the shared-error weights, or those of [fit_vote()] where these say
+#'   nothing: with two classes, or when all are equal.
+#' * `"size"` (needs gold): the majority's accuracy and the effective votes of
+#'   smaller panels drawn from these voters, beside what the same voters would
+#'   give if they erred independently.
+#'
+#' @param object An audit from [audit_panel()].
+#' @param type A string: `"summary"` or `"size"`.
+#' @param ... Must be empty.
+#'
+#' @return A ggplot.
+#' @seealso [voteworth-plots] for the plots of tables.
+#' @method autoplot voteworth_audit
+#' @export
+#' @examples
+#' set.seed(1)
+#' audit <- audit_panel(ten_voters)
+#' autoplot(audit)
+#' autoplot(audit, type = "size")
+autoplot.voteworth_audit <- function(object, type = c("summary", "size"), ...) {
+  check_no_dots(...)
+  check_format_version(object)
+  type <- match_choice(type, c("summary", "size"))
+  if (type == "size") {
+    return(size_plot(object$panel_size, object$panel$open))
+  }
+  weights <- object$voter_weights
+  subtitle <- weights_subtitle("shared_error")
+  if (is_binary(object) || has_equal_weights(weights)) {
+    weights <- tidy(object$fit_vote)
+    subtitle <- "The weights are the fitted vote's, as shared-error weights say
+      nothing here."
+  }
+  weights <- plot_table(weights, c("voter", "weight"), "source")
+  if (is.null(object$compare_votes)) {
+    return(weight_plot(weights, c(subtitle, "Accuracy needs gold.")))
+  }
+  summary_plot(weights, object$compare_votes, subtitle)
+}
+
+summary_plot <- function(weights, comparison, subtitle, call = caller_env()) {
+  figures <- in_order(c("Weight of each voter", "Held-out accuracy"))
+  weights <- sort_voters(weights, weights$weight)
+  weights$figure <- figures[1]
+  methods <- comparison_rows(comparison, call)
+  methods$figure <- figures[2]
+  # The rows share one scale, so a prefix keeps a voter's name from a method's.
+  rows <- top_down(c(paste0("v", weights$voter), paste0("m", methods$label)))
+  weights$row <- utils::head(rows, nrow(weights))
+  methods$row <- utils::tail(rows, nrow(methods))
+  ggplot2::ggplot(mapping = ggplot2::aes(y = .data$row)) +
+    source_bars(weights) +
+    accuracy_marks(methods) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$figure), scales = "free") +
+    ggplot2::scale_x_continuous(n.breaks = 4, guide = name_guide(Inf)) +
+    ggplot2::scale_y_discrete(
+      limits = function(shown) intersect(levels(rows), shown),
+      labels = summary_label, guide = name_guide(nrow(weights))
+    ) +
+    plot_titles(
+      "Weights and accuracy", subtitle,
+      c(
+        held_out_text(methods), interval_caption(comparison),
+        hindsight_caption(methods), equal_weights_caption(weights$weight),
+        missing_caption(methods$label, methods$accuracy, methods$note)
+      )
+    ) +
+    plot_theme(nrow(weights)) +
+    no_row_lines() +
+    ggplot2::theme(
+      legend.box = "vertical", legend.margin = ggplot2::margin(),
+      legend.spacing.y = ggplot2::unit(2, "pt"),
+      legend.key.size = ggplot2::unit(11, "pt")
+    )
+}
+
+summary_label <- function(rows) {
+  names <- substring(rows, 2)
+  wrapped <- vapply(strwrap(names, 20, simplify = FALSE), paste, "",
+    collapse = "\n"
+  )
+  ifelse(startsWith(rows, "v"), axis_label(names, 28), wrapped)
+}
+
+source_bars <- function(weights) {
+  bars <- function(...) ggplot2::geom_col(..., data = weights, width = 0.7)
+  if (!sources_group(weights$source, length(plot_colours))) {
+    return(bars(ggplot2::aes(.data$weight), fill = plot_colour("blue")))
+  }
+  list(
+    bars(ggplot2::aes(.data$weight, fill = .data$source)),
+    ggplot2::scale_fill_manual(
+      "Source",
+      values = unname(plot_colours), labels = axis_label,
+      guide = ggplot2::guide_legend(ncol = 4, byrow = TRUE, order = 1)
+    )
+  )
+}
+
+# In ink alone, as colour stands for the sources.
+accuracy_marks <- function(methods) {
+  shapes <- c(
+    "A vote" = 16, "One voter" = 15, "No voter" = 4,
+    "The vote's mean confidence" = 5
+  )
+  marks <- vctrs::data_frame(
+    vctrs::vec_rep(methods[c("figure", "row")], 2),
+    value = c(methods$accuracy, methods$confidence),
+    mark = names(shapes)[c(as.integer(methods$kind), rep(4, nrow(methods)))]
+  )
+  list(
+    interval_marks(data = methods, colour = "grey40"),
+    ggplot2::geom_point(
+      ggplot2::aes(.data$value, shape = .data$mark),
+      data = marks[!is.na(marks$value), ], size = 2.2
+    ),
+    ggplot2::scale_shape_manual(NULL, values = shapes, breaks = names(shapes))
+  )
+}
+
+size_plot <- function(panel_size, open, call = caller_env()) {
+  if (is.null(panel_size)) {
+    stop_voteworth(
+      c(
+        "This plot needs gold, and the audited panel had none.",
+        i = "Label about 100 random items and audit it again."
+      ),
+      "no_gold",
+      call = call
+    )
+  }
+  curves <- size_rows(panel_size, call)
+  few <- max(curves$size) <= 15
+  ggplot2::ggplot(curves, ggplot2::aes(.data$size, .data$value)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper),
+      data = curves[!is.na(curves$lower) & !is.na(curves$upper), ],
+      fill = plot_colour("blue"), alpha = 0.2
+    ) +
+    list(
+      if (max(curves$size) > 1) {
+        ggplot2::geom_line(
+          ggplot2::aes(colour = .data$voters, linetype = .data$voters),
+          linewidth = 0.7
+        )
+      },
+      if (few) ggplot2::geom_point(ggplot2::aes(colour = .data$voters))
+    ) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$figure), scales = "free_y") +
+    ggplot2::scale_colour_manual(NULL, values = plot_colour("blue", "red")) +
+    ggplot2::scale_linetype_manual(NULL, values = c("solid", "22")) +
+    ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    plot_titles(
+      "What more voters buy",
+      "The gap between the lines is the cost of shared errors.",
+      c(
+        "Panels of each size are drawn at random from these voters.",
+        if (open) "Independent wrong answers are taken never to coincide.",
+        if (any(!is.na(curves$lower))) "The band is a confidence interval."
+      ),
+      x = "Voters on the panel"
+    ) +
+    plot_theme()
+}
+
+# A row for each size, figure and kind of voters.
+size_rows <- function(panel_size, call) {
+  sizes <- plot_table(
+    panel_size,
+    c("size", "accuracy", "accuracy_independent", "effective_votes"),
+    c("effective_votes_lower", "effective_votes_upper"), call
+  )
+  figures <- in_order(c("Accuracy of the majority (%)", "Effective votes"))
+  voters <- in_order(c("These voters", "If they erred independently"))
+  curve <- function(figure, voters, value, lower = NA, upper = NA) {
+    vctrs::data_frame(
+      size = sizes$size, figure = figure, voters = voters, value = value,
+      lower = lower, upper = upper
+    )
+  }
+  curves <- vctrs::vec_rbind(
+    curve(figures[1], voters[1], 100 * sizes$accuracy),
+    curve(figures[1], voters[2], 100 * sizes$accuracy_independent),
+    curve(
+      figures[2], voters[1], sizes$effective_votes,
+      sizes$effective_votes_lower, sizes$effective_votes_upper
+    ),
+    curve(figures[2], voters[2], sizes$size)
+  )
+  curves[!is.na(curves$value), ]
+}

@@ -1,0 +1,45 @@
+audit_of <- function(panel) {
+  withr::with_seed(1, audit_panel(panel, resamples = 50))
+}
+
+audit <- audit_of(sourced_panel())
+
+test_that("the summary has the weights beside the accuracies", {
+  plot <- autoplot(audit)
+  bars <- drawn(plot, "col")
+  at <- match(audit$voter_weights$voter, summary_label(row_names(plot, bars)))
+  expect_equal(bars$x[at], audit$voter_weights$weight)
+
+  methods <- audit$compare_votes
+  methods <- methods[order(match(methods$kind, c("vote", "voter"))), ]
+  points <- drawn(plot, "point")[seq_len(nrow(methods)), ]
+  expect_equal(points$x, methods$accuracy)
+  expect_equal(points$y, rev(seq_len(nrow(methods))))
+  expect_identical(substring(row_names(plot, points), 2), methods$label)
+  expect_equal(drawn(plot, "linerange")$xmin, methods$lower)
+  expect_length(unique(points$shape), 3)
+  expect_draws(plot)
+})
+
+test_that("the size plot has these voters and independent ones", {
+  plot <- autoplot(audit, type = "size")
+  sizes <- audit$panel_size
+  lines <- drawn(plot, "line")
+  expect_equal(lines$y[order(lines$PANEL, lines$group, lines$x)], with(
+    sizes, c(100 * accuracy, 100 * accuracy_independent, effective_votes, size)
+  ))
+  expect_equal(drawn(plot, "ribbon")$ymax, sizes$effective_votes_upper)
+  expect_draws(plot)
+})
+
+test_that("a binary panel without gold shows the fitted weights alone", {
+  audit <- audit_of(sourced_panel(n_classes = 2, n_gold = 0))
+  expect_setequal(drawn(autoplot(audit), "col")$x, tidy(audit$fit_vote)$weight)
+  expect_error(autoplot(audit, "size"), class = "voteworth_error_no_gold")
+})
+
+test_that("the audit of one voter draws", {
+  audit <- audit_of(vote_panel(cbind(a = c(1, 2, 1)), gold = c(1, 2, 2)))
+  expect_draws(autoplot(audit))
+  expect_draws(autoplot(audit, "size"))
+})
