@@ -14,7 +14,9 @@ recommend <- function(audit) {
   fitted <- audit_row(audit$compare_votes, "auto")
   majority <- audit_row(audit$compare_votes, "majority")
   steps <- audit$select_voters
-  best <- max(fitted$accuracy, majority$accuracy, steps$accuracy, na.rm = TRUE)
+  # The best of several selections is lucky, so only a proven one sets the bar.
+  proven <- steps$accuracy[which(steps$gain_lower > 0)]
+  best <- max(fitted$accuracy, majority$accuracy, proven, na.rm = TRUE)
   enough <- which(
     steps$accuracy >= best - accuracy_slack & steps$size < length(everyone) &
       steps$gain_lower > -max_selection_risk

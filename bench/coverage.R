@@ -1,15 +1,17 @@
 # How often do the 95% intervals cover the simulated truth?
 #
-# Usage: Rscript bench/coverage.R [RUNS]
+# Usage: Rscript bench/coverage.R [RUNS [ITEMS...]]
 #
 # The truth is each figure on one panel of 400,000 items. For a fitted method it
 # is the mean accuracy there of fits to 90% of each run's labels, which is what
 # 10-fold cross-validation estimates.
 library(voteworth)
+options(cli.progress_show_after = Inf)
 
 arguments <- commandArgs(TRUE)
 n_runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 500
-sizes <- c(60, 200, 1000)
+sizes <- if (length(arguments) > 1) arguments[-1] else c(60, 200, 1000)
+sizes <- as.integer(sizes)
 
 panels <- list(
   copying = function(n) {
