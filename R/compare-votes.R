@@ -31,8 +31,9 @@
 #' @param ties A string: a tie between \eqn{k} answers, one of them right, earns
 #'   \eqn{1/k} with `"split"`, and goes to the answer that sorts `"first"`
 #'   otherwise.
-#' @param folds,repeats Whole numbers, for `split = "cv"`. The default repeats
-#'   are 5, and fewer from 500 labels on, where the luck of the folds is small.
+#' @param folds,repeats Whole numbers, for `split = "cv"`. By default there
+#'   are 5 repeats of 10 folds, falling to one of 5 folds at 2,000 labels, where
+#'   the luck of the folds is small.
 #'
 #' @return A tibble with a row for each method:
 #' * `method`, `accuracy`, and its interval from `lower` to `upper`.
@@ -48,18 +49,21 @@
 #' compare_votes(ten_voters)
 #' compare_votes(ten_voters, c("majority", "shared_error"), split = "alternate")
 compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
-                          ties = c("split", "first"), folds = 10,
+                          ties = c("split", "first"), folds = NULL,
                           repeats = NULL, resamples = 1000, level = 0.95) {
   split <- match_choice(split, c("cv", "alternate"))
   ties <- match_choice(ties, c("split", "first"))
-  check_number(folds, min = 2, max = 1000, whole = TRUE)
+  if (!is.null(folds)) check_number(folds, min = 2, max = 1000, whole = TRUE)
   if (!is.null(repeats)) check_number(repeats, min = 1, max = 1e3, whole = TRUE)
   check_interval(resamples, level)
   panel <- as_panel(panel)
   require_gold(panel, "Comparing votes")
   methods <- choose_methods(methods, panel)
   assigned <- if (split == "cv") {
-    make_folds(panel, folds, repeats %||% default_repeats(panel))
+    make_folds(
+      panel, folds %||% default_folds(panel),
+      repeats %||% default_repeats(panel)
+    )
   } else {
     alternate_folds(panel)
   }

@@ -28,9 +28,17 @@ alternate_folds <- function(panel) {
   list(replace(fold, is.na(panel$gold), left_out))
 }
 
+# From this many labels on, training on a fifth fewer makes no difference, and
+# neither does the luck of the folds.
+many_labels <- 2000
+
+default_folds <- function(panel) {
+  if (length(labelled_items(panel)) < many_labels) 10L else 5L
+}
+
 # Repeats average out the luck of the folds, which fades as labels grow.
 default_repeats <- function(panel) {
-  min(5, ceiling(2000 / length(labelled_items(panel))))
+  min(5, ceiling(many_labels / length(labelled_items(panel))))
 }
 
 # The held-out labelled `items`, and arrays of them by repeats by methods: the

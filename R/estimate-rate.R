@@ -75,7 +75,7 @@ cross_fitted_scores <- function(panel, method) {
     run_core(core_score, panel, rule, task = "Voting")
   } else {
     fold <- integer(max(unit))
-    fold[order(!labelled)] <- rep_len(1:10, max(unit))
+    fold[order(!labelled)] <- rep_len(seq_len(default_folds(panel)), max(unit))
     run_core(
       core_cross_score, as_evidence(panel), method, list(fold[unit]),
       task = "Cross-fitting"

@@ -9,7 +9,7 @@ compare_votes(
   methods = NULL,
   split = c("cv", "alternate"),
   ties = c("split", "first"),
-  folds = 10,
+  folds = NULL,
   repeats = NULL,
   resamples = 1000,
   level = 0.95
@@ -29,8 +29,9 @@ those at even ones. One split of a small panel is mostly luck.}
 \eqn{1/k} with \code{"split"}, and goes to the answer that sorts \code{"first"}
 otherwise.}
 
-\item{folds, repeats}{Whole numbers, for \code{split = "cv"}. The default repeats
-are 5, and fewer from 500 labels on, where the luck of the folds is small.}
+\item{folds, repeats}{Whole numbers, for \code{split = "cv"}. By default there
+are 5 repeats of 10 folds, falling to one of 5 folds at 2,000 labels, where
+the luck of the folds is small.}
 
 \item{resamples}{A whole number: the bootstrap resamples, or 0 for no
 interval.}

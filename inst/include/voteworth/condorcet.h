@@ -4,6 +4,7 @@
 #define VOTEWORTH_CONDORCET_H_
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -88,17 +89,21 @@ class Condorcet {
     return curves;
   }
 
-  // The real and the independent accuracy of each resample, in turn.
+  // The real and the independent accuracy of each resample, in turn, to be
+  // used for their spread alone. A large panel gets smaller resamples, and
+  // their spread is scaled down to that of whole ones.
   std::vector<double> resample(const Bootstrap& bootstrap,
                                Executor& executor) const {
+    const int n_draws = std::min<int>(bootstrap.n_units, kResampleItems);
+    const double scale = std::sqrt(1.0 * n_draws / bootstrap.n_units);
     std::vector<double> accuracy(std::size_t{2} * bootstrap.n_resamples);
     executor.run(bootstrap.n_resamples, [&](std::size_t resample) {
       std::vector<std::uint8_t> times;
-      bootstrap.draw(resample, times);
+      bootstrap.draw_some(resample, n_draws, times);
       Random random(bootstrap.seed, kCurveStream + 1 + resample);
       const auto [real, independent] = accuracies(times, random);
-      accuracy[2 * resample] = real;
-      accuracy[2 * resample + 1] = independent;
+      accuracy[2 * resample] = scale * real;
+      accuracy[2 * resample + 1] = scale * independent;
     });
     return accuracy;
   }
