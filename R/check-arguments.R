@@ -79,6 +79,7 @@ check_no_dots <- function(..., call = caller_env()) {
     stop_voteworth(
       "Unused argument{?s}: {.arg {ifelse(nzchar(given), given, '...')}}.",
       "argument",
+      given = given,
       call = call
     )
   }

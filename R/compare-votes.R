@@ -19,9 +19,10 @@
 #'
 #' Intervals resample the scored items, or whole groups, with gains paired item
 #' by item. Each resample draws on one repeat, so repeats steady the estimate
-#' and don't narrow the interval. Two made-up items at the ends of the range
-#' keep it from collapsing when few items differ. Call [set.seed()] to repeat a
-#' result.
+#' and don't narrow the interval. Two made-up items, one on either side, keep
+#' it from collapsing when few items differ. The intervals of `"best_voter"` are
+#' widened for the luck of the pick, which all folds share. Call [set.seed()] to
+#' repeat a result.
 #'
 #' @inheritParams effective_votes
 #' @param methods A character vector of methods; by default all that apply.
@@ -79,7 +80,10 @@ compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
   if (resamples > 0) warn_few_groups(panel, "gold")
   scores <- held_out_scores(panel, union("majority", methods), assigned, ties)
   plan <- bootstrap_plan(panel, scores$items, resamples, level)
-  table <- comparison_table(scores, methods, plan)
+  picks <- split == "cv" && "best_voter" %in% methods
+  table <- comparison_table(
+    scores, methods, plan, if (picks) picking_variance(panel, plan) else 0
+  )
   new_result(
     withhold_untrained(table, panel, assigned), "compare_votes",
     split = split, level = level
@@ -123,7 +127,7 @@ held_out_scores <- function(panel, methods, folds, ties) {
   list(items = items, n_repeats = length(folds), by_method = by_method)
 }
 
-comparison_table <- function(scores, methods, plan) {
+comparison_table <- function(scores, methods, plan, picking_variance) {
   own <- scores$by_method[methods]
   kind <- method_kinds(methods)
   votes <- which(kind == "vote")
@@ -133,8 +137,9 @@ comparison_table <- function(scores, methods, plan) {
   role <- rep(c("accuracy", "gain", "excess"), lengths(list(own, own, votes)))
   values <- unlist(c(credit, gain, excess), use.names = FALSE)
   dim(values) <- c(length(scores$items), scores$n_repeats, length(role))
+  picked <- names(c(credit, gain, excess)) == "best_voter"
   intervals <- split(
-    mean_intervals(values, plan, lowest = ifelse(role == "accuracy", 0, -1)),
+    mean_intervals(values, plan, role != "accuracy", picked * picking_variance),
     factor(role, c("accuracy", "gain", "excess"))
   )
   intervals$gain[methods == "majority", ] <- 0

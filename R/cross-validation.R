@@ -10,7 +10,7 @@ left_out <- -1L
 make_folds <- function(panel, folds, repeats, shuffle = sample.int) {
   unit <- item_units(panel, seq_along(panel$items))
   labelled <- sort(unique(unit[labelled_items(panel)]))
-  # Classes are dealt evenly: a fold rich in one would leave training poor in it.
+  # Classes are dealt evenly: a fold rich in one leaves training poor in it.
   stratum <- integer(max(unit))
   if (!panel$open && is.null(panel$group)) stratum[unit] <- panel$gold
   lapply(seq_len(repeats), function(version) {

@@ -86,33 +86,34 @@ select_voter_columns <- function(data, selection, columns, call) {
 find_role <- function(role, data, roles, call) {
   given <- roles[[role]]
   if (is.null(given)) {
-    named <- names(data)[tolower(names(data)) == role]
-    if (role %in% named) named <- role
-    check_unique_names(tolower(named), "Columns", call)
-    return(if (length(named) == 1) sym(named))
+    return(default_column(role, data, call))
   }
-  if (quo_is_symbol(given) && as_name(given) %in% names(data)) {
-    return(quo_get_expr(given))
+  # A bare name is a column's, unless only a variable has it.
+  is_column <- quo_is_symbol(given) &&
+    (as_name(given) %in% names(data) ||
+      !exists(as_name(given), quo_get_env(given)))
+  value <- if (is_column) as_name(given) else eval_tidy(given, data)
+  if (!is_string(value) || is_named(value)) {
+    return(value)
   }
-  stop_no_column <- function(name) {
+  if (!value %in% names(data)) {
     stop_voteworth(
       c(
-        "{.arg {role}} must name a column, and {first_few(name)} is none.",
+        "{.arg {role}} must name a column, and {first_few(value)} is none.",
         i = "The columns are {first_few(names(data), 8)}."
       ),
       "columns",
       call = call
     )
   }
-  if (quo_is_symbol(given) && !exists(as_name(given), quo_get_env(given))) {
-    stop_no_column(as_name(given))
-  }
-  value <- eval_tidy(given, data)
-  if (!is_string(value) || is_named(value)) {
-    return(value)
-  }
-  if (!value %in% names(data)) stop_no_column(value)
   sym(value)
+}
+
+default_column <- function(role, data, call) {
+  named <- names(data)[tolower(names(data)) == role]
+  if (role %in% named) named <- role
+  check_unique_names(tolower(named), "Columns", call)
+  if (length(named) == 1) sym(named)
 }
 
 role_values <- function(column, role, data, call) {

@@ -52,10 +52,10 @@ share_interval <- function(sums, plan) {
 }
 
 # For a mean of paired differences. One made-up gain and one loss keep the
-# interval honest when few items differ (Bonett and Price).
+# interval honest when few items differ.
 difference_interval <- function(sums, plan) {
   padded <- sums
-  for (sum in c("n", "yy", "nn")) padded[[sum]] <- sums[[sum]] + 2
+  padded$yy <- sums$yy + 2 * made_up_difference(sums$yy)^2
   half <- critical_value(plan) * sqrt(ratio_variance(padded))
   estimate <- share(sums$y, sums$n)
   vctrs::data_frame(

@@ -177,7 +177,9 @@ validate_selection <- function(panel, search, costs, resamples, level) {
   values <- c(credit, credit - majority_credit(panel))
   dim(values) <- c(length(plan$items), length(folds), 2 * length(costs))
   is_gain <- rep(c(FALSE, TRUE), each = length(costs))
-  intervals <- mean_intervals(values, plan, lowest = -as.double(is_gain))
+  intervals <- mean_intervals(
+    values, plan, is_gain, picking_variance(panel, plan)
+  )
   list(
     accuracy = intervals[!is_gain, ], gain = intervals[is_gain, ],
     note = join_notes(if (resamples > 0) plan_caveat(plan))

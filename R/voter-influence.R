@@ -4,10 +4,10 @@
 #' lower the effective votes, as its errors were its own, and still improve the
 #' vote.
 #'
-#' Accuracies have Wilson intervals, and gains Bonett-Price intervals, with the
-#' variance of whole groups where the panel has them. They hold for one voter at
-#' a time: among many voters, some will miss by chance. To choose voters, use
-#' [select_voters()], which validates its choice.
+#' Accuracies have Wilson intervals, and gains paired normal ones, with the
+#' variance that resampling items, or whole groups, would approach. They hold
+#' for one voter at a time: among many voters, some will miss by chance. To
+#' choose voters, use [select_voters()], which validates its choice.
 #'
 #' @inheritParams effective_votes
 #'

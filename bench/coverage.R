@@ -3,8 +3,8 @@
 # Usage: Rscript bench/coverage.R [RUNS [ITEMS...]]
 #
 # The truth is each figure on one panel of 400,000 items. For a fitted method it
-# is the mean accuracy there of fits to 90% of each run's labels, which is what
-# 10-fold cross-validation estimates.
+# is the mean accuracy on new items of fits to as many labels as a training fold
+# has, which is what cross-validation estimates.
 library(voteworth)
 options(cli.progress_show_after = Inf)
 
@@ -65,15 +65,19 @@ dependence_figures <- function(panel, resamples) {
   )
 }
 
-vote_figures <- function(result) {
+vote_figures <- function(panel) {
+  columns <- c("accuracy", "lower", "upper", "gain", "gain_lower", "gain_upper")
+  result <- rbind(
+    as.data.frame(compare_votes(panel, votes)[columns]),
+    as.data.frame(select_voters(panel, 3)[3, columns])
+  )
+  names <- c(votes, "three selected")
   rbind(
     interval(
-      paste("accuracy:", result$method),
-      result$accuracy, result$lower, result$upper
+      paste("accuracy:", names), result$accuracy, result$lower, result$upper
     ),
     interval(
-      paste("gain:", result$method),
-      result$gain, result$gain_lower, result$gain_upper
+      paste("gain:", names), result$gain, result$gain_lower, result$gain_upper
     )[-1, ]
   )
 }
@@ -91,12 +95,16 @@ true_accuracy <- function(fit, population) {
 }
 
 vote_truth <- function(simulate, n) {
-  fits <- replicate(40, {
+  accuracy <- replicate(100, {
     training <- simulate(round(0.9 * n))
     population <- simulate(20000)
-    vapply(votes, \(vote) true_accuracy(fit_vote(training, vote), population), 0)
+    fits <- lapply(votes, fit_vote, panel = training)
+    fewer <- simulate(round(0.8 * n))
+    chosen <- select_voters(fewer, 3, resamples = 0)$voters[[3]]
+    fits <- c(fits, list(fit_vote(fewer, voters = chosen)))
+    vapply(fits, true_accuracy, 0, population)
   })
-  accuracy <- rowMeans(fits)
+  accuracy <- rowMeans(accuracy)
   c(accuracy, (accuracy - accuracy[1])[-1])
 }
 
@@ -104,9 +112,7 @@ coverage <- function(simulate, n, dependence_truth) {
   truth <- c(dependence_truth, vote_truth(simulate, n))
   covered <- replicate(n_runs, {
     panel <- simulate(n)
-    figures <- rbind(
-      dependence_figures(panel, 1000), vote_figures(compare_votes(panel, votes))
-    )
+    figures <- rbind(dependence_figures(panel, 1000), vote_figures(panel))
     upper <- ifelse(is.na(figures$upper), Inf, figures$upper)
     setNames(figures$lower <= truth & truth <= upper, figures$figure)
   })
@@ -121,3 +127,26 @@ for (name in names(panels)) {
   cat("\nCoverage in percent:", name, "\n")
   print(round(table, 1))
 }
+
+# Pass rates: 1,000 items, 100 of them labelled, and five lenient judges.
+rate_run <- function(sensitivity, specificity) {
+  gold <- rbinom(1000, 1, 0.6)
+  passes <- ifelse(gold == 1, sensitivity, 1 - specificity)
+  votes <- replicate(5, rbinom(1000, 1, passes))
+  panel <- vote_panel(votes, gold = replace(gold, -(1:100), NA))
+  rates <- estimate_rate(panel)[5:6, ]
+  c(
+    covered = rates$lower <= 0.6 & 0.6 <= rates$upper,
+    width = rates$upper - rates$lower
+  )
+}
+
+judges <- list(useless = c(0.7, 0.3), weak = c(0.85, 0.5), good = c(0.9, 0.8))
+table <- sapply(judges, function(judge) {
+  100 * rowMeans(replicate(n_runs, rate_run(judge[1], judge[2])))
+})
+rownames(table) <- paste(
+  rep(c("coverage:", "width:"), each = 2), c("gold", "corrected")
+)
+cat("\nPass rates, in percent\n")
+print(round(table, 1))

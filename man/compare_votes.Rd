@@ -71,9 +71,10 @@ An abstention is a miss with no confidence.
 
 Intervals resample the scored items, or whole groups, with gains paired item
 by item. Each resample draws on one repeat, so repeats steady the estimate
-and don't narrow the interval. Two made-up items at the ends of the range
-keep it from collapsing when few items differ. Call \code{\link[=set.seed]{set.seed()}} to repeat a
-result.
+and don't narrow the interval. Two made-up items, one on either side, keep
+it from collapsing when few items differ. The intervals of \code{"best_voter"} are
+widened for the luck of the pick, which all folds share. Call \code{\link[=set.seed]{set.seed()}} to
+repeat a result.
 }
 \examples{
 set.seed(1)

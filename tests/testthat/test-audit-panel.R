@@ -95,7 +95,7 @@ test_that("without gold, a small panel gets no upper figure", {
 test_that("faults in the votes are found", {
   withr::local_seed(7)
   gold <- rep(0:1, c(20, 180))
-  noisy <- function(accuracy) ifelse(stats::runif(200) < accuracy, gold, 1 - gold)
+  noisy <- function(right) ifelse(stats::runif(200) < right, gold, 1 - gold)
   votes <- cbind(
     a = noisy(0.7), b = noisy(0.7), flipped = noisy(0.2), stuck = 1,
     absent = replace(noisy(0.7), 1:150, NA)

@@ -116,7 +116,10 @@ test_that("a method that lacks gold or classes says so", {
   expect_equal(result$note[1], "Needs gold.")
   expect_equal(result$estimate, c(NA, 1))
   expect_match(effective_votes(ten_voters, "conditional")$note, "closed")
-  expect_error(shared_errors(diag(2), "gold"), class = "voteworth_error_no_gold")
+  expect_error(
+    shared_errors(diag(2), "gold"),
+    class = "voteworth_error_no_gold"
+  )
   expect_error(
     voter_weights(diag(2), "source"),
     class = "voteworth_error_no_sources"

@@ -13,12 +13,17 @@ test_that("cross-validated majority and single voters are those of plain R", {
   )
 })
 
-test_that("the voter picked in advance has no hindsight", {
-  result <- seeded(compare_votes(
-    simulate_panel(200, rep(0.5, 200)), c("best_voter", "hindsight_voter")
-  ))
-  expect_gt(result$accuracy[2], 0.57)
-  expect_lt(result$accuracy[1], result$accuracy[2] - 0.02)
+test_that("the voter picked in advance has no hindsight, and its luck shows", {
+  withr::local_seed(1)
+  runs <- vctrs::vec_rbind(!!!replicate(40, simplify = FALSE, compare_votes(
+    simulate_panel(100, rep(0.5, 30)), c("best_voter", "hindsight_voter"),
+    resamples = 200
+  )))
+  accuracy <- tapply(runs$accuracy, runs$method, mean)
+  expect_equal(accuracy[["best_voter"]], 0.5, tolerance = 0.06)
+  expect_gt(accuracy[["hindsight_voter"]], 0.57)
+  advance <- runs[runs$method == "best_voter", ]
+  expect_gte(mean(advance$lower < 0.5 & 0.5 < advance$upper), 0.9)
 })
 
 test_that("groups stay together, so nothing is learned from a twin item", {

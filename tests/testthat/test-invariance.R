@@ -10,12 +10,14 @@ untied_votes <- function() {
   votes <- as.data.frame(panel)
   majority <- corrected_vote(panel, voter_weights(panel, "equal"))
   votes <- votes[votes$item %in% majority$item[!majority$tied], ]
-  transform(votes, answer = letters[answer], gold = letters[gold])
+  votes$answer <- letters[votes$answer]
+  votes$gold <- letters[votes$gold]
+  votes
 }
 
 # Every number of an audit, in an order that the panel's order can't change.
 audit_numbers <- function(votes) {
-  audit <- seeded(audit_panel(votes, resamples = 100))
+  audit <- withr::with_seed(1, audit_panel(votes, resamples = 100))
   tables <- Filter(is.data.frame, unclass(audit))
   numbers <- lapply(tables, function(table) {
     lapply(Filter(is.numeric, as.list(table)), sort, na.last = TRUE)
@@ -54,7 +56,8 @@ test_that("threads are safe in forked workers", {
   withr::local_options(voteworth.threads = 2)
   worth <- function(worker) seeded(effective_votes(votes))
   here <- worth()
-  expect_identical(parallel::mclapply(1:2, worth, mc.cores = 2), list(here, here))
+  forked <- parallel::mclapply(1:2, worth, mc.cores = 2)
+  expect_identical(forked, list(here, here))
 })
 
 test_that("long work reports its progress and can be stopped", {

@@ -1,4 +1,4 @@
-# Sizes on both sides of a word, a vector and a block; both layouts and counters.
+# Sizes around a word, a vector and a block, in both layouts and counters.
 shapes <- list(
   list(n_items = 63, n_voters = 5, n_classes = 2, gaps = 0),
   list(n_items = 65, n_voters = 9, n_classes = 4, gaps = 0.2),
@@ -92,7 +92,7 @@ test_that("more than 255 voters are counted in full", {
   expect_equal(pairs$n_same[nrow(pairs)], 1100)
 })
 
-test_that("a dense panel takes under two bytes a vote, a sparse one its votes", {
+test_that("a panel takes little more memory than its votes", {
   withr::local_seed(4)
   dense <- vote_panel(matrix(sample(255L, 1e5, replace = TRUE), ncol = 20))
   expect_lt(as.double(object.size(dense)), 2 * 1e5)

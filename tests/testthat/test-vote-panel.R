@@ -140,7 +140,8 @@ test_that("gold that shares no value with the answers shows both sets", {
 })
 
 test_that("a voter who never votes is named and doesn't count", {
-  for (data in list(cbind(cells, d = NA), rbind(long, list("q1", "d", "", NA, NA)))) {
+  blank <- list("q1", "d", "", NA, NA)
+  for (data in list(cbind(cells, d = NA), rbind(long, blank))) {
     expect_warning(
       panel <- vote_panel(data), "\"d\"",
       class = "voteworth_warning_silent_voter"
@@ -173,7 +174,7 @@ test_that("repeated votes are refused, or settled as asked", {
   expect_equal(samples$voter, c("a.1", "a.2", "b"))
   expect_equal(samples$source, c("a", "a", "b"))
   expect_equal(samples$coverage, c(2, 3, 1) / 3)
-  expect_error(vote_panel(cells[c(1, 1), 2:3]), class = "voteworth_error_repeats")
+  expect_error(vote_panel(cells[c(2, 2), ]), class = "voteworth_error_repeats")
 })
 
 test_that("contradictory gold, sources and names are named", {
@@ -193,7 +194,8 @@ test_that("contradictory gold, sources and names are named", {
 
 test_that("ids stay distinct and as typed", {
   ids <- c("007", "7", "12345678901234567890", "12345678901234567891")
-  votes <- data.frame(item = ids, voter = rep(c(1e5, 2^53), each = 4), answer = 1)
+  voters <- rep(c(1e5, 2^53), each = 4)
+  votes <- data.frame(item = ids, voter = voters, answer = 1)
   expect_identical(corrected_vote(votes)$item, ids)
   expect_identical(voter_weights(votes)$voter, c("100000", "9007199254740992"))
 })
