@@ -27,7 +27,7 @@
 
 namespace voteworth {
 
-// The prior, in log odds. ?fit_vote says how it was chosen.
+// The prior, in log odds. ?`voteworth-results` says how it was chosen.
 namespace prior {
 // A unanimous panel starts at this lead, about 95% between two answers.
 constexpr double kUnanimous = 3;

@@ -1,0 +1,115 @@
+training <- function(n_classes = 3) {
+  set.seed(1)
+  panel <- simulate_panel(
+    200, c(a = 0.6, b = 0.7, c = 0.8, d = 0.9),
+    source = c("x", "x", "y", "z"), n_classes = n_classes
+  )
+  vote_panel(
+    text_votes(panel),
+    gold = text_gold(panel), source = panel$source
+  )
+}
+
+# A fit of each kind of rule.
+each_fit <- function(panel) {
+  c(
+    lapply(names(vote_methods), fit_vote, panel = panel),
+    list(fit_vote(with_gold_on(panel, NULL)))
+  )
+}
+
+test_that("voters match by name, and a missing one abstains", {
+  for (panel in lapply(c(3, 60), training)) {
+    votes <- text_votes(panel)[1:20, ]
+    absent <- votes
+    absent[, "b"] <- NA
+    for (fit in each_fit(panel)) {
+      expect_equal(predict(fit, votes[, 4:1]), predict(fit, panel)[1:20, ])
+      expect_equal(predict(fit, votes[, -2]), predict(fit, absent))
+    }
+  }
+})
+
+test_that("an unknown voter is left out with a warning", {
+  fit <- fit_vote(training())
+  votes <- text_votes(training())[1:5, ]
+  expect_warning(
+    decided <- predict(fit, cbind(votes, new = "1")), "new",
+    class = "voteworth_warning_unknown_voter"
+  )
+  expect_equal(decided, predict(fit, votes))
+  expect_error(
+    predict(fit, cbind(new = "1")),
+    class = "voteworth_error_unknown_name"
+  )
+})
+
+test_that("an unseen answer is a class of its own", {
+  votes <- rbind(rep("new", 4), c("new", "2", "2", "2"), NA)
+  colnames(votes) <- letters[1:4]
+  for (fit in each_fit(training())) {
+    expect_warning(
+      decided <- predict(fit, votes),
+      class = "voteworth_warning_unseen_answer"
+    )
+    expect_equal(decided$answer, c("new", "2", NA))
+  }
+})
+
+test_that("one new item is encoded as the fit's panel was", {
+  for (panel in lapply(c(3, 60), training)) {
+    fit <- fit_vote(panel)
+    one <- text_votes(panel)[7, , drop = FALSE]
+    expect_equal(predict(fit, one), predict(fit, panel)[7, ])
+  }
+})
+
+test_that("probabilities agree with the vote", {
+  panel <- training()
+  for (fit in each_fit(panel)) {
+    scores <- predict(fit, panel, type = "prob")
+    item <- factor(scores$item, panel$items)
+    expect_equal(as.vector(tapply(scores$probability, item, sum)), rep(1, 200))
+    expect_equal(
+      as.vector(tapply(scores$probability, item, max)),
+      predict(fit, panel)$confidence
+    )
+  }
+})
+
+test_that("a tie is flagged, and settled or abstained from", {
+  votes <- rbind(c("C", NA, "I"), c("I", NA, "C"), c("C", "C", "C"), "I")
+  fit <- fit_vote(votes)
+  expect_equal(predict(fit, votes)$answer, c("C", "C", "C", "I"))
+  expect_equal(predict(fit, votes)$tied, c(TRUE, TRUE, FALSE, FALSE))
+  expect_equal(predict(fit, votes, "abstain")$answer, c(NA, NA, "C", "I"))
+})
+
+test_that("a stored fit predicts as before", {
+  path <- withr::local_tempfile()
+  panel <- training()
+  for (fit in each_fit(panel)) {
+    saveRDS(fit, path)
+    expect_identical(predict(readRDS(path), panel), predict(fit, panel))
+  }
+})
+
+test_that("an edited fit is an error", {
+  panel <- training()
+  fit <- fit_vote(panel)
+  table <- fit$parameters$table
+  edits <- list(
+    list(method = "magic"), list(voters = c("a", "b")), list(open = TRUE),
+    list(answers = c(fit$answers, "4")), list(parameters = "none"),
+    list(parameters = list(table = table[-1])),
+    list(parameters = list(table = NULL)),
+    list(parameters = list(table = replace(table, 1, NA))),
+    list(parameters = list(weight = letters[1:4]))
+  )
+  for (edit in edits) {
+    expect_error(
+      predict(utils::modifyList(fit, edit), panel),
+      class = "voteworth_error_damaged"
+    )
+  }
+})
