@@ -58,9 +58,12 @@ sanitize:
 
 docs: objects
 	$(NEEDS) package suggests docs pandoc
-	Rscript -e 'Rcpp::compileAttributes()'
+	Rscript -e 'options(pkg.build_extra_flags = FALSE); roxygen2::roxygenise()'
+ifneq ($(wildcard README.Rmd),)
 	$(MAKE) copy
-	$(WITH_COPY) Rscript .ci/docs.R
+	$(WITH_COPY) Rscript -e 'rmarkdown::render("README.Rmd", quiet = TRUE,' \
+		-e 'output_options = list(html_preview = FALSE))'
+endif
 
 clean:
 	rm -rf "$(BUILD)" src/*.o src/*.so
