@@ -22,6 +22,7 @@ struct Grid {
 
   std::uint64_t key(std::size_t position) const {
     std::uint64_t bits = 0;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a pointer is its own key.
     std::memcpy(&bits, cells + position, sizeof(Cell));
     return bits;
   }

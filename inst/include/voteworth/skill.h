@@ -14,16 +14,13 @@
 #include <vector>
 
 #include "voteworth/copies.h"
+#include "voteworth/habits.h"
 #include "voteworth/rule.h"
 
 namespace voteworth {
 
-// A voter's figures start as this many votes of the panel's average voter.
-constexpr double kPriorVotes = 10;
 // The voices that a panel of two classes needs to earn half of its trust.
 constexpr double kVoicesForHalfTrust = 16;
-// The most that a voter's habits scale one of its votes, up or down.
-constexpr double kMaxLean = 4;
 
 // How alike two voters are: 1 for copies, 0 for the panel's average pair.
 struct Resemblance {
@@ -36,9 +33,7 @@ struct Skills {
   std::vector<int> n_votes;
   std::vector<double> voice;  // a voter's share of one voice
   std::vector<double> skill;
-  // By voter and class: above 1 for an answer that the voter gives less
-  // readily than the panel does. Empty without a class table.
-  std::vector<double> lean;
+  std::vector<double> lean;  // of Habits; empty without a class table
   std::vector<Resemblance> resemblances;  // of voters who vote together
   double trust = 0;
 };
@@ -49,10 +44,12 @@ class SkillFit {
       : n_voters_(evidence.votes.n_voters()),
         n_classes_(table_classes(evidence)),
         meetings_(list_meetings(evidence.votes, kernel, executor)) {
-    count_answers(evidence.votes);
+    const AnswerCounts counts(evidence.votes, n_classes_);
+    result_.n_votes = counts.n_votes;
     mark_copies(meetings_, result_.n_votes, n_classes_);
     result_.voice = voices(meetings_, result_.n_votes);
-    smooth_habits();
+    habits_ = Habits(counts, result_.voice);
+    result_.lean = habits_.leans();
     measure_pairs();
     fit_skills(executor);
     if (acquit_copies()) {
@@ -77,58 +74,13 @@ class SkillFit {
     double weight;  // 0 for copies, whose agreement shows no skill
   };
 
-  double& habit(int voter, int answer) {
-    return habit_[static_cast<std::size_t>(voter) * n_classes_ + answer];
-  }
-
-  void count_answers(const Votes& votes) {
-    result_.n_votes.resize(n_voters_);
-    habit_.resize(static_cast<std::size_t>(n_voters_) * n_classes_);
-    Ballot ballot;
-    for (int item = 0; item < votes.n_items(); ++item) {
-      votes.read_ballot(item, ballot);
-      for (const Vote& vote : ballot) {
-        ++result_.n_votes[vote.voter];
-        if (n_classes_ > 0) ++habit(vote.voter, vote.answer - 1);
-      }
-    }
-  }
-
-  // Turns each voter's counts of the classes into shares.
-  void smooth_habits() {
-    std::vector<double> panel(n_classes_, 0.5);
-    double total = 0.5 * n_classes_;
-    for (int voter = 0; voter < n_voters_; ++voter) {
-      total += result_.voice[voter] * result_.n_votes[voter];
-      for (int answer = 0; answer < n_classes_; ++answer) {
-        panel[answer] += result_.voice[voter] * habit(voter, answer);
-      }
-    }
-    for (double& share : panel) {
-      share /= total;
-      panel_chance_ += share * share;
-    }
-    for (int voter = 0; voter < n_voters_; ++voter) {
-      for (int answer = 0; answer < n_classes_; ++answer) {
-        double& own = habit(voter, answer);
-        own = (own + kPriorVotes * panel[answer]) /
-              (result_.n_votes[voter] + kPriorVotes);
-        result_.lean.push_back(
-            std::clamp(panel[answer] / own, 1 / kMaxLean, kMaxLean));
-      }
-    }
-  }
-
   void measure_pairs() {
     agreements_.clear();
     agreements_.reserve(meetings_.size());
     pair_weight_ = 0;
     double sum = 0;
     for (const Meeting& pair : meetings_) {
-      double chance = 0;
-      for (int answer = 0; answer < n_classes_; ++answer) {
-        chance += habit(pair.a, answer) * habit(pair.b, answer);
-      }
+      const double chance = habits_.chance(pair.a, pair.b);
       const double observed = static_cast<double>(pair.agreed) / pair.common;
       const double kappa = (observed - chance) / (1 - chance);
       const double weight = pair.copies ? 0
@@ -218,8 +170,7 @@ class SkillFit {
   // Shared errors can also pass for skill without any misfit: most easily
   // among few voices, and among few classes, where wrong answers coincide.
   double testability(double n_voices) const {
-    const double n_wrong = panel_chance_ > 0 ? 1 / panel_chance_ - 1 : HUGE_VAL;
-    const double coincide = 1 / std::max(n_wrong, 1.0);
+    const double coincide = habits_.coincidence();
     return n_voices / (n_voices + kVoicesForHalfTrust * coincide * coincide);
   }
 
@@ -265,8 +216,7 @@ class SkillFit {
   int n_classes_;
   std::vector<Meeting> meetings_;
   std::vector<Agreement> agreements_;  // one for each meeting
-  std::vector<double> habit_;
-  double panel_chance_ = 0;
+  Habits habits_;
   double pair_weight_ = 0;
   double mean_kappa_ = 0;
   Skills result_;

@@ -81,7 +81,8 @@ class StackedLoss {
     return loss;
   }
 
-  // Roughly the inverse of the Hessian's diagonal, to speed up the search.
+  // Roughly the inverse of the Hessian's diagonal. Its factors set the speed
+  // of the search, and not where it ends.
   Eigen::VectorXd inverse_curvature() const {
     const double n = labelled_.n_items();
     Eigen::ArrayXd curvature = precision_;

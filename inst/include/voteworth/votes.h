@@ -59,7 +59,7 @@ class Votes {
   int n_items() const { return shape_.n_items; }
   int n_voters() const { return shape_.n_voters; }
   int n_answers() const { return shape_.n_answers; }
-  bool is_dense() const { return cells_ != nullptr; }
+  bool is_dense() const { return start_ == nullptr; }
 
   // Whether items have so few of the voters that a list beats a row of bits.
   bool is_thin() const {
