@@ -30,7 +30,7 @@ reference:
   - title: What pass rate should I report?
     contents: [estimate_rate]
   - title: Plots
-    contents: ['starts_with("autoplot")']
+    contents: [voteworth-plots, 'starts_with("autoplot")']
   - title: Data and settings
     contents: [ten_voters, simulate_panel, voteworth-options]
 

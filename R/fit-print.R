@@ -46,6 +46,7 @@ format.voteworth_fit <- function(x, ...) {
 #'   votes, speaks against itself. Otherwise only the ratios of weights matter.
 #' * `voice`: 1 over the number of the voter's copies, itself included. It is
 #'   1 for methods that don't look for copies.
+#' @method tidy voteworth_fit
 #' @export
 #' @examples
 #' tidy(fit_vote(ten_voters))

@@ -4,7 +4,7 @@
 \alias{tidy.voteworth_fit}
 \title{The weights of a fit}
 \usage{
-tidy.voteworth_fit(x, ...)
+\method{tidy}{voteworth_fit}(x, ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=fit_vote]{fit_vote()}}.}

@@ -4,7 +4,7 @@
 \name{voteworth-package}
 \alias{voteworth}
 \alias{voteworth-package}
-\title{voteworth: What a Panel of Model Voters Is Really Worth}
+\title{voteworth: What a Panel of Model Voters is Really Worth}
 \description{
 Screens a panel of language models that judge or answer the same items. Measures which voters err together and how many independent votes the panel is worth, combines the votes with or without gold labels, compares the vote with asking a single voter, picks the voters worth paying for, and estimates pass rates, each with an interval. Reads votes from spreadsheets, evaluation logs and databases.
 }
