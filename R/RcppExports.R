@@ -9,6 +9,18 @@ core_encode_cells <- function(matrix, distinct, codes, settings) {
     .Call(`_voteworth_core_encode_cells`, matrix, distinct, codes, settings)
 }
 
+core_number_values <- function(column) {
+    .Call(`_voteworth_core_number_values`, column)
+}
+
+core_has_repeats <- function(item, voter, n_items, n_voters) {
+    .Call(`_voteworth_core_has_repeats`, item, voter, n_items, n_voters)
+}
+
+core_codes_by_owner <- function(codes, at, owner, n_owners) {
+    .Call(`_voteworth_core_codes_by_owner`, codes, at, owner, n_owners)
+}
+
 core_fit <- function(panel, method, settings) {
     .Call(`_voteworth_core_fit`, panel, method, settings)
 }

@@ -86,8 +86,8 @@ stored_voters <- function(table, call) {
     "SELECT %1$s, COUNT(answer) AS n FROM rows_ GROUP BY %1$s ORDER BY voter",
     toString(intersect(c("voter", "source"), table$roles))
   )
-  at <- vctrs::vec_group_id(found$voter)
-  ids <- found$voter[first_positions(at)]
+  ids <- vctrs::vec_unique(found$voter)
+  at <- vctrs::vec_match(found$voter, ids)
   names <- as_label(ids)
   source <- names_of_owners(
     found[["source"]], at, names, "source", "voter", call

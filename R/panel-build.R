@@ -8,13 +8,12 @@ panel_from_long <- function(long, rules, call) {
     items = length(long$items), voters = length(long$voters),
     votes = length(long$answer), call = call
   )
-  value_of <- vctrs::vec_group_id(long$answer)
-  values <- long$answer[first_positions(value_of)]
+  answers <- index_values(long$answer)
   encoded <- encode_with_gold(
-    values, long, rules, function() tabulate(value_of), call
+    answers$values, long, rules, function() tabulate(answers$at), call
   )
   rows <- vctrs::data_frame(
-    item = long$item, voter = long$voter, answer = encoded$codes[value_of]
+    item = long$item, voter = long$voter, answer = encoded$codes[answers$at]
   )
   settled <- settle_repeats(
     rows, long$items, long$voters, long$source, rules$repeats, call
@@ -30,16 +29,12 @@ panel_from_long <- function(long, rules, call) {
   finish_panel(long, encoded, votes, active, rules, call)
 }
 
-# Group ids count up in order of first appearance.
-first_positions <- function(ids) which(!duplicated(ids))
-
 encode_with_gold <- function(values, long, rules, count_values, call) {
-  gold <- if (!is.null(long$gold)) vctrs::vec_unique(long$gold)
-  encoded <- encode_answers(values, gold, rules, count_values, call)
+  gold <- if (!is.null(long$gold)) index_values(long$gold)
+  encoded <- encode_answers(values, gold$values, rules, count_values, call)
   encoded["gold"] <- list(if (!is.null(gold)) {
     one_each(
-      encoded$gold[vctrs::vec_match(long$gold, gold)], long$owner, long$items,
-      "gold", "item", call
+      encoded$gold, gold$at, long$owner, long$items, "gold", "item", call
     )
   })
   encoded
@@ -80,24 +75,22 @@ report_silent <- function(voters, active, call) {
   }
 }
 
-# The one value, or NA, that each of `ids` has in the rows that it owns.
-one_each <- function(values, owner, ids, what, whose, call) {
-  known <- which(!is.na(values))
-  result <- vctrs::vec_init(values, length(ids))
-  result[owner[known]] <- values[known]
-  clashing <- unique(owner[which(values != result[owner])])
-  if (length(clashing) > 0) {
+# The one code, or NA, that each of `ids` has in the rows that it owns. The
+# rows' codes are `codes[at]`.
+one_each <- function(codes, at, owner, ids, what, whose, call) {
+  owned <- core_codes_by_owner(codes, at, owner, length(ids))
+  if (any(owned$clashes)) {
     stop_voteworth(
       c(
         "Each {whose} can have one {what}, and these have several:
-        {first_few(as_label(ids[clashing]))}.",
+        {first_few(as_label(ids[owned$clashes]))}.",
         i = "Correct the {what}, or give different {whose}s different ids."
       ),
       "conflict",
       call = call
     )
   }
-  result
+  owned$code
 }
 
 # The source of each voter or the group of each item. One without stands alone.
@@ -105,10 +98,10 @@ names_of_owners <- function(values, owner, ids, what, whose, call) {
   if (is.null(values)) {
     return(NULL)
   }
-  value_of <- vctrs::vec_group_id(values)
-  labels <- trim_label(values[first_positions(value_of)], call)
-  codes <- match(labels, labels, incomparables = NA)[value_of]
-  names <- labels[one_each(codes, owner, ids, what, whose, call)]
+  index <- index_values(values)
+  labels <- trim_label(index$values, call)
+  codes <- match(labels, labels, incomparables = NA)
+  names <- labels[one_each(codes, index$at, owner, ids, what, whose, call)]
   alone <- is.na(names)
   if (all(alone)) {
     return(NULL)
@@ -119,11 +112,24 @@ names_of_owners <- function(values, owner, ids, what, whose, call) {
   replace(names, alone, own[-seq_along(taken)])
 }
 
-# The distinct `ids` of a column in order of appearance, and each row's
+# The distinct `values` of a column in order of appearance, and each row's
 # position `at` among them.
+index_values <- function(x) {
+  found <- core_number_values(x)
+  values <- unname(x[found$first])
+  # The core compares bits, which differ for one text in two encodings.
+  if (!vctrs::vec_duplicate_any(values)) {
+    return(list(values = values, at = found$at))
+  }
+  distinct <- vctrs::vec_unique(values)
+  list(values = distinct, at = vctrs::vec_match(values, distinct)[found$at])
+}
+
+# As index_values(), for `ids`, of which none may be missing.
 index_ids <- function(x, what, call) {
-  at <- vctrs::vec_group_id(x)
-  ids <- unname(x[first_positions(at)])
+  index <- index_values(x)
+  ids <- index$values
+  at <- index$at
   missing <- if (is_text(ids)) is.na(trim_label(ids, call)) else is.na(ids)
   if (any(missing)) {
     stop_voteworth(
@@ -136,7 +142,7 @@ index_ids <- function(x, what, call) {
       call = call
     )
   }
-  list(ids = ids, at = as.vector(at))
+  list(ids = ids, at = at)
 }
 
 check_unique_names <- function(names, what, call) {

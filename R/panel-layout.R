@@ -10,17 +10,18 @@ suits_dense <- function(n_votes, n_items, n_voters, n_answers) {
   n_answers <= max_byte_answer && n_votes * 8 >= as.double(n_items) * n_voters
 }
 
-# `rows` has `item`, `voter` and `answer` as codes, sorted by item and voter.
+# `rows` has `item`, `voter` and `answer` as codes.
 store_votes <- function(rows, n_items, n_voters, n_answers) {
   if (suits_dense(length(rows$item), n_items, n_voters, n_answers)) {
     cells <- raw(as.double(n_items) * n_voters)
     cells[(rows$voter - 1) * n_items + rows$item] <- as.raw(rows$answer)
     return(list(cells = cells))
   }
+  sorted <- order(rows$item, rows$voter)
   list(
     start = c(0L, cumsum(tabulate(rows$item, n_items))),
-    voter = rows$voter - 1L,
-    answer = rows$answer
+    voter = rows$voter[sorted] - 1L,
+    answer = rows$answer[sorted]
   )
 }
 
@@ -37,9 +38,8 @@ voter_records <- function(panel) guard_core(core_voter_records(panel))
 take_voters <- function(panel, at) {
   rows <- list_votes(panel)
   rows$voter <- match(rows$voter, at)
-  kept <- order(rows$item, rows$voter, na.last = NA)
   store_votes(
-    vctrs::vec_slice(rows, kept),
+    vctrs::vec_slice(rows, !is.na(rows$voter)),
     length(panel$items), length(at), length(panel$answers)
   )
 }

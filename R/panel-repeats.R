@@ -1,13 +1,13 @@
 # What becomes of a voter's second row for one item.
 
 # `rows` has `item`, `voter` and `answer` as codes, in the user's order. Gives
-# the `rows` with one to a cell, sorted, and the `voters` with their `source`.
+# the `rows` with one to a cell, and the `voters` with their `source`.
 settle_repeats <- function(rows, items, voters, source, repeats, call) {
-  rows <- vctrs::vec_slice(rows, order(rows$item, rows$voter))
-  first <- !repeats_previous(rows)
-  if (all(first)) {
+  if (!core_has_repeats(rows$item, rows$voter, length(items), length(voters))) {
     return(list(rows = rows, voters = voters, source = source))
   }
+  rows <- vctrs::vec_slice(rows, order(rows$item, rows$voter))
+  first <- !repeats_previous(rows)
   if (repeats == "error") {
     stop_repeats(vctrs::vec_slice(rows, !first), items, voters, call)
   }

@@ -94,7 +94,7 @@ pair_notes <- function(columns, open) {
   # A pair's note is one of a few, however many pairs there are.
   undefined <- vctrs::new_data_frame(lapply(columns[names(reasons)], is.na))
   pattern <- vctrs::vec_group_id(undefined)
-  notes <- vapply(first_positions(pattern), function(row) {
+  notes <- vapply(vctrs::vec_unique_loc(pattern), function(row) {
     join_notes(reasons[unlist(undefined[row, ])])
   }, "")
   replace(notes[pattern], columns$n_items == 0, "No item in common.")

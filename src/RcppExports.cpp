@@ -35,6 +35,42 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_number_values
+Rcpp::List core_number_values(SEXP column);
+RcppExport SEXP _voteworth_core_number_values(SEXP columnSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type column(columnSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_number_values(column));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_has_repeats
+bool core_has_repeats(const Rcpp::IntegerVector& item, const Rcpp::IntegerVector& voter, int n_items, int n_voters);
+RcppExport SEXP _voteworth_core_has_repeats(SEXP itemSEXP, SEXP voterSEXP, SEXP n_itemsSEXP, SEXP n_votersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type item(itemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type voter(voterSEXP);
+    Rcpp::traits::input_parameter< int >::type n_items(n_itemsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_voters(n_votersSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_has_repeats(item, voter, n_items, n_voters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_codes_by_owner
+Rcpp::List core_codes_by_owner(const std::vector<int>& codes, const Rcpp::IntegerVector& at, const Rcpp::IntegerVector& owner, int n_owners);
+RcppExport SEXP _voteworth_core_codes_by_owner(SEXP codesSEXP, SEXP atSEXP, SEXP ownerSEXP, SEXP n_ownersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type at(atSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type owner(ownerSEXP);
+    Rcpp::traits::input_parameter< int >::type n_owners(n_ownersSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_codes_by_owner(codes, at, owner, n_owners));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 Rcpp::List core_fit(const Rcpp::List& panel, const std::string& method, const Rcpp::List& settings);
 RcppExport SEXP _voteworth_core_fit(SEXP panelSEXP, SEXP methodSEXP, SEXP settingsSEXP) {
@@ -293,6 +329,9 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_distinct_cells", (DL_FUNC) &_voteworth_core_distinct_cells, 2},
     {"_voteworth_core_encode_cells", (DL_FUNC) &_voteworth_core_encode_cells, 4},
+    {"_voteworth_core_number_values", (DL_FUNC) &_voteworth_core_number_values, 1},
+    {"_voteworth_core_has_repeats", (DL_FUNC) &_voteworth_core_has_repeats, 4},
+    {"_voteworth_core_codes_by_owner", (DL_FUNC) &_voteworth_core_codes_by_owner, 4},
     {"_voteworth_core_fit", (DL_FUNC) &_voteworth_core_fit, 3},
     {"_voteworth_core_decide", (DL_FUNC) &_voteworth_core_decide, 3},
     {"_voteworth_core_score", (DL_FUNC) &_voteworth_core_score, 3},

@@ -1,6 +1,7 @@
 #include "voteworth/encode.h"
 
 #include "bridge.h"
+#include "voteworth/long_table.h"
 
 namespace {
 
@@ -57,4 +58,38 @@ Rcpp::List core_encode_cells(SEXP matrix, const std::vector<double>& distinct,
   });
   return Rcpp::List::create(Rcpp::Named("cells") = cells,
                             Rcpp::Named("n_votes") = n_votes);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_number_values(SEXP column) {
+  Rcpp::IntegerVector at(Rcpp::no_init(Rf_xlength(column)));
+  std::vector<int> first;
+  if (at.size() > 0) {
+    first = with_grid(
+        column, [&](auto grid) { return number_values(grid, at.begin()); });
+  }
+  return Rcpp::List::create(Rcpp::Named("at") = at,
+                            Rcpp::Named("first") = first);
+}
+
+// The rest take positions from core_number_values(), which need no check.
+
+// [[Rcpp::export(rng = false)]]
+bool core_has_repeats(const Rcpp::IntegerVector& item,
+                      const Rcpp::IntegerVector& voter, int n_items,
+                      int n_voters) {
+  return vw::has_repeats(item.begin(), voter.begin(), item.size(), n_items,
+                         n_voters);
+}
+
+// `codes` gives each of the values that `at` points to a code, or NA.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_codes_by_owner(const std::vector<int>& codes,
+                               const Rcpp::IntegerVector& at,
+                               const Rcpp::IntegerVector& owner, int n_owners) {
+  vw::require(at.size() == owner.size(), "some rows have no owner");
+  const vw::OwnedCodes owned = vw::codes_by_owner(
+      codes, NA_INTEGER, at.begin(), owner.begin(), at.size(), n_owners);
+  return Rcpp::List::create(Rcpp::Named("code") = owned.code,
+                            Rcpp::Named("clashes") = owned.clashes);
 }

@@ -221,3 +221,12 @@ test_that("a panel past the limits is refused", {
   expect_error(vote_panel(cbind(1:10001), open = FALSE), class = limit)
   expect_error(simulate_panel(3e7, 0.7), "items", class = limit)
 })
+
+test_that("one id in two encodings, or zero with either sign, is one value", {
+  spellings <- c("caf\u00e9", iconv("caf\u00e9", "UTF-8", "latin1"))
+  panel <- vote_panel(data.frame(
+    item = spellings, voter = c("a", "b"), answer = c(0, -0)
+  ))
+  expect_equal(as.data.frame(panel)$item, rep("caf\u00e9", 2))
+  expect_equal(shared_errors(panel)$agreement, 1)
+})
