@@ -17,7 +17,7 @@
 namespace voteworth {
 
 // In loss for each label: far below what any number of labels can resolve.
-constexpr double kStackedTolerance = 1e-5;
+constexpr double kStackedTolerance = 1e-4;
 
 inline Parameters fit_stacked(const Evidence& evidence, Kernel kernel,
                               Executor& executor) {
