@@ -139,9 +139,9 @@ std::vector<double> core_resample_pairs(
   for (const std::string& name : measures) {
     study.measures.push_back(vw::find_measure(name));
   }
-  const vw::PairResampler resampler(votes, study, run.kernel, run.executor);
   std::vector<double> flat;
-  for (const vw::PairSums& sums : resampler.run(bootstrap, run.executor)) {
+  for (const vw::PairSums& sums :
+       vw::resample_pairs(votes, study, bootstrap, run.kernel, run.executor)) {
     flat.insert(flat.end(), {sums.same_source, sums.n_same_source,
                              sums.cross_source, sums.n_cross_source});
   }

@@ -12,6 +12,7 @@
 
 #include "panels.h"
 #include "voteworth/encode.h"
+#include "voteworth/long_table.h"
 #include "voteworth/pair_counts.h"
 #include "voteworth/plurality.h"
 #include "voteworth/resample_pairs.h"
@@ -129,9 +130,9 @@ void check_resamples(const Panel& panel, bool by_class) {
   if (!by_class) expected = plain_sums(panel, study, bootstrap);
   for_each_path(panel, [&](const Votes& votes, Kernel kernel,
                            Executor& executor) {
-    const PairResampler resampler(votes, study, kernel, executor);
     std::size_t at = 0;
-    for (const PairSums& sums : resampler.run(bootstrap, executor)) {
+    for (const PairSums& sums :
+         resample_pairs(votes, study, bootstrap, kernel, executor)) {
       const double sum = sums.same_source + sums.cross_source;
       if (at == expected.size()) expected.push_back(sum);
       expect(std::abs(sum - expected[at++]) < 1e-6,
@@ -161,7 +162,35 @@ void check_encoding(const Panel& panel, Executor& executor) {
          "each cell has its value's code");
 }
 
+void check_long_table(const Panel& panel) {
+  std::vector<int> item;
+  std::vector<int> voter;
+  std::vector<double> ids;
+  for (int own = panel.n_voters(); own > 0; --own) {
+    for (int at = 1; at <= panel.n_items(); ++at) {
+      item.push_back(at);
+      voter.push_back(own);
+      ids.push_back(at);
+    }
+  }
+  std::vector<int> numbers(ids.size());
+  const std::vector<int> first =
+      number_values(Grid<double>{ids.data(), ids.size(), 1}, numbers.data());
+  expect(numbers == item, "values are numbered as they appear");
+  const OwnedCodes owned = codes_by_owner(first, 0, item.data(), item.data(),
+                                          item.size(), panel.n_items());
+  expect(owned.code == first, "each owner has the code of its rows");
+  for (const bool repeated : {false, true}) {
+    expect(has_repeats(item.data(), voter.data(), item.size(), panel.n_items(),
+                       panel.n_voters()) == repeated,
+           "a repeated row is found");
+    item.push_back(item.front());
+    voter.push_back(voter.front());
+  }
+}
+
 void check_panel(const Panel& panel) {
+  check_long_table(panel);
   const std::vector<int> winners = plain_plurality(panel);
   for (const int n_threads : kThreadCounts) {
     Executor executor(n_threads);

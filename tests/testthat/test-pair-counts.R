@@ -85,6 +85,23 @@ test_that("a resample's counts are those of the resampled rows", {
   }
 })
 
+test_that("a sparse panel has the resamples of the same votes stored densely", {
+  withr::local_seed(5)
+  data <- random_votes(n_items = 300, n_voters = 40, n_classes = 3, gaps = 0.9)
+  sparse <- vote_panel(data$votes, gold = data$gold, source = rep(1:4, 10))
+  expect_null(sparse$votes$cells)
+  dense <- sparse
+  dense$votes <- list(cells = as.raw(replace(data$votes, is.na(data$votes), 0)))
+  plan <- pair_plan(sparse, "gold", resamples = 70, level = 0.95)
+  for (by_class in c(FALSE, TRUE)) {
+    measures <- c("phi", if (!by_class) c("agreement", "correctness", "rate"))
+    expect_equal(
+      resample_pair_means(sparse, "gold", measures, plan, by_class),
+      resample_pair_means(dense, "gold", measures, plan, by_class)
+    )
+  }
+})
+
 test_that("more than 255 voters are counted in full", {
   votes <- cbind(matrix(1L, 1100, 257), 2L, 2L)
   pairs <- shared_errors(votes)

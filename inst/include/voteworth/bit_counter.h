@@ -15,8 +15,9 @@
 
 namespace voteworth {
 
-class BitCounter : public PairCounter {
+class BitCounter {
  public:
+  // The selected items are in rising order.
   BitCounter(const Votes& votes, const Selection& selection, Kernel kernel,
              Executor& executor)
       : n_voters_(votes.n_voters()),
@@ -28,10 +29,12 @@ class BitCounter : public PairCounter {
     });
   }
 
-  // Weights are sliced into binary digits too: the items with digit d set are
+  // `weights` says how often each selected item counts, and is null for once.
+  // They are sliced into binary digits too: the items with digit d set are
   // counted together, and their counts are worth 2^d.
-  void count_rows(Range voters, const std::uint8_t* weights, bool with_same,
-                  PairCounts* rows) const override {
+  void count_rows(Range voters, PairCounts* rows,
+                  const std::uint8_t* weights = nullptr,
+                  bool with_same = true) const {
     std::array<Word, std::size_t{8} * kBlockWords> masks;
     std::vector<Totals> totals(n_voters_);
     for (std::size_t index = 0; index < blocks_.size(); ++index) {

@@ -3,16 +3,37 @@
 #ifndef VOTEWORTH_LIST_COUNTER_H_
 #define VOTEWORTH_LIST_COUNTER_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "voteworth/pair_counter.h"
+#include "voteworth/parallel.h"
 #include "voteworth/votes.h"
 
 namespace voteworth {
 
-class ListCounter : public PairCounter {
+// How two voters fared on one item.
+enum Outcome : std::uint8_t {
+  kNeitherWrong,
+  kOnlyAWrong,
+  kOnlyBWrong,
+  kWrongApart,
+  kWrongAlike,
+  kOutcomes
+};
+
+// `times(outcome)` is the number of items with that outcome.
+template <typename Times>
+PairCounts counts_of_outcomes(const Times& times) {
+  const int both = times(kWrongApart) + times(kWrongAlike);
+  const int wrong_a = times(kOnlyAWrong) + both;
+  return {times(kNeitherWrong) + times(kOnlyBWrong) + wrong_a, wrong_a,
+          times(kOnlyBWrong) + both, both, times(kWrongAlike)};
+}
+
+class ListCounter {
  public:
   ListCounter(const Votes& votes, const Selection& selection)
       : n_voters_(votes.n_voters()), turns_(votes.n_voters()) {
@@ -29,17 +50,37 @@ class ListCounter : public PairCounter {
     }
   }
 
-  void count_rows(Range voters, const std::uint8_t* weights, bool /*with_same*/,
-                  PairCounts* rows) const override {
+  // Calls visit(b, at, outcome) for each later voter b whom voter a meets on
+  // the item at position `at` of the selection, in the selection's order.
+  template <typename Visit>
+  void each_encounter(int a, const Visit& visit) const {
+    const std::vector<Turn>& turns = turns_[a];
+    for (std::size_t index = 0; index < turns.size(); ++index) {
+      // A voter's items lie far apart, so each is a cache miss otherwise.
+      if (index + kLookAhead < turns.size()) {
+        __builtin_prefetch(&errors_[turns[index + kLookAhead].own]);
+      }
+      const Turn turn = turns[index];
+      const int error = errors_[turn.own].answer;
+      const int a_wrong = static_cast<int>(error != kNoAnswer);
+      for (int other = turn.own + 1; other < turn.end; ++other) {
+        const Vote b = errors_[other];
+        visit(b.voter, turn.at,
+              a_wrong * (1 + static_cast<int>(b.answer == error)) +
+                  kOnlyBWrong * static_cast<int>(b.answer != kNoAnswer));
+      }
+    }
+  }
+
+  void count_rows(Range voters, PairCounts* rows) const {
+    std::vector<std::array<int, kOutcomes>> tallies;
     for (int a = voters.first; a < voters.last; ++a, rows += n_voters_) {
-      const std::vector<Turn>& turns = turns_[a];
-      for (std::size_t at = 0; at < turns.size(); ++at) {
-        // A voter's items lie far apart, so each is a cache miss otherwise.
-        if (at + kLookAhead < turns.size()) {
-          __builtin_prefetch(&errors_[turns[at + kLookAhead].own]);
-        }
-        const int weight = weights == nullptr ? 1 : weights[turns[at].item];
-        if (weight > 0) count_turn(turns[at], weight, rows);
+      tallies.assign(n_voters_, {});
+      each_encounter(
+          a, [&](int b, int /*at*/, int outcome) { ++tallies[b][outcome]; });
+      for (int b = a + 1; b < n_voters_; ++b) {
+        rows[b] = counts_of_outcomes(
+            [&](Outcome outcome) { return tallies[b][outcome]; });
       }
     }
   }
@@ -49,25 +90,10 @@ class ListCounter : public PairCounter {
 
   // One vote's place in errors_, where the item's later voters follow it.
   struct Turn {
-    int item;
+    int at;
     int own;
     int end;
   };
-
-  void count_turn(Turn turn, int weight, PairCounts* row) const {
-    const int error_a = errors_[turn.own].answer;
-    const int if_a_wrong = error_a != kNoAnswer ? weight : 0;
-    for (int at = turn.own + 1; at < turn.end; ++at) {
-      const Vote b = errors_[at];
-      const int b_wrong = static_cast<int>(b.answer != kNoAnswer);
-      PairCounts& counts = row[b.voter];
-      counts.common += weight;
-      counts.wrong_a += if_a_wrong;
-      counts.wrong_b += b_wrong * weight;
-      counts.both += b_wrong * if_a_wrong;
-      counts.same += static_cast<int>(b.answer == error_a) * if_a_wrong;
-    }
-  }
 
   int n_voters_;
   // The votes, item after item, with kNoAnswer in place of a right answer.

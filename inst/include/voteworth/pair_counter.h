@@ -1,12 +1,11 @@
-// What is counted for a pair of voters, and the interface of the counters.
+// What the counters take and give. Each has count_rows(), which sets the counts
+// of each pair a < b, for a in a range of voters, in zeroed rows of n_voters
+// counts, and is safe to call from several threads.
 #ifndef VOTEWORTH_PAIR_COUNTER_H_
 #define VOTEWORTH_PAIR_COUNTER_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
-
-#include "voteworth/parallel.h"
 
 namespace voteworth {
 
@@ -24,23 +23,11 @@ struct BasicPairCounts {
 
 using PairCounts = BasicPairCounts<std::int32_t>;
 
-// The items to count, in rising order, each with its reference answer.
+// The items to count, each with its reference answer.
 struct Selection {
   std::vector<int> items;
   std::vector<int> reference;
   int size() const { return static_cast<int>(items.size()); }
-};
-
-class PairCounter {
- public:
-  virtual ~PairCounter() = default;
-
-  // Adds the counts of each pair a < b, for a in `voters`, to
-  // rows[(a - voters.first) * n_voters + b]. `weights` says how often each
-  // selected item counts, and is null for once. Without `with_same`, `same`
-  // may be left out. Safe to call from several threads.
-  virtual void count_rows(Range voters, const std::uint8_t* weights,
-                          bool with_same, PairCounts* rows) const = 0;
 };
 
 }  // namespace voteworth

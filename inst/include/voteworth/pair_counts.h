@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
 #include <vector>
 
 #include "voteworth/bit_counter.h"
@@ -42,32 +41,29 @@ inline Selection select_items(const std::vector<int>& reference) {
   return selection;
 }
 
-inline std::unique_ptr<PairCounter> make_counter(const Votes& votes,
-                                                 const Selection& selection,
-                                                 Kernel kernel,
-                                                 Executor& executor) {
-  if (votes.is_thin()) return std::make_unique<ListCounter>(votes, selection);
-  return std::make_unique<BitCounter>(votes, selection, kernel, executor);
-}
-
 // Calls visit(a, b, counts) once for each pair, from any thread.
 template <typename Visit>
 void count_pairs(const Votes& votes, const std::vector<int>& reference,
                  Kernel kernel, Executor& executor, const Visit& visit) {
   const int n_voters = votes.n_voters();
-  const auto counter =
-      make_counter(votes, select_items(reference), kernel, executor);
   const Chunks tiles{n_voters, 8};
-  executor.run(tiles.size(), [&](std::size_t tile) {
-    const Range voters = tiles[tile];
-    std::vector<PairCounts> rows(static_cast<std::size_t>(voters.size()) *
-                                 n_voters);
-    counter->count_rows(voters, nullptr, true, rows.data());
-    const PairCounts* row = rows.data();
-    for (int a = voters.first; a < voters.last; ++a, row += n_voters) {
-      for (int b = a + 1; b < n_voters; ++b) visit(a, b, row[b]);
-    }
-  });
+  const auto count_with = [&](const auto& counter) {
+    executor.run(tiles.size(), [&](std::size_t tile) {
+      const Range voters = tiles[tile];
+      std::vector<PairCounts> rows(static_cast<std::size_t>(voters.size()) *
+                                   n_voters);
+      counter.count_rows(voters, rows.data());
+      const PairCounts* row = rows.data();
+      for (int a = voters.first; a < voters.last; ++a, row += n_voters) {
+        for (int b = a + 1; b < n_voters; ++b) visit(a, b, row[b]);
+      }
+    });
+  };
+  if (votes.is_thin()) {
+    count_with(ListCounter(votes, select_items(reference)));
+  } else {
+    count_with(BitCounter(votes, select_items(reference), kernel, executor));
+  }
 }
 
 inline std::vector<PairCounts> count_pairs(const Votes& votes,

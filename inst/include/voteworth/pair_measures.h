@@ -2,6 +2,7 @@
 #ifndef VOTEWORTH_PAIR_MEASURES_H_
 #define VOTEWORTH_PAIR_MEASURES_H_
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <stdexcept>
@@ -54,8 +55,8 @@ struct Terms {
 };
 
 template <typename Number>
-Terms measure_terms(Measure measure, const BasicPairCounts<Number>& counts) {
-  if (counts.common == 0) return {};
+inline Terms measure_terms(Measure measure,
+                           const BasicPairCounts<Number>& counts) {
   const double n = counts.common;
   const double wrong_a = counts.wrong_a;
   const double wrong_b = counts.wrong_b;
@@ -72,7 +73,7 @@ Terms measure_terms(Measure measure, const BasicPairCounts<Number>& counts) {
     case Measure::kPhi:
       break;
   }
-  const double per_item = 1 / n;
+  const double per_item = 1 / std::max(n, 1.0);
   return {(n * both - wrong_a * wrong_b) * per_item,
           wrong_a * (n - wrong_a) * per_item,
           wrong_b * (n - wrong_b) * per_item};

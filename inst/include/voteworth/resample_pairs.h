@@ -2,156 +2,24 @@
 #ifndef VOTEWORTH_RESAMPLE_PAIRS_H_
 #define VOTEWORTH_RESAMPLE_PAIRS_H_
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <map>
-#include <memory>
-#include <utility>
 #include <vector>
 
-#include "voteworth/pair_counts.h"
-#include "voteworth/pair_measures.h"
-#include "voteworth/resample.h"
+#include "voteworth/bit_resampler.h"
+#include "voteworth/list_resampler.h"
+#include "voteworth/pair_study.h"
 
 namespace voteworth {
 
-// A measure summed over the pairs for which it is defined.
-struct PairSums {
-  double same_source = 0;
-  double n_same_source = 0;
-  double cross_source = 0;
-  double n_cross_source = 0;
-};
-
-struct PairStudy {
-  std::vector<int> reference;  // by item; kNoAnswer leaves the item out
-  std::vector<int> unit;       // by item, from 0
-  std::vector<int> source;     // by voter
-  std::vector<Measure> measures;
-  bool by_class = false;  // centre within each reference answer
-};
-
-class PairResampler {
- public:
-  PairResampler(const Votes& votes, const PairStudy& study, Kernel kernel,
-                Executor& executor)
-      : study_(study),
-        n_voters_(votes.n_voters()),
-        with_same_(std::any_of(study.measures.begin(), study.measures.end(),
-                               needs_same)) {
-    std::map<int, Selection> selections;
-    for (int item = 0; item < votes.n_items(); ++item) {
-      const int reference = study.reference[item];
-      if (reference == kNoAnswer) continue;
-      Selection& selection = selections[study.by_class ? reference : 0];
-      selection.items.push_back(item);
-      selection.reference.push_back(reference);
-    }
-    for (const auto& [key, selection] : selections) {
-      Stratum stratum{make_counter(votes, selection, kernel, executor), {}};
-      for (const int item : selection.items) {
-        stratum.unit.push_back(study.unit[item]);
-      }
-      strata_.push_back(std::move(stratum));
-    }
+// The sums of each measure, resample after resample.
+inline std::vector<PairSums> resample_pairs(const Votes& votes,
+                                            const PairStudy& study,
+                                            const Bootstrap& bootstrap,
+                                            Kernel kernel, Executor& executor) {
+  if (votes.is_thin()) {
+    return ListResampler(votes, study).run(bootstrap, executor);
   }
-
-  // The sums of each measure, resample after resample.
-  std::vector<PairSums> run(const Bootstrap& bootstrap,
-                            Executor& executor) const {
-    const std::size_t n_measures = study_.measures.size();
-    std::vector<PairSums> sums(n_measures * bootstrap.n_resamples);
-    const Chunks tiles{n_voters_, std::max(8, kTilePairs / (n_voters_ + 1))};
-    executor.run_workers(bootstrap.n_resamples, [&] {
-      return [&, scratch = Scratch()](std::size_t resample) mutable {
-        bootstrap.draw(resample, scratch.times);
-        weigh_items(scratch);
-        for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
-          executor.checkpoint();
-          add_tile(tiles[tile], scratch, &sums[resample * n_measures]);
-        }
-      };
-    });
-    return sums;
-  }
-
- private:
-  // As many pairs as keep their counts in the cache.
-  static constexpr int kTilePairs = 8192;
-
-  struct Stratum {
-    std::unique_ptr<PairCounter> counter;
-    std::vector<int> unit;
-  };
-
-  struct Scratch {
-    std::vector<std::uint8_t> times;
-    std::vector<std::vector<std::uint8_t>> weights;
-    std::vector<PairCounts> rows;
-    std::vector<Terms> terms;  // of the strata before the last
-  };
-
-  void weigh_items(Scratch& scratch) const {
-    scratch.weights.resize(strata_.size());
-    const std::uint8_t* times = scratch.times.data();
-    for (std::size_t index = 0; index < strata_.size(); ++index) {
-      const std::vector<int>& units = strata_[index].unit;
-      scratch.weights[index].resize(units.size());
-      std::transform(units.begin(), units.end(), scratch.weights[index].begin(),
-                     [times](int unit) { return times[unit]; });
-    }
-  }
-
-  void add_tile(Range voters, Scratch& scratch, PairSums* sums) const {
-    const std::size_t n_measures = study_.measures.size();
-    const std::size_t n_cells =
-        static_cast<std::size_t>(voters.size()) * n_voters_;
-    const bool pooled = strata_.size() > 1;
-    if (pooled) scratch.terms.assign(n_cells * n_measures, Terms());
-    for (std::size_t index = 0; index < strata_.size(); ++index) {
-      scratch.rows.assign(n_cells, PairCounts());
-      strata_[index].counter->count_rows(voters, scratch.weights[index].data(),
-                                         with_same_, scratch.rows.data());
-      for (std::size_t measure = 0; measure < n_measures; ++measure) {
-        add_terms(voters, study_.measures[measure], scratch.rows.data(),
-                  pooled ? &scratch.terms[measure * n_cells] : nullptr,
-                  index + 1 == strata_.size() ? &sums[measure] : nullptr);
-      }
-    }
-  }
-
-  // Adds one stratum's terms to `earlier`, and with `sums` closes the pairs.
-  void add_terms(Range voters, Measure measure, const PairCounts* rows,
-                 Terms* earlier, PairSums* sums) const {
-    PairSums tile;
-    for (int a = voters.first; a < voters.last; ++a) {
-      const auto row = static_cast<std::size_t>(a - voters.first) * n_voters_;
-      for (int b = a + 1; b < n_voters_; ++b) {
-        Terms terms = measure_terms(measure, rows[row + b]);
-        if (earlier != nullptr) terms = earlier[row + b] += terms;
-        if (sums == nullptr || !terms.is_defined()) continue;
-        if (study_.source[a] == study_.source[b]) {
-          tile.same_source += terms.value();
-          ++tile.n_same_source;
-        } else {
-          tile.cross_source += terms.value();
-          ++tile.n_cross_source;
-        }
-      }
-    }
-    if (sums == nullptr) return;
-    sums->same_source += tile.same_source;
-    sums->n_same_source += tile.n_same_source;
-    sums->cross_source += tile.cross_source;
-    sums->n_cross_source += tile.n_cross_source;
-  }
-
-  const PairStudy& study_;
-  int n_voters_;
-  bool with_same_;
-  std::vector<Stratum> strata_;
-};
+  return BitResampler(votes, study, kernel, executor).run(bootstrap, executor);
+}
 
 }  // namespace voteworth
 
