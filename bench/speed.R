@@ -2,8 +2,8 @@
 #
 # Usage: OPENBLAS_NUM_THREADS=1 Rscript bench/speed.R [VOTES.csv]
 #
-# VOTES.csv is a wide table of a closed panel, for the Dawid-Skene comparison,
-# which also needs the package poLCA.
+# VOTES.csv is a closed panel for the Dawid-Skene comparison, with `item`, `gold`
+# and a column for each voter. That comparison also needs the package poLCA.
 library(voteworth)
 
 seconds <- function(work, times) {
@@ -76,7 +76,30 @@ time_resamples <- function() {
   )
 }
 
+# fit_vote() stops when it has converged, so equal iterations need the binding.
+time_dawid_skene <- function(path, iterations = 50) {
+  table <- read.csv(path)
+  votes <- as.matrix(table[!names(table) %in% c("item", "gold")])
+  classes <- sort(unique(as.vector(votes)))
+  manifest <- as.data.frame(apply(votes, 2, match, classes))
+  formula <- as.formula(sprintf("cbind(%s) ~ 1", toString(names(manifest))))
+  rival <- seconds(times = 3, function() {
+    fit <- poLCA::poLCA(
+      formula, manifest, length(classes),
+      maxiter = iterations, tol = -Inf, na.rm = FALSE, calc.se = FALSE,
+      verbose = FALSE
+    )
+    stopifnot(fit$numiter == iterations)
+  })
+  core <- asNamespace("voteworth")
+  report("Dawid-Skene", rival, function() {
+    evidence <- core$as_evidence(vote_panel(votes))
+    core$run_core(core$core_dawid_skene, evidence, 0.01, iterations)
+  })
+}
+
 set.seed(1)
 cat("BLAS:", sessionInfo()$BLAS, "\n")
 time_counts()
 time_resamples()
+for (path in commandArgs(TRUE)) time_dawid_skene(path)

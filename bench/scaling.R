@@ -1,0 +1,77 @@
+# Time and memory as panels grow.
+#
+# Usage: Rscript bench/scaling.R
+#
+# Each job runs in a process of its own, whose peak resident memory is read from
+# /proc. So this needs Linux, and the peak includes R and the job's input.
+library(voteworth)
+options(cli.progress_show_after = Inf)
+
+peak_megabytes <- function() {
+  line <- grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
+  as.numeric(gsub("\\D", "", line)) / 1024
+}
+
+measure <- function(job, make_input, work) {
+  result <- parallel::mccollect(parallel::mcparallel({
+    set.seed(1)
+    input <- make_input()
+    c(system.time(work(input))[["elapsed"]], peak_megabytes())
+  }))[[1]]
+  cat(sprintf("%-52s %7.2f s %6.0f MB\n", job, result[1], result[2]))
+}
+
+judges <- function(n_items, n_voters) {
+  simulate_panel(
+    n_items, seq(0.55, 0.8, length.out = n_voters),
+    source = rep_len(1:5, n_voters), n_classes = 4, copy = 0.5
+  )
+}
+
+long_table <- function(n_items, n_voters) {
+  votes <- as.data.frame(judges(n_items, n_voters))
+  votes$item <- paste("item", seq_len(n_items))[votes$item]
+  votes[sample(nrow(votes)), ]
+}
+
+crowd <- function(n_items = 3e5, n_voters = 2000, per_item = 5) {
+  gold <- rep(sample.int(4, n_items, replace = TRUE), each = per_item)
+  voter <- replicate(n_items, sample.int(n_voters, per_item, useHash = TRUE))
+  guess <- sample.int(4, length(gold), replace = TRUE)
+  data.frame(
+    item = rep(seq_len(n_items), each = per_item),
+    voter = paste("voter", seq_len(n_voters))[voter],
+    answer = ifelse(runif(length(gold)) < 0.6, gold, guess),
+    gold = gold
+  )
+}
+
+size_text <- function(size) sprintf("%d items x %d voters", size[1], size[2])
+
+for (size in list(c(5000, 20), c(50000, 20), c(5000, 200))) {
+  measure(
+    paste("audit_panel(),", size_text(size)),
+    function() judges(size[1], size[2]), audit_panel
+  )
+}
+
+for (size in list(c(50000, 20), c(500000, 20), c(50000, 200))) {
+  measure(
+    paste("vote_panel(), long,", size_text(size)),
+    function() long_table(size[1], size[2]), vote_panel
+  )
+}
+
+for (name in c("corrected_vote", "effective_votes", "fit_vote")) {
+  measure(
+    paste0(name, "(), 5 votes an item, ", size_text(c(300000, 2000))),
+    crowd, function(votes) match.fun(name)(vote_panel(votes))
+  )
+}
+
+set.seed(1)
+dense <- vote_panel(matrix(sample.int(255, 1e7, TRUE), 1e5), open = FALSE)
+cat(sprintf(
+  "A dense panel of 255 classes: %.2f bytes a vote\n",
+  length(serialize(dense, NULL)) / 1e7
+))
