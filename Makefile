@@ -36,7 +36,7 @@ demo: install
 
 test: copy
 	$(NEEDS) --optional suggests
-	$(WITH_COPY) NOT_CRAN=true Rscript .ci/test.R $(FILTER)
+	$(WITH_COPY) NOT_CRAN=true Rscript .ci/test.R $(if $(FILTER),"$(FILTER)")
 
 lint: lint-r lint-cpp
 
