@@ -59,10 +59,17 @@ unlabelled_advice <- function(audit) {
 selection_advice <- function(step, everyone) {
   voters <- step$voters[[1]]
   sentences(
-    sprintf(
-      "Use fit_vote() on %d of the %d voters: %s.",
-      length(voters), length(everyone), first_few(voters, max_audit_selection)
-    ),
+    if (length(voters) == 1) {
+      sprintf(
+        "Ask %s alone, and read its answers through fit_vote().",
+        first_few(voters)
+      )
+    } else {
+      sprintf(
+        "Use fit_vote() on %d of the %d voters: %s.",
+        length(voters), length(everyone), first_few(voters, max_audit_selection)
+      )
+    },
     expectation(step, "the majority of all")
   )
 }

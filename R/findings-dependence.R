@@ -37,12 +37,14 @@ find_inert <- function(audit, panel) {
       audit$panel$n_voters <= 3,
     "the weights all come out equal." = has_equal_weights(audit$voter_weights)
   )
+  # With two classes, other models would get the same weight.
+  remedy <- if (is_binary(audit) && audit$panel$n_sources != 1) {
+    "Learn weights from gold with fit_vote()."
+  } else {
+    "Add voters from other models, or learn weights from gold with fit_vote()."
+  }
   if (!is.na(cause)) {
-    finding(
-      "inert", "warning", "Reweighting is INERT:", cause,
-      "Add voters from other models, or learn weights from gold with
-      fit_vote()."
-    )
+    finding("inert", "warning", "Reweighting is INERT:", cause, remedy)
   }
 }
 

@@ -9,7 +9,7 @@ library(voteworth)
 options(cli.progress_show_after = Inf)
 
 arguments <- commandArgs(TRUE)
-n_runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 500
+n_runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 1000
 sizes <- if (length(arguments) > 1) arguments[-1] else c(60, 200, 1000)
 sizes <- as.integer(sizes)
 
@@ -109,6 +109,7 @@ vote_truth <- function(simulate, n) {
 }
 
 coverage <- function(simulate, n, dependence_truth) {
+  set.seed(n)
   truth <- c(dependence_truth, vote_truth(simulate, n))
   covered <- replicate(n_runs, {
     panel <- simulate(n)
@@ -119,8 +120,8 @@ coverage <- function(simulate, n, dependence_truth) {
   100 * rowMeans(covered, na.rm = TRUE)
 }
 
-set.seed(1)
 for (name in names(panels)) {
+  set.seed(1)
   truth <- dependence_figures(panels[[name]](4e5), 0)$estimate
   table <- sapply(sizes, coverage, simulate = panels[[name]], truth)
   colnames(table) <- paste(sizes, "items")
@@ -141,6 +142,7 @@ rate_run <- function(sensitivity, specificity) {
   )
 }
 
+set.seed(1)
 judges <- list(useless = c(0.7, 0.3), weak = c(0.85, 0.5), good = c(0.9, 0.8))
 table <- sapply(judges, function(judge) {
   100 * rowMeans(replicate(n_runs, rate_run(judge[1], judge[2])))

@@ -43,18 +43,25 @@ inline int count_folds(const Folds& folds) {
   return n_folds;
 }
 
+// Calls visit(repeat, split) for each fold of each repeat, from any thread.
+template <typename Visit>
+void each_split(const Folds& folds, Executor& executor, const Visit& visit) {
+  const std::size_t n_folds = count_folds(folds);
+  executor.run(folds.size() * n_folds, [&](std::size_t task) {
+    const std::size_t repeat = task / n_folds;
+    visit(repeat,
+          split_items(folds[repeat], static_cast<int>(task % n_folds) + 1));
+  });
+}
+
 // Calls visit(method, repeat, item, candidates) for each held-out item, from
 // any thread.
 template <typename Visit>
 void cross_validate(const Evidence& evidence,
                     const std::vector<Method>& methods, const Folds& folds,
                     Kernel kernel, Executor& executor, const Visit& visit) {
-  const std::size_t n_folds = count_folds(folds);
   const std::vector<int> voters = positions(evidence.votes.n_voters());
-  executor.run(folds.size() * n_folds, [&](std::size_t task) {
-    const std::size_t repeat = task / n_folds;
-    const Split split =
-        split_items(folds[repeat], static_cast<int>(task % n_folds) + 1);
+  each_split(folds, executor, [&](std::size_t repeat, const Split& split) {
     if (split.held_out.empty()) return;
     const Subset subset(evidence, split.training, voters);
     const Evidence& training = subset.evidence();

@@ -55,12 +55,8 @@ template <typename Visit>
 void validate_selection(const Evidence& evidence, const Search& search,
                         const std::vector<double>& costs, const Folds& folds,
                         Executor& executor, const Visit& visit) {
-  const std::size_t n_folds = count_folds(folds);
   const std::vector<int> voters = positions(evidence.votes.n_voters());
-  executor.run(folds.size() * n_folds, [&](std::size_t task) {
-    const std::size_t repeat = task / n_folds;
-    const Split split =
-        split_items(folds[repeat], static_cast<int>(task % n_folds) + 1);
+  each_split(folds, executor, [&](std::size_t repeat, const Split& split) {
     const std::vector<int> tested = labelled_among(evidence, split.held_out);
     if (tested.empty()) return;
     const Subset training(evidence, split.training, voters);
