@@ -27,8 +27,9 @@ mean_intervals <- function(values, plan, paired, extra_variance = 0) {
 # Agresti-Coull interval, or a gain and a loss.
 resample_means <- function(values, plan, paired) {
   n_repeats <- dim(values)[2]
-  squares <- colSums(values^2, dims = 2) / n_repeats
-  high <- ifelse(paired, made_up_difference(squares), 1)
+  # A split tie differs by a half, and shows as much as a whole difference.
+  n_differing <- colSums(pmin(4 * values^2, 1), dims = 2) / n_repeats
+  high <- ifelse(paired, made_up_difference(n_differing), 1)
   sums <- lapply(seq_len(n_repeats), function(version) {
     own <- cbind(1, matrix(values[, version, ], ncol = length(paired)))
     t(rbind(rowsum(own, plan$unit), c(1, high), c(1, -high * paired)))
@@ -40,8 +41,8 @@ resample_means <- function(values, plan, paired) {
     luck[, rep_len(seq_len(n_repeats), plan$resamples), drop = FALSE]
 }
 
-# It fades as the real differences, whose `squares` these are, show the spread.
-made_up_difference <- function(squares) 1 / sqrt(1 + squares)
+# It fades as the real differences show the spread.
+made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
 
 # `sums` has for each unit its number of items and then `n_columns` totals.
 resample_ratios <- function(sums, n_columns, plan) {

@@ -20,7 +20,8 @@ column_aliases <- list(
   answer = c(
     "answer", "label", "vote", "verdict", "prediction", "pred", "response",
     "output", "choice", "judgement", "judgment", "decision", "rating", "grade",
-    "annotation"
+    "annotation", "predictedlabel", "predictedanswer", "modelanswer",
+    "modeloutput", "modelresponse"
   ),
   weak_answer = c("score", "value", "result", "class"),
   gold = c(
@@ -32,15 +33,11 @@ column_aliases <- list(
   group = c("group", "groupid")
 )
 
-# Columns of a wide table that describe the item or sum up its votes.
-not_voters <- c(
-  "note", "notes", "comment", "comments", "remark", "remarks", "reason",
-  "explanation", "rationale", "description", "title", "context", "query",
-  "category", "subject", "topic", "dataset", "split", "subset", "language",
-  "difficulty", "url", "date", "time", "timestamp", "createdat", "correct",
-  "majority", "majorityvote", "consensus", "agreement", "total", "mean",
-  "average", "confidence", "cost", "latency", "unnamed0"
-)
+# For the help page.
+list_aliases <- function(role) {
+  lists <- column_aliases[sub("weak_", "", names(column_aliases)) == role]
+  paste(vapply(lists, paste, "", collapse = ", "), collapse = "; else ")
+}
 
 name_key <- function(name) {
   gsub("[\\s_.:-]", "", tolower(name), perl = TRUE)
@@ -125,8 +122,8 @@ free_columns <- function(table, roles) {
 guess_column <- function(table, role, roles, call) {
   found <- columns_for(table, role, free_columns(table, roles))
   voter <- roles[["voter"]]
-  if (role == "item" && length(found) > 1) {
-    found <- distinct_item_columns(table, found, long = length(voter) == 1)
+  if (role == "item") {
+    found <- item_columns(table, found, roles, long = length(voter) == 1)
   }
   # Beside "model" and "prediction", "answer" is as likely to be the gold.
   own_name_wins <- role != "answer" ||
@@ -136,10 +133,14 @@ guess_column <- function(table, role, roles, call) {
 
 # Columns that tell the same rows apart are one reading, not two. In a long
 # table, one that never repeats numbers the rows.
-distinct_item_columns <- function(table, found, long) {
+item_columns <- function(table, found, roles, long) {
   own <- found[name_key(names(table$cells)[found]) == "item"]
   if (length(own) > 0) {
     return(own)
+  }
+  if (long && all(vapply(table$cells[found], anyDuplicated, 1) == 0)) {
+    free <- free_columns(table, roles)
+    found <- union(found, columns_for(table, "weak_item", free))
   }
   first_rows <- lapply(table$cells[found], function(x) match(x, x))
   repeats <- vapply(first_rows, anyDuplicated, 1) > 0
@@ -156,18 +157,61 @@ long_columns <- function(table, roles, given, call) {
     roles$source <- guess_column(table, "source", roles, call)
   }
   roles <- Filter(length, roles)
-  one_vote_each <- !anyDuplicated(table$cells[[roles$item]])
-  guessed <- is.null(given[["voter"]]) && is.null(given$answer)
-  if (guessed && one_vote_each && length(possible_voters(table, roles)) > 1) {
-    stop_file(table$path, c(
-      x = "It has a row an item, like a wide table, but the columns
-           {first_few(names(table$cells)[c(roles$voter, roles$answer)])} of a
-           long one.",
-      i = "Set {.arg voters} if it is wide, or {.arg voter} if it is long."
-    ), "ambiguous", call)
+  check_long_shape(table, roles, given, call)
+  if (is.null(given$answer)) {
+    check_guessed_answer(table, roles, call)
   }
   roles
 }
+
+# Rows that each have an item of their own make no panel.
+check_long_shape <- function(table, roles, given, call) {
+  if (anyDuplicated(table$cells[[roles$item]])) {
+    return(invisible())
+  }
+  header <- names(table$cells)
+  guessed <- is.null(given[["voter"]]) && is.null(given$answer)
+  if (guessed && length(possible_voters(table, roles)) > 1) {
+    stop_file(table$path, c(
+      x = "It has a row an item, like a wide table, but the columns
+           {first_few(header[c(roles$voter, roles$answer)])} of a long one.",
+      i = "Set {.arg voters} if it is wide, or {.arg voter} if it is long."
+    ), "ambiguous", call)
+  }
+  repeats <- vapply(table$cells[free_columns(table, roles)], anyDuplicated, 1)
+  several <- length(unique(table$cells[[roles$voter]])) > 1
+  if (is.null(given$item) && several && any(repeats > 0)) {
+    stop_file(table$path, c(
+      x = "No two rows have the same {first_few(header[roles$item])}, so it may
+           number the rows and not name the items.",
+      i = "Choose among {list_columns(table)} with {.arg item}."
+    ), "ambiguous", call)
+  }
+}
+
+# A column on which all voters always agree may be the gold, or the text that
+# they judged.
+check_guessed_answer <- function(table, roles, call) {
+  item <- table$cells[[roles$item]]
+  varies <- function(x) any(varies_within(na_if_empty(x), item))
+  if (varies(table$cells[[roles$answer]])) {
+    return(invisible())
+  }
+  free <- table$cells[free_columns(table, roles)]
+  ignored <- c("", not_voters, column_aliases$item, column_aliases$weak_item)
+  rivals <- Filter(varies, free[!name_key(names(free)) %in% ignored])
+  if (length(rivals) > 0) {
+    stop_file(table$path, c(
+      x = "All voters on an item have the same
+           {first_few(names(table$cells)[roles$answer])}, but differ in
+           {first_few(names(rivals))}.",
+      i = "Name the column of votes with {.arg answer}, and any of right answers
+           with {.arg gold}."
+    ), "ambiguous", call)
+  }
+}
+
+na_if_empty <- function(x) replace(x, x == "", NA)
 
 stop_lacking <- function(table, role, call) {
   stop_file(table$path, c(
@@ -176,14 +220,9 @@ stop_lacking <- function(table, role, call) {
          {.arg answer}.",
     i = "For a column a voter, name them with {.arg item}, {.arg voters} and,
          if one holds the right answers, {.arg gold}.",
+    i = "If these aren't the columns' names, set {.arg skip} to the number of
+         rows above the header.",
     i = "Logs of evaluation tools have their own readers: see
          {.code ?read_votes}."
   ), "column", call)
-}
-
-possible_voters <- function(table, roles) {
-  free <- free_columns(table, roles)
-  name <- names(table$cells)[free]
-  described <- name_key(name) %in% c(unlist(column_aliases), not_voters)
-  free[nzchar(name) & !described]
 }

@@ -25,6 +25,7 @@ read_inspect_log <- function(path, call) {
     created = dig_text(eval, "created"),
     task = inspect_task(eval),
     task_id = dig_text(eval, "task_id"),
+    task_args = fingerprint(dig(eval, "task_args")),
     run_id = dig_text(eval, "run_id"),
     model = dig_text(eval, "model"),
     scorers = dig_list(eval, "scorers"),

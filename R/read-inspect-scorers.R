@@ -1,8 +1,11 @@
 # The scorers of Inspect logs as voters on the models' outputs.
 
 inspect_scorer_votes <- function(logs, call) {
-  tables <- lapply(logs, scorer_rows, call = call)
-  rows <- vctrs::vec_rbind(!!!tables)
+  rows <- vctrs::vec_rbind(!!!lapply(logs, scorer_rows, call = call))
+  # Keys follow the order of a task's scorers, whichever judges those are.
+  if (any(varies_within(paste(rows$source), rows$voter))) {
+    rows$voter <- rows$judge
+  }
   sample <- name_items(rows, call)
   log <- vctrs::vec_group_id(rows$path)
   rows$output_id <- paste(sample, rows$epoch)
@@ -14,7 +17,7 @@ inspect_scorer_votes <- function(logs, call) {
     item = if (several) paste0(sample, "/", writer) else sample,
     voter = rows$voter,
     answer = common_grades(rows$grade, rows$voter),
-    source = unambiguous(rows$source, rows$voter),
+    source = rows$source,
     group = if (several) sample
   )
   inform_read(votes, "scorers that failed or gave no readable grade")
@@ -30,45 +33,69 @@ graded_apart <- function(a, b) {
   )
 }
 
-unambiguous <- function(value, key) {
-  replace(value, varies_within(value, key), NA)
-}
-
 scorer_rows <- function(log, call) {
   judges <- scorer_judges(log)
   check_not_combined(log, judges, call)
+  warn_if_scorer_silent(log)
   rows <- sample_rows(log)
   rows$output <- vapply(log$samples, function(sample) {
     fingerprint(sample$output)
   }, "")
+  source <- vapply(judges, function(judge) {
+    if (length(judge) == 1) judge else NA_character_
+  }, "")
+  by_judge <- judged_names(source)
   rows <- vctrs::vec_rbind(!!!lapply(log$keys, function(key) {
-    rows$source <- if (length(judges[[key]]) == 1) judges[[key]] else NA
-    rows$source <- as.character(rows$source)
-    grade_rows(rows, log$samples, key)
+    rows$source <- source[[key]]
+    grade_rows(rows, log$samples, key, by_judge[[key]])
   }))
   rows[order(match(rows$id, log$id), rows$epoch), ]
 }
 
+# "model_graded_qa (gpt)" for the key "model_graded_qa1" whose judge is "gpt".
+judged_names <- function(source) {
+  key <- names(source)
+  name <- paste0(sub("[0-9]+$", "", key), " (", source, ")")
+  name <- ifelse(is.na(source) | !is.na(model_in_brackets(key)), key, name)
+  set_names(number_names(name, occurrence(name), "scorer"), key)
+}
+
+warn_if_scorer_silent <- function(log) {
+  keys <- scorer_keys(log)
+  if (length(log$scorers) > length(keys)) {
+    warn_voteworth(
+      "{first_few(setdiff(listed_scorers(log), keys))} in
+       {first_few(basename(log$path))} graded no sample, so cast no vote.",
+      "silent_scorer"
+    )
+  }
+}
+
+# A repeated scorer's key is its name and a count of those before it.
+listed_scorers <- function(log) {
+  name <- sub(".*/", "", each_text(log$scorers, "name"))
+  paste0(name, sub("^0$", "", occurrence(name) - 1))
+}
+
 # A scorer whose value is an object is a voter for each name in it.
-grade_rows <- function(rows, samples, key) {
+grade_rows <- function(rows, samples, key, judge) {
   values <- lapply(samples, function(sample) {
     dig(sample, "scores", key, "values") %||% NA_character_
   })
   parts <- unique(unlist(lapply(values, names)))
-  voters <- if (is.null(parts)) key else paste0(key, "/", parts)
-  vctrs::vec_rbind(!!!unname(Map(function(voter, part) {
-    rows$voter <- voter
+  suffixes <- if (is.null(parts)) "" else paste0("/", parts)
+  vctrs::vec_rbind(!!!unname(Map(function(suffix, part) {
+    rows$voter <- paste0(key, suffix)
+    rows$judge <- paste0(judge, suffix)
     rows$grade <- vapply(values, function(value) unname(value[part]), "")
     rows
-  }, voters, parts %||% 1)))
+  }, suffixes, parts %||% 1)))
 }
 
 # The judge models behind each scorer, as far as the log tells.
 scorer_judges <- function(log) {
   keys <- scorer_keys(log)
-  # A repeated scorer's key is its name and a count of those before it.
-  name <- sub(".*/", "", each_text(log$scorers, "name"))
-  listed <- paste0(name, sub("^0$", "", occurrence(name) - 1))
+  listed <- listed_scorers(log)
   lapply(set_names(keys), function(key) {
     model <- dig(log$scorers[listed == key], 1, "options", "model")
     models <- if (is_json_array(model)) model else list(model)
@@ -135,7 +162,8 @@ common_grades <- function(grade, voter) {
   letter <- letter_grade(grade)
   own_scale <- voter %in% voter[is.na(letter) & !grade %in% c(NA, "N")]
   convert <- !own_scale & !is.na(letter)
-  if (any(grade %in% c("C", "I"))) {
+  mixed <- any(varies_within(tolower(grade[convert]), letter[convert]))
+  if (mixed || any(grade %in% c("C", "I"))) {
     grade[convert] <- letter[convert]
   }
   grade

@@ -18,9 +18,9 @@
 #' An item is one output: a sample, from one model, in one epoch. The outputs of
 #' a sample form a group. The answer is the scorer's grade, and there is no
 #' gold, as the target says nothing of whether a grade is right. A judge that
-#' crashed or gave no readable grade abstains. Beside scorers that give `C` and
-#' `I`, those that give 1 and 0, true and false or yes and no are read as `C`
-#' and `I`.
+#' crashed or gave no readable grade abstains. Where scorers mix `C` and `I`, 1
+#' and 0, true and false or yes and no, all are read as `C` and `I`. Where logs
+#' have different judges behind one scorer's name, each judge is a voter.
 #'
 #' `multi_scorer()`, and a model-graded scorer with a list of models, log only
 #' their combined grade. List each judge as a scorer of its own.
@@ -117,14 +117,15 @@ drop_logs <- function(logs, what, call, has) {
 # Without copies, and without unfinished runs that a later log took up again.
 current_logs <- function(logs) {
   field <- function(name) each_text(logs, name)
-  run <- paste(field("task"), field("model"))
+  run <- paste(field("task"), field("model"), field("task_args"))
   attempt <- paste(run, field("task_id"))
   finished <- field("status") == "success"
   created <- xtfrm(field("created"))
+  samples <- lapply(logs, function(log) paste(log$id, log$epoch))
   retried <- vapply(seq_along(logs), function(i) {
     later <- which(run == run[i] & created > created[i])
     !finished[i] && any(vapply(later, function(j) {
-      covers <- all(logs[[i]]$id %in% logs[[j]]$id)
+      covers <- all(samples[[i]] %in% samples[[j]])
       covers && (finished[j] || attempt[j] == attempt[i])
     }, NA))
   }, NA)
@@ -198,6 +199,7 @@ inspect_model_votes <- function(logs, answer, call) {
       "{count_of(sum(rows$limited), 'sample')} stopped at a limit."
     }
   ))
+  warn_if_apart(votes, "Run every model on the same samples and prompts.")
   warn_if_grades_differ(votes, rows$correct)
   votes
 }

@@ -39,7 +39,7 @@ read_label_studio <- function(path, question = NULL,
   }
   voters <- match_choice(voters, c("all", "annotators", "predictions"))
   tasks <- unlist(lapply(
-    find_files(path, "[.]json([.]gz)?$")$path, label_studio_tasks,
+    find_files(path, "([.]json([.]gz)?|^[0-9]+)$")$path, label_studio_tasks,
     question, call
   ), recursive = FALSE)
   items <- task_items(tasks, item, path, call)
@@ -146,8 +146,10 @@ entry_answer <- function(entry, question) {
   results <- dig_list(entry, "result")
   results <- results[each_text(results, "from_name") %in% question]
   parts <- unlist(lapply(results, function(result) {
-    type <- dig_text(result, "type")
-    value <- dig(result, "value", if (type %in% "textarea") "text" else type)
+    # Most types name their field, but not text areas and pairwise choices.
+    fields <- c(dig_text(result, "type"), "choices", "text", "selected")
+    value <- dig_list(result, "value")
+    value <- dig(value[intersect(tolower(fields), names(value))], 1)
     # A taxonomy's choice is a path.
     vapply(as.list(value), function(part) {
       paste(each_text(as.list(part)), collapse = " > ")[!is.null(part)][1]
@@ -192,6 +194,7 @@ label_studio_votes <- function(all_rows, left_out, items, question, path,
        truth as gold, not as votes."
     }
   ))
+  warn_if_apart(votes, "Join projects by a data field, with {.arg item}.")
   prompted <- rows$voter[which(rows$prompted)]
   if (length(prompted) > 0) {
     warn_voteworth(

@@ -68,6 +68,7 @@ read_lm_eval <- function(paths, filter = NULL,
        is {.val {other_option}}."
     }
   ))
+  warn_if_apart(votes, "Run every model on the same task.")
   warn_if_grades_differ(votes, rows$correct)
   votes
 }

@@ -103,6 +103,14 @@ name_model_runs <- function(model, item, path) {
   number_names(model, run[log], "run")
 }
 
+warn_if_apart <- function(votes, remedy) {
+  if (!anyDuplicated(votes$item) && any(votes$voter != votes$voter[1])) {
+    warn_voteworth(
+      c("No two voters have an item in common.", i = remedy), "no_panel"
+    )
+  }
+}
+
 # A harness may accept "It is Paris." for "Paris". Accuracy from the long table
 # would then differ from the log's.
 warn_if_grades_differ <- function(votes, correct) {

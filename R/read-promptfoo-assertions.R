@@ -45,6 +45,13 @@ assertion_votes <- function(results, cells, path, call) {
            Give each judge the same assertion type and value."
     ), "no_panel")
   }
+  if (has_name(votes, "gold") && any(varies_within(item, cells$test))) {
+    warn_voteworth(c(
+      "A test's gold was given to each of its outputs and rubrics.",
+      i = "If it judges only one of them, leave out {.arg gold}, and give
+           {.fn vote_panel} the gold of each item."
+    ), "shared_gold")
+  }
   votes
 }
 
@@ -121,8 +128,9 @@ judge_verdict <- function(grade) {
 # well say "No output was given".
 judge_failed <- function(grade) {
   reasons <- paste0(
-    "^(No output$|Could not extract JSON|API (call )?error|",
-    "[a-z-]+ produced (a )?malformed response|Error parsing output)"
+    "^(No output$|Could not extract JSON|",
+    "[a-z-]+ produced (a )?malformed response|",
+    "(API (call )?error|Error parsing output|Rate limit exceeded)(:|$))"
   )
   length(dig(grade, "assertion")) == 0 ||
     isTRUE(dig(grade, "metadata", "graderError")) ||

@@ -78,7 +78,8 @@ promptfoo_cells <- function(results) {
   content <- vapply(results, function(result) {
     test <- dig_list(result, "testCase")
     fingerprint(
-      test_variables(result), test[["description"]], test[["assert"]]
+      value_text(test_variables(result)), test[["description"]],
+      test[["assert"]]
     )
   }, "")
   # Before version 3, a test is known by its variables alone.

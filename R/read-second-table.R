@@ -8,12 +8,14 @@ is_second_table <- function(x, table) {
   !is_column && (file.exists(x) || grepl("[/\\\\]|[.][a-z]{2,5}$", x))
 }
 
-# The value of `role` for each vote in `columns`.
-look_up <- function(x, role, columns, encoding, call) {
+# The value of `role` for each vote in `columns`, which were read under the
+# names in `header`.
+look_up <- function(table, role, columns, header, na, call) {
   by <- if (role == "source") "voter" else "item"
-  table <- second_table(x, role, encoding, call)
-  pair <- key_and_value(table, by, role, call)
-  pair <- vctrs::vec_unique(pair[!pair$value %in% c("", "NA"), ])
+  ids <- unique(columns[[by]])
+  key <- key_columns(table, by, header[[by]], ids)
+  pair <- key_and_value(table, key, by, role, call)
+  pair <- vctrs::vec_unique(pair[!pair$value %in% c("", na), ])
   twice <- unique(pair$key[duplicated(pair$key)])
   if (length(twice) > 0) {
     stop_file(
@@ -21,38 +23,62 @@ look_up <- function(x, role, columns, encoding, call) {
       "conflict", call
     )
   }
-  ids <- unique(columns[[by]])
   check_keys_match(pair$key, ids, by, role, table$path, call)
-  value <- pair$value[match(columns[[by]], pair$key)]
-  if (role == "group") value %|% paste("item", columns$item) else value
+  pair$value[match(columns[[by]], pair$key)]
 }
 
 second_table <- function(x, role, encoding, call) {
   if (is_string(x)) {
     check_file(x, role, call)
-    return(read_table_file(x, list(encoding = encoding), call))
+    return(read_table_file(x, list(encoding = encoding, second = TRUE), call))
   }
   cells <- lapply(lapply(Filter(is.atomic, as.list(x)), as_label), cell_text)
   list(cells = cells, path = paste("the table of", role))
 }
 
-key_and_value <- function(table, by, role, call) {
-  key <- settle_column(table, by, columns_for(table, by), call)
+# The column named as in the votes, or else those of the usual names that hold
+# any of the votes' `ids`.
+key_columns <- function(table, by, name, ids) {
+  key <- name_key(names(table$cells))
+  usual <- which(key %in% unlist(column_aliases[paste0(c("", "weak_"), by)]))
+  for (found in list(which(key %in% name_key(name)), usual)) {
+    found <- Filter(function(i) any(table$cells[[i]] %in% ids), found)
+    if (length(found) > 0) {
+      return(found[!duplicated(table$cells[found])])
+    }
+  }
+  utils::head(c(which(key %in% name_key(name)), usual), 1)
+}
+
+value_columns <- function(table, role, key) {
   free <- setdiff(which(nzchar(names(table$cells))), key)
-  found <- columns_for(table, role, free)
-  # A file of gold often calls it "label", as the file of votes does.
-  if (length(found) == 0 && role == "gold") {
-    found <- columns_for(table, "answer", free)
+  # Gold is often called "label", as the votes are, and a source "model".
+  other_name <- list(gold = "answer", source = "voter")
+  for (like in c(role, other_name[[role]])) {
+    found <- columns_for(table, like, free)
+    if (length(found) > 0) {
+      return(found)
+    }
   }
-  if (length(found) == 0 && length(free) == 1) {
-    found <- free
-  }
-  value <- settle_column(table, role, found, call)
-  if (length(key) == 0 || length(value) == 0) {
+  free
+}
+
+key_and_value <- function(table, key, by, role, call) {
+  value <- value_columns(table, role, key)
+  if (length(key) != 1 || length(value) != 1) {
     stop_file(table$path, c(
-      x = "It needs the columns {.field {by}} and {.field {role}}, and has
-           {list_columns(table)}."
+      x = "It needs one column for the {by} and one for the {role}, and has
+           {list_columns(table)}.",
+      i = "Keep those two, and call them {.field {by}} and {.field {role}}."
     ), "column", call)
+  }
+  header <- names(table$cells)
+  if (name_key(header[value]) != role) {
+    inform_voteworth(
+      "Took the {role} from {first_few(header[value])}, by
+       {first_few(header[key])}.",
+      "columns"
+    )
   }
   vctrs::data_frame(key = table$cells[[key]], value = table$cells[[value]])
 }

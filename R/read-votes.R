@@ -10,29 +10,37 @@
 #'
 #' | role | usual names |
 #' | --- | --- |
-#' | item | `item`, `task`, `id`, `question_id`, `sample_id`; else `question` |
-#' | voter | `voter`, `worker`, `judge`, `model`, `annotator`, `rater` |
-#' | answer | `answer`, `label`, `vote`, `verdict`, `prediction`; else `score` |
-#' | gold | `gold`, `truth`, `ground_truth`, `target`, `expected` |
-#' | source | `source`, `base_model` |
-#' | group | `group` |
+#' | item | `r list_aliases("item")` |
+#' | voter | `r list_aliases("voter")` |
+#' | answer | `r list_aliases("answer")` |
+#' | gold | `r list_aliases("gold")` |
+#' | source | `r list_aliases("source")` |
+#' | group | `r list_aliases("group")` |
 #'
 #' A table with neither a voter nor an answer column is wide. Its voters are the
 #' remaining columns, apart from such ones as `notes`, `category` and
-#' `majority`.
+#' `majority`. Where a name such as `gpt_confidence`, or a column's values,
+#' leave doubt, you are asked for `voters`.
+#'
+#' A second table needs a column of items (for `source`, of voters), named as in
+#' the votes or in the usual way, and a column of values.
 #'
 #' @section Values:
 #' Everything is read as text, without the blanks around it, so the ids `007`
 #' and `7` differ and `T` and `None` are answers. Empty rows and a title above
 #' the header are passed over.
 #'
+#' A cell of a workbook gives its value and not its display: the number 7 shown
+#' as `007` is `7`, a date is `2024-01-31`, and an error such as `#N/A` is
+#' empty.
+#'
 #' @section Limits:
 #' A file may unpack to 1 GB, and JSON may nest 200 levels deep.
 #'
 #' @section Wide tables:
 #' A text file may have 100,000 columns and 200 million cells, empty ones
-#' included. A last row called `Total`, `Mean` or `Accuracy` is left out, with a
-#' warning.
+#' included. Last rows with names such as `Total`, `Mean` or `Accuracy` are left
+#' out, with a warning.
 #'
 #' @param path The path of a file, as a string.
 #' @param item,voter,answer The names of these columns, each a string. `NULL`
@@ -42,10 +50,10 @@
 #' @param gold,source,group Each the name of a column; or a second table, as a
 #'   data frame or the path of a file, with a row an item (for `source`, a row a
 #'   voter); or `FALSE` for none. `NULL` looks for the usual names.
-#' @param na The answers that mean no vote, as a character vector. An empty cell
-#'   always does.
-#' @param sheet The name of the sheet of an xlsx file, as a string. Needed only
-#'   if several sheets hold a table.
+#' @param na All values that mean no vote, or no gold, source or group, as a
+#'   character vector such as `c("NA", "-")`. An empty cell always does.
+#' @param sheet The sheet of an xlsx file, as a string or a position. Needed
+#'   only if several sheets hold a table.
 #' @param delim The separator, as one character. `NULL` chooses among comma,
 #'   semicolon, tab and `|`.
 #' @param skip The number of rows above the header. `NULL` finds the header.
@@ -91,14 +99,18 @@ read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
   given[names(second)] <- FALSE
   roles <- assign_columns(table, given, call)
   columns <- table_votes(table, roles, call)
+  header <- lapply(roles, function(i) names(table$cells)[i])
   for (role in names(second)) {
-    columns[[role]] <- look_up(second[[role]], role, columns, encoding, call)
+    other <- second_table(second[[role]], role, encoding, call)
+    columns[[role]] <- look_up(other, role, columns, header, na, call)
   }
-  for (role in intersect(c("answer", "gold"), names(columns))) {
+  for (role in setdiff(names(columns), c("item", "voter"))) {
     columns[[role]][columns[[role]] %in% na] <- NA
   }
   votes <- exec(new_long_table, !!!columns)
   check_answers_read(votes, table, call)
+  warn_if_case_differs(votes$item, "items")
+  warn_if_case_differs(votes$voter, "voters")
   inform_columns(votes, table, roles)
   votes
 }
@@ -138,7 +150,9 @@ check_given_columns <- function(given, call) {
 
 table_format <- function(sheet, delim, skip, encoding, call) {
   check_string(encoding, call = call)
-  if (!is.null(sheet)) {
+  if (is.numeric(sheet)) {
+    check_number(sheet, min = 1, whole = TRUE, call = call)
+  } else if (!is.null(sheet)) {
     check_string(sheet, call = call)
   }
   if (!is.null(delim) && !(is_string(delim) && nchar(delim, "bytes") == 1)) {
@@ -180,52 +194,15 @@ table_votes <- function(table, roles, call) {
   lengthen(columns, table$cells[roles$voters])
 }
 
-check_ids <- function(id, role, table, call) {
-  rows <- table$row[id == ""]
-  if (length(rows) > 0) {
-    stop_file(table$path, c(
-      x = "The {role} is missing in {count_of(length(rows), 'row')}:
-           {join_few(utils::head(rows, 5), length(rows))}.",
-      i = "Fill it in on every row, merged cells too, or delete the row."
-    ), "missing_id", call)
-  }
-}
-
-check_answers_read <- function(votes, table, call) {
-  if (all(is.na(votes$answer))) {
-    stop_file(table$path, c(x = "Every answer is empty."), "no_votes", call)
-  }
-  odd <- odd_answers(c(votes$answer, votes[["gold"]]))
-  if (length(odd) > 0) {
-    warn_voteworth(c(
-      "Kept {first_few(odd)} among the answers.",
-      i = "List in {.arg na} whatever means no vote, and correct typing errors."
-    ), "odd_answers")
-  }
-}
-
-# Among a few classes: marks for a missing value, and text among numbers.
-odd_answers <- function(answers) {
-  answers <- answers[!is.na(answers)]
-  classes <- unique(answers)
-  missing <- "^(n/?a|nan|null|-+|\u2013|\u2014|\\?|#[a-z/0]+[!?]?)$"
-  odd <- grepl(missing, classes, ignore.case = TRUE)
-  point <- if (any(grepl(".", classes, fixed = TRUE))) "[.]" else ","
-  number <- grepl(paste0("^-?[0-9]+(", point, "[0-9]+)?$"), classes)
-  if (mean(answers %in% classes[number]) > 0.9) {
-    odd <- !number
-  }
-  if (sum(!odd) <= max_guessed_classes) classes[odd]
-}
-
 inform_columns <- function(votes, table, roles) {
   header <- names(table$cells)
   single <- roles[intersect(names(column_aliases), names(roles))]
-  taken <- sprintf(
-    "%s = %s", names(single), vapply(header[unlist(single)], first_few, "")
-  )
+  name <- vapply(header[unlist(single)], first_few, "")
+  taken <- sprintf("%s = %s", names(single), sub("^\"\"$", "the first", name))
+  # In a wide table an empty cell is as likely an item the voter never saw.
+  abstentions <- if (is.null(roles$voters)) "answers empty or in {.arg na}"
   unused <- setdiff(header[free_columns(table, roles)], "")
-  inform_read(votes, NULL, c(
+  inform_read(votes, abstentions, c(
     i = if (length(taken) > 0) "Columns: {paste(taken, collapse = ', ')}.",
     i = if (length(unused) > 0) "Not used: {first_few(unused, 10)}.",
     i = if (!is.null(table$notes)) "{paste(table$notes, collapse = ' ')}"

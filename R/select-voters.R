@@ -76,7 +76,9 @@ select_voters <- function(panel, max_size = NULL, cost = NULL, budget = NULL,
   added <- lapply(search$offers[path$offers], function(at) panel$voters[at])
   voters <- lapply(seq_along(added), function(step) unlist(added[1:step]))
   costs <- cumsum(search$costs[path$offers])
-  scores <- validate_selection(panel, search, costs, resamples, level)
+  scores <- validate_selection(
+    panel, search, costs, lengths(voters), resamples, level
+  )
   worth <- selected_worth(panel, voters)
   if (resamples > 0) warn_few_groups(panel, "gold")
   new_result(
@@ -160,7 +162,7 @@ stop_nothing_fits <- function(search, by, call = caller_env()) {
 }
 
 # Each step's held-out `accuracy` and `gain`, with intervals, and a `note`.
-validate_selection <- function(panel, search, costs, resamples, level) {
+validate_selection <- function(panel, search, costs, sizes, resamples, level) {
   plan <- bootstrap_plan(panel, labelled_items(panel), resamples, level)
   if (plan$n_units < 2) {
     unknown <- list(estimate = NA_real_, lower = NA_real_, upper = NA_real_)
@@ -177,9 +179,9 @@ validate_selection <- function(panel, search, costs, resamples, level) {
   values <- c(credit, credit - majority_credit(panel))
   dim(values) <- c(length(plan$items), length(folds), 2 * length(costs))
   is_gain <- rep(c(FALSE, TRUE), each = length(costs))
-  intervals <- mean_intervals(
-    values, plan, is_gain, picking_variance(panel, plan)
-  )
+  # A voter picked by luck casts one of the panel's votes.
+  picking <- picking_variance(panel, plan) / rep(sizes, 2)^2
+  intervals <- mean_intervals(values, plan, is_gain, picking)
   list(
     accuracy = intervals[!is_gain, ], gain = intervals[is_gain, ],
     note = join_notes(if (resamples > 0) plan_caveat(plan))

@@ -16,7 +16,7 @@ sizes <- as.integer(sizes)
 panels <- list(
   copying = function(n) {
     simulate_panel(
-      n, rep(c(0.75, 0.7, 0.65), each = 3), rep(1:3, each = 3),
+      n, rep(c(0.75, 0.7, 0.65), c(4, 3, 2)), rep(1:3, c(4, 3, 2)),
       n_classes = 4, copy = 0.7
     )
   },
@@ -28,6 +28,10 @@ panels <- list(
   },
   independent = function(n) {
     simulate_panel(n, rep(0.7, 7), c(1, 1, 1, 2, 2, 3, 3), n_classes = 3)
+  },
+  leader = function(n) {
+    accuracy <- c(0.85, 0.75, 0.72, 0.7, 0.7, 0.65, 0.6)
+    simulate_panel(n, accuracy, c(1, 2, 2, 3, 3, 3, 4), n_classes = 4)
   }
 )
 
@@ -95,9 +99,9 @@ true_accuracy <- function(fit, population) {
 }
 
 vote_truth <- function(simulate, n) {
-  accuracy <- replicate(100, {
+  accuracy <- replicate(200, {
     training <- simulate(round(0.9 * n))
-    population <- simulate(20000)
+    population <- simulate(10000)
     fits <- lapply(votes, fit_vote, panel = training)
     fewer <- simulate(round(0.8 * n))
     chosen <- select_voters(fewer, 3, resamples = 0)$voters[[3]]
