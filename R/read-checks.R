@@ -45,14 +45,14 @@ warn_if_spelled_twice <- function(answers, item) {
   if (length(decimal) == 0 || !guess_open(classes, NULL, character())) {
     return(invisible())
   }
-  cast <- vctrs::data_frame(item = rep_len(item, length(answers)), answers)
+  cast <- tibble(item = rep_len(item, length(answers)), answer = answers)
   long <- cast[answers %in% decimal, ]
-  short <- vctrs::data_frame(item = long$item, answers = fold_label(long[[2]]))
+  short <- tibble(item = long$item, answer = fold_label(long$answer))
   twice <- which(vctrs::vec_in(short, cast))[1]
   if (!is.na(twice)) {
     warn_voteworth(c(
       "Item {first_few(long$item[twice])} has the answers
-       {first_few(c(short$answers[twice], long$answers[twice]))}, which count
+       {first_few(c(short$answer[twice], long$answer[twice]))}, which count
        as different.",
       i = "Merge such answers with {.fn cluster_answers}."
     ), "number_spelling")

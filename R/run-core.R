@@ -1,4 +1,4 @@
-#' Threads, limits and stored objects
+#' Threads, speed, limits and stored objects
 #'
 #' @section Threads:
 #' `options(voteworth.threads = n)` sets the number of threads for counts,

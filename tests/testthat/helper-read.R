@@ -79,6 +79,10 @@ quiet <- function(code) {
   suppressMessages(code, classes = "voteworth_message")
 }
 
+read_lines <- function(lines, ...) {
+  quiet(read_votes(text_file(lines), ...))
+}
+
 expect_refusal <- function(code, class, regexp = NULL) {
   withr::local_options(cli.width = 1000, cli.condition_width = Inf)
   testthat::expect_error(

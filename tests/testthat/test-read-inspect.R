@@ -101,6 +101,37 @@ test_that("grades are spelled alike, and an object holds several voters", {
   expect_identical(votes$answer, c("C", "C", "C", "1", "I", "I", "I", "5"))
 })
 
+test_that("scorers that mix spellings of a grade can agree", {
+  log <- log_of(graded(1, a = TRUE, b = "yes"), graded(2, a = FALSE, b = "no"))
+  expect_identical(
+    read_logs(list(log), "scorers")$answer, c("C", "C", "I", "I")
+  )
+})
+
+judged_by <- function(...) {
+  list(scorers = lapply(c(...), function(judge) {
+    list(name = "qa", options = list(model = judge))
+  }))
+}
+
+test_that("a judge keeps its votes when logs list the judges in other orders", {
+  votes <- read_logs(list(
+    log_of(graded(1, qa = "C", qa1 = "I"), eval = judged_by("x", "y")),
+    log_of(graded(2, qa = "I", qa1 = "C"), eval = judged_by("y", "x"))
+  ), "scorers")
+  expect_identical(
+    split(votes$answer, votes$voter),
+    list("qa (x)" = c("C", "C"), "qa (y)" = c("I", "I"))
+  )
+})
+
+test_that("a judge that graded nothing, and models apart, are reported", {
+  log <- log_of(graded(1, qa = "C"), eval = judged_by("x", "y"))
+  warned(read_logs(list(log), "scorers"), "silent_scorer", "qa1")
+  apart <- list(log_of(sample_of(1)), log_of(sample_of(2), model = "n"))
+  warned(read_logs(apart), "no_panel")
+})
+
 test_that("a combined score is not taken for a vote", {
   listed <- list(scorers = list(
     list(name = "qa", options = list(model = list("x", "y")))
@@ -147,6 +178,11 @@ test_that("retries and copies count once, and further runs are voters", {
   retry <- log_of(sample_of(1), sample_of(2), eval = list(created = "2"))
   expect_identical(read_logs(list(retry, failed, retry))$answer, c("A", "A"))
   warned(read_logs(list(failed)), "unfinished", "error")
+
+  other_task <- retry
+  other_task$eval$task_args <- list(shots = 5)
+  both <- warned(read_logs(list(failed, other_task)), "unfinished")
+  expect_identical(both$answer, c("B", "A", "A"))
 
   again <- log_of(sample_of(1, "B", "I"))
   runs <- read_logs(list(again, retry))

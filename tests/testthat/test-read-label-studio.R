@@ -48,14 +48,16 @@ test_that("each kind of question is read, and one must be chosen", {
     answer_to("stars", rating = 4),
     answer_to("tree", taxonomy = list(list("x", "y"))),
     answer_to("why", text = list("Because"), type = "textarea"),
+    answer_to("pair", selected = "left", type = "pairwise"),
     answer_to("span", labels = list("Name"), start = 0, end = 4)
   )))
-  expect_refusal(read_tasks(tasks), "ambiguous", "\"stars\" and \"tree\"")
+  expect_refusal(read_tasks(tasks), "ambiguous", "\"stars\".*\"tree\"")
   answer <- function(question) read_tasks(tasks, question)$answer
   expect_identical(
     vapply(c("tags", "stars", "tree", "why"), answer, "", USE.NAMES = FALSE),
     c("a, b", "4", "x > y", "Because")
   )
+  expect_identical(answer("pair"), "left")
   expect_refusal(answer("span"), "no_votes", "spans")
   expect_refusal(answer("other"), "argument")
 })
@@ -72,6 +74,12 @@ test_that("old exports, user objects and bare tasks are read", {
   expect_identical(votes$voter, c("user 5", "user 6", "user 5"))
   expect_identical(votes$answer, c("Yes", NA, NA))
   expect_identical(read_tasks(task_of(1, annotation(1, yes)))$answer, "Yes")
+})
+
+test_that("a storage folder names its files by number alone", {
+  folder <- new_folder()
+  json_file(task_of(1, annotation(1, yes)), "17", folder = folder)
+  expect_identical(quiet(read_label_studio(folder))$answer, "Yes")
 })
 
 test_that("JSON-MIN is read once the question is named", {

@@ -20,9 +20,9 @@ result_of <- function(grades, listed = lapply(grades, `[[`, "assertion"),
   )
 }
 
-read_results <- function(..., voters = "assertions") {
+read_results <- function(..., voters = "assertions", gold = NULL) {
   path <- json_file(list(results = list(version = 3, results = list(...))))
-  quiet(read_promptfoo(path, voters))
+  quiet(read_promptfoo(path, voters, gold))
 }
 
 test_that("providers vote, a repetition is a voter and a crash abstains", {
@@ -55,14 +55,16 @@ test_that("judges vote once each, in a set or not, whatever their weight", {
 })
 
 test_that("older logs show a crashed judge only by its reason or assertion", {
-  judges <- lapply(c("a", "b", "c"), rubric)
+  judges <- lapply(letters[1:5], rubric)
   votes <- read_results(result_of(listed = judges, list(
     verdict(NULL, FALSE, "connection reset"),
     verdict(judges[[2]], FALSE, "Could not extract JSON from the response"),
-    verdict(judges[[3]], FALSE, "No output was given, so this fails")
+    verdict(judges[[3]], FALSE, "No output was given, so this fails"),
+    verdict(judges[[4]], FALSE, "API error: 429"),
+    verdict(judges[[5]], FALSE, "API error handling is missing from the code")
   )))
-  expect_identical(votes$voter, c("a", "b", "c"))
-  expect_identical(votes$answer, c(NA, NA, "fail"))
+  expect_identical(votes$voter, letters[1:5])
+  expect_identical(votes$answer, c(NA, NA, "fail", NA, "fail"))
 })
 
 test_that("different rubrics are different items", {
@@ -73,6 +75,7 @@ test_that("different rubrics are different items", {
   expect_identical(votes$item, paste0("0 (rubric ", c(1, 2, 2), ")"))
   expect_identical(votes$group, rep("0", 3))
   warned(read_results(result_of(grades[1:2])), "no_panel")
+  warned(read_results(result_of(grades), gold = "n"), "shared_gold")
 })
 
 test_that("judges get distinct names that hold no key", {

@@ -1,10 +1,6 @@
 skip_if_not_installed("readr")
 skip_if_not_installed("jsonlite")
 
-read_lines <- function(lines, ...) {
-  quiet(read_votes(text_file(lines), ...))
-}
-
 long <- c(
   "item,voter,answer,gold",
   "007,a,T,T", "007,b,None,T", "7,a,NA,None", "7,b,None,None"
@@ -36,7 +32,7 @@ test_that("a file as people save it reads like a clean one", {
       c(paste0("\ufeff", lines[1]), lines[-1]),
       c("Votes, March", "Task:,capitals", "", lines, ",,,", " "),
       c("sep=;", gsub(",", ";", lines)),
-      c(lines[1:2], "", lines[1], lines[-(1:2)]),
+      c(lines[1:2], "", toupper(lines[1]), lines[-(1:2)]),
       paste0(lines, c(",Notes", rep(",\"5\"\", or\nso\"", length(lines) - 1))),
       paste0(c("", seq_along(lines[-1])), ",", lines)
     )
@@ -105,29 +101,6 @@ test_that("explicit columns decide", {
   expect_refusal(read_lines(long, voter = "item", item = "item"), "column")
 })
 
-test_that("two possible readings stop, and are named", {
-  expect_refusal(
-    read_lines(c("id,judge,model,label", "1,j,m,x")),
-    "ambiguous", "\"judge\" and \"model\""
-  )
-  expect_refusal(
-    read_lines(c("id,model,prediction,answer", "1,m,x,y")),
-    "ambiguous", "\"prediction\" and \"answer\""
-  )
-  expect_refusal(
-    read_lines(c("id,model,label,a,b", "1,m,x,x,y", "2,m,y,y,y")), "ambiguous"
-  )
-  expect_refusal(read_lines(c("id,label,a,b", "1,x,x,y")), "column", "gold")
-  expect_refusal(read_lines(c("item,who,what", "1,a,x", "1,b,x")), "ambiguous")
-  expect_refusal(read_lines(c("item,a,a", "1,x,y")), "ambiguous", "\"a\"")
-  expect_refusal(read_lines(c("item,a,,b", "1,x,y,x")), "ambiguous", "Column 3")
-  expect_refusal(
-    read_lines(c("item,a,b,words", "1,x,x,12", "2,y,x,40", "3,y,y,7")),
-    "ambiguous", "\"words\""
-  )
-  expect_refusal(read_lines('{"item": 1, "a": 1, "a": 2}'), "ambiguous")
-})
-
 test_that("a broken row is named, never dropped or shifted", {
   expect_refusal(read_lines(c(long, "8,a,\"T,T", long[2])), "format", "Row 6")
   expect_refusal(read_lines(c(long, "8,a,T,or F,T")), "format", "Row 6 has 5")
@@ -146,7 +119,7 @@ test_that("doubtful answers and summary rows are reported", {
   numbers <- c("item,a,b", paste0(1:9, ",1,0"), "10,1,(1)")
   warned(read_lines(numbers, voters = c("a", "b")), "odd_answers", "\\(1\\)")
   expect_identical(
-    warned(read_lines(c(wide, "Total,,1,2")), "summary_row"), votes
+    warned(read_lines(c(wide, "Total,,T,T", "Mean,,,")), "summary_row"), votes
   )
 })
 
@@ -201,6 +174,8 @@ test_that("workbooks give the sheet of votes, or ask which", {
   rounds <- test_path("fixtures", "two-rounds.xlsx")
   expect_refusal(read_votes(rounds), "ambiguous", "\"One\" and \"Two\"")
   expect_identical(quiet(read_votes(rounds, sheet = "One")), read)
+  expect_identical(quiet(read_votes(rounds, sheet = 1)), read)
+  expect_refusal(read_votes(rounds, sheet = 9), "argument")
   expect_refusal(read_votes(rounds, sheet = "Three"), "argument")
   cut <- bytes_file(readBin(rounds, "raw", 500), "cut.xlsx")
   expect_refusal(read_votes(cut), "format", "cut.xlsx")

@@ -1,0 +1,35 @@
+stored_cases <- function() {
+  paths <- sprintf("format-%d.rds", seq_len(format_version))
+  unlist(lapply(test_path("fixtures", "stored", paths), readRDS), FALSE)
+}
+
+test_that("panels of every format version give their votes back", {
+  for (case in stored_cases()) {
+    expect_equal(as.data.frame(case$panel), case$votes)
+    expect_equal(
+      corrected_vote(case$panel)$confidence,
+      case$audit$corrected_vote$confidence
+    )
+  }
+})
+
+test_that("fits of every format version predict what they did", {
+  for (case in stored_cases()) {
+    for (at in seq_along(case$fits)) {
+      fit <- case$fits[[at]]
+      expected <- as.data.frame(case$predictions[[at]])
+      predicted <- as.data.frame(predict(fit, case$votes))
+      expect_equal(predicted[names(expected)], expected)
+      expect_setequal(tidy(fit)$voter, case$votes$voter)
+      expect_output(print(fit), fit$method)
+    }
+  }
+})
+
+test_that("audits of every format version print and plot", {
+  for (case in stored_cases()) {
+    printed <- paste(trimws(format(case$audit)), collapse = " ")
+    expect_match(printed, case$audit$recommendation$message, fixed = TRUE)
+    expect_s3_class(ggplot2::ggplotGrob(autoplot(case$audit)), "gtable")
+  }
+})
