@@ -169,12 +169,12 @@ check_long_shape <- function(table, roles, given, call) {
   if (anyDuplicated(table$cells[[roles$item]])) {
     return(invisible())
   }
-  header <- names(table$cells)
   guessed <- is.null(given[["voter"]]) && is.null(given$answer)
   if (guessed && length(possible_voters(table, roles)) > 1) {
     stop_file(table$path, c(
       x = "It has a row an item, like a wide table, but the columns
-           {first_few(header[c(roles$voter, roles$answer)])} of a long one.",
+           {first_few(names(table$cells)[c(roles$voter, roles$answer)])} of a
+           long one.",
       i = "Set {.arg voters} if it is wide, or {.arg voter} if it is long."
     ), "ambiguous", call)
   }
@@ -182,8 +182,8 @@ check_long_shape <- function(table, roles, given, call) {
   several <- length(unique(table$cells[[roles$voter]])) > 1
   if (is.null(given$item) && several && any(repeats > 0)) {
     stop_file(table$path, c(
-      x = "No two rows have the same {first_few(header[roles$item])}, so it may
-           number the rows and not name the items.",
+      x = "No two rows have the same {first_few(names(table$cells)[roles$item])},
+           so it may number the rows and not name the items.",
       i = "Choose among {list_columns(table)} with {.arg item}."
     ), "ambiguous", call)
   }

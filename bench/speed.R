@@ -2,8 +2,8 @@
 #
 # Usage: OPENBLAS_NUM_THREADS=1 Rscript bench/speed.R [VOTES.csv]
 #
-# VOTES.csv is a closed panel for the Dawid-Skene comparison, with `item`, `gold`
-# and a column for each voter. That comparison also needs the package poLCA.
+# VOTES.csv is a closed panel for the Dawid-Skene comparison, with `item`,
+# `gold` and a column for each voter. That comparison needs the package poLCA.
 library(voteworth)
 
 seconds <- function(work, times) {

@@ -48,9 +48,9 @@ free text; \code{\link[=cluster_answers]{cluster_answers()}} is the remedy.
 An item is one output: a sample, from one model, in one epoch. The outputs of
 a sample form a group. The answer is the scorer's grade, and there is no
 gold, as the target says nothing of whether a grade is right. A judge that
-crashed or gave no readable grade abstains. Beside scorers that give \code{C} and
-\code{I}, those that give 1 and 0, true and false or yes and no are read as \code{C}
-and \code{I}.
+crashed or gave no readable grade abstains. Where scorers mix \code{C} and \code{I}, 1
+and 0, true and false or yes and no, all are read as \code{C} and \code{I}. Where logs
+have different judges behind one scorer's name, each judge is a voter.
 
 \code{multi_scorer()}, and a model-graded scorer with a list of models, log only
 their combined grade. List each judge as a scorer of its own.

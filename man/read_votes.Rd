@@ -33,11 +33,11 @@ character vector.}
 data frame or the path of a file, with a row an item (for \code{source}, a row a
 voter); or \code{FALSE} for none. \code{NULL} looks for the usual names.}
 
-\item{na}{The answers that mean no vote, as a character vector. An empty cell
-always does.}
+\item{na}{All values that mean no vote, or no gold, source or group, as a
+character vector such as \code{c("NA", "-")}. An empty cell always does.}
 
-\item{sheet}{The name of the sheet of an xlsx file, as a string. Needed only
-if several sheets hold a table.}
+\item{sheet}{The sheet of an xlsx file, as a string or a position. Needed
+only if several sheets hold a table.}
 
 \item{delim}{The separator, as one character. \code{NULL} chooses among comma,
 semicolon, tab and \code{|}.}
@@ -64,18 +64,22 @@ names both and the argument that decides.
 
 Names match in any letter case, and with or without blanks and underscores.\tabular{ll}{
    role \tab usual names \cr
-   item \tab \code{item}, \code{task}, \code{id}, \code{question_id}, \code{sample_id}; else \code{question} \cr
-   voter \tab \code{voter}, \code{worker}, \code{judge}, \code{model}, \code{annotator}, \code{rater} \cr
-   answer \tab \code{answer}, \code{label}, \code{vote}, \code{verdict}, \code{prediction}; else \code{score} \cr
-   gold \tab \code{gold}, \code{truth}, \code{ground_truth}, \code{target}, \code{expected} \cr
-   source \tab \code{source}, \code{base_model} \cr
-   group \tab \code{group} \cr
+   item \tab item, itemid, task, taskid, questionid, qid, sampleid, exampleid, docid, instanceid, caseid, testid, promptid, id; else question, sample, example, instance, case, prompt, input, text, index \cr
+   voter \tab voter, voterid, worker, workerid, performer, judge, judgeid, judgename, judgemodel, model, modelid, modelname, annotator, annotatorid, rater, raterid, grader, evaluator, reviewer, labeler, labeller, coder, llm \cr
+   answer \tab answer, label, vote, verdict, prediction, pred, response, output, choice, judgement, judgment, decision, rating, grade, annotation, predictedlabel, predictedanswer, modelanswer, modeloutput, modelresponse; else score, value, result, class \cr
+   gold \tab gold, goldlabel, goldanswer, truth, groundtruth, gt, truelabel, trueanswer, correctanswer, correctlabel, target, reference, referenceanswer, expected, expectedanswer \cr
+   source \tab source, basemodel \cr
+   group \tab group, groupid \cr
 }
 
 
 A table with neither a voter nor an answer column is wide. Its voters are the
 remaining columns, apart from such ones as \code{notes}, \code{category} and
-\code{majority}.
+\code{majority}. Where a name such as \code{gpt_confidence}, or a column's values,
+leave doubt, you are asked for \code{voters}.
+
+A second table needs a column of items (for \code{source}, of voters), named as in
+the votes or in the usual way, and a column of values.
 }
 
 \section{Values}{
@@ -83,6 +87,10 @@ remaining columns, apart from such ones as \code{notes}, \code{category} and
 Everything is read as text, without the blanks around it, so the ids \code{007}
 and \code{7} differ and \code{T} and \code{None} are answers. Empty rows and a title above
 the header are passed over.
+
+A cell of a workbook gives its value and not its display: the number 7 shown
+as \code{007} is \code{7}, a date is \code{2024-01-31}, and an error such as \verb{#N/A} is
+empty.
 }
 
 \section{Limits}{
@@ -93,8 +101,8 @@ A file may unpack to 1 GB, and JSON may nest 200 levels deep.
 \section{Wide tables}{
 
 A text file may have 100,000 columns and 200 million cells, empty ones
-included. A last row called \code{Total}, \code{Mean} or \code{Accuracy} is left out, with a
-warning.
+included. Last rows with names such as \code{Total}, \code{Mean} or \code{Accuracy} are left
+out, with a warning.
 }
 
 \examples{

@@ -2,9 +2,9 @@
 % Please edit documentation in R/run-core.R
 \name{voteworth-options}
 \alias{voteworth-options}
-\title{Threads, limits and stored objects}
+\title{Threads, speed, limits and stored objects}
 \description{
-Threads, limits and stored objects
+Threads, speed, limits and stored objects
 }
 \section{Threads}{
 
@@ -17,6 +17,31 @@ and can be interrupted.
 Pairs are counted with the fastest instructions that the processor has.
 \code{options(voteworth.kernel = )} forces one of \code{"portable"}, \code{"popcnt"},
 \code{"avx2"} and \code{"avx512"}; all give the same counts.
+}
+
+\section{Speed}{
+
+Times on one thread, and their ratio to a rival's in the same run:\tabular{lrlr}{
+   work \tab seconds \tab rival \tab faster by \cr
+   counts \tab 0.15 \tab \code{crossprod()} on indicators \tab 49 \cr
+   resamples \tab 0.07 \tab \code{crossprod()} on resampled rows \tab 55 \cr
+   Dawid-Skene \tab 0.02 \tab poLCA \tab 41 \cr
+}
+
+
+The counts are \code{\link[=shared_errors]{shared_errors()}} from a matrix of 500,000 items, 100 voters
+and 4 classes. The resamples are 1,000 of \code{\link[=effective_votes]{effective_votes()}} on 10,000 items
+by 30 voters. Two threads speed these up 1.8 and 1.7 times. Dawid-Skene runs
+50 iterations on trec-dl23 (see \link{voteworth-results}).
+
+An audit of 5,000 items by 20 voters takes 0.8 seconds, ten times the items
+5, and ten times the voters 9. A long table of 10 million votes becomes a
+panel in under 2. With 300,000 items, 2,000 voters and 5 votes an item,
+\code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=effective_votes]{effective_votes()}} and \code{\link[=fit_vote]{fit_vote()}} each need under 450
+MB, R included.
+
+\code{bench/speed.R} and \code{bench/scaling.R} in the source repository measure these,
+here on two cores of an AMD EPYC with AVX-512, R 4.2.2 and OpenBLAS.
 }
 
 \section{Limits}{
