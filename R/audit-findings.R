@@ -8,8 +8,8 @@ audit_findings <- function(audit, panel) {
     find_constant_better, find_overconfidence, find_selected_gold,
     find_voters_at_chance, find_constant_voters, find_heavy_abstention,
     find_minority_votes, find_items_without_vote, find_many_ties,
-    find_ordered_scores, find_small_sample, find_few_groups, find_no_gold,
-    find_no_sources
+    find_stray_classes, find_ordered_scores, find_small_sample, find_few_groups,
+    find_no_gold, find_no_sources
   )
   vctrs::vec_rbind(
     !!!lapply(checks, function(check) check(audit, panel)),

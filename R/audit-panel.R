@@ -24,13 +24,15 @@
 #'   points and beyond chance.
 #' * `selected_gold`: on a partly labelled open panel with shared mistakes, some
 #'   voter is right on every labelled item.
-#' * `at_chance`: a voter's accuracy can't be told from guessing, and is surely
-#'   within 15 points of it.
+#' * `at_chance`: a voter is surely worse than guessing, or can't be told from
+#'   it and is surely within 15 points.
 #' * `constant_voter`: a voter gives one answer 20 times or more, and no other.
 #' * `heavy_abstention`: a voter answers under 80% of the items.
 #' * `minority_vote`: some item is decided by under half of the voters.
 #' * `no_vote`: some item has no vote.
 #' * `many_ties`: over 5% of the items are tied.
+#' * `stray_class`: one of three or more classes is never gold, and has under 3%
+#'   of an even share of the votes.
 #' * `ordered_scores`: the classes are an ordered factor, or numbers that voters
 #'   miss mostly by one step.
 #' * `few_items`, `few_labels`, `few_groups`: there are under 100 items or
@@ -49,7 +51,7 @@
 #'   `accuracy` and the `gain` over the whole panel's majority to expect,
 #'   `gain_lower`, `gain_upper` and a `message`. It is the smallest selection
 #'   within a point of the best cross-validated accuracy, if its interval rules
-#'   out a loss of 5 points. Otherwise it is all voters, with [fit_vote()] if
+#'   out a loss of 2 points. Otherwise it is all voters, with [fit_vote()] if
 #'   that gains anything and the majority if not.
 #' * The results of [shared_errors()] (against gold if there is any),
 #'   [voter_blocs()], [effective_votes()], [voter_influence()],
@@ -61,12 +63,14 @@
 #' * `condorcet`: three figures with intervals. `independent_accuracy` is the
 #'   majority's accuracy, by simulation, if each voter kept its answers given
 #'   gold but erred independently. `condorcet_gap` is that minus the real
-#'   accuracy. `unanimous_wrong` is how often the answer is wrong when two or
-#'   more vote and all agree.
+#'   accuracy. Both are `NA` where a voter has on average under 8 labels in a
+#'   class. `unanimous_wrong` is how often the answer is wrong when two or more
+#'   vote and all agree.
 #' * `panel_size`: for each `size`, the `accuracy` of the majority of that many
 #'   random votes of an item, `accuracy_independent`, and `effective_votes`.
 #' * `panel`: one row that describes the panel, with the largest source's
-#'   `source_share` of the voters.
+#'   `source_share` of the voters. It is `binary` with two classes, stray ones
+#'   aside.
 #' @seealso [report_panel()] for the audit as a web page.
 #' @export
 #' @examples
@@ -142,6 +146,8 @@ describe_panel <- function(panel, level) {
     n_groups = length(unique(panel$group)),
     open = panel$open,
     n_classes = if (panel$open) NA_integer_ else length(panel$answers),
+    binary = !panel$open &&
+      length(panel$answers) - length(stray_classes(panel)) == 2,
     source_share = if (has_sources(panel)) {
       max(tabulate(source_ids(panel))) / length(panel$voters)
     } else {

@@ -4,7 +4,7 @@
 accuracy_slack <- 0.01
 # With few labels that may be luck, so its interval must rule out this loss
 # against the majority.
-max_selection_risk <- 0.05
+max_selection_risk <- 0.02
 
 recommend <- function(audit) {
   everyone <- audit$voter_weights$voter

@@ -87,20 +87,23 @@ majority_verdict <- function(audit) {
   }
   figure <- function(name) audit_row(audit$condorcet, name, "figure")
   majority <- audit_row(audit$compare_votes, "majority")
+  right <- sprintf(
+    "It is right on %s of the labelled items", as_percent(majority$accuracy)
+  )
+  gap <- figure("condorcet_gap")
   unanimous <- figure("unanimous_wrong")
   sentences(
-    sprintf(
-      "It is right on %s of the labelled items; with %s it would reach %s, a
-      Condorcet gap of %s.",
-      as_percent(majority$accuracy),
-      if (audit$panel$open) {
-        "independent errors that never coincide"
-      } else {
-        "independent errors"
-      },
-      as_percent(figure("independent_accuracy")$estimate),
-      estimate_text(figure("condorcet_gap"), as_points, " points")
-    ),
+    if (is.na(gap$estimate)) {
+      paste0(right, ". ", gap$note)
+    } else {
+      sprintf(
+        "%s; with independent errors%s it would reach %s, a Condorcet gap of
+        %s.",
+        right, if (audit$panel$open) " that never coincide" else "",
+        as_percent(figure("independent_accuracy")$estimate),
+        estimate_text(gap, as_points, " points")
+      )
+    },
     if (unanimous$n_items > 0) {
       sprintf(
         "It is wrong on %s of the %s.",
@@ -119,7 +122,8 @@ source_verdict <- function(audit) {
   contrast <- audit$source_contrast
   contrast <- contrast[(contrast$against == "gold") == gold, ]
   # With two classes every rate is 1.
-  measure <- if (!is_binary(audit)) "rate" else if (gold) "phi" else "agreement"
+  binary_measure <- if (gold) "phi" else "agreement"
+  measure <- if (audit$panel$binary) binary_measure else "rate"
   row <- audit_row(contrast, measure, "measure")
   if (is.na(row$difference)) {
     return("Too few errors to compare pairs within and across sources.")
@@ -147,8 +151,6 @@ source_verdict <- function(audit) {
 }
 
 excludes_zero <- function(lower, upper) isTRUE(lower > 0 || upper < 0)
-
-is_binary <- function(audit) identical(audit$panel$n_classes, 2L)
 
 bloc_verdict <- function(blocs) {
   n_blocs <- length(unique(blocs$bloc[blocs$bloc_size > 1]))
@@ -183,7 +185,7 @@ weight_verdict <- function(weights) {
 # With all items labelled the rate is known, and with many classes it is long.
 rate_verdict <- function(audit) {
   partly_labelled <- audit$panel$n_gold %in% seq_len(audit$panel$n_items - 1)
-  if (!is_binary(audit) || !partly_labelled) {
+  if (!identical(audit$panel$n_classes, 2L) || !partly_labelled) {
     return(NULL)
   }
   rates <- audit$estimate_rate[4:6, ]

@@ -10,12 +10,13 @@
 #'   could have known it in advance, and its accuracy and interval are too high.
 #'   `"best_voter"`, picked on the training items, is the fair rival of a vote.
 #' * `"commonest_class"`, on a closed panel: always giving the commonest gold
-#'   class of the training items.
+#'   class of the scored items. Where classes are about equally common, that too
+#'   is a little lucky.
 #'
-#' Cross-validation deals the labelled items into folds, keeping groups
-#' together, or else spreading the gold classes evenly. Each fold is decided by
-#' rules that learned everything from the other folds and the unlabelled items.
-#' An abstention is a miss with no confidence.
+#' Cross-validation deals the labelled items into folds at random, keeping
+#' groups together. Each fold is decided by rules that learned everything from
+#' the other folds and the unlabelled items. An abstention is a miss with no
+#' confidence.
 #'
 #' Intervals resample the scored items, or whole groups, with gains paired item
 #' by item. Each resample draws on one repeat, so repeats steady the estimate
@@ -28,7 +29,8 @@
 #' @param methods A character vector of methods; by default all that apply.
 #' @param split A string: `"cv"` for repeated cross-validation, or `"alternate"`
 #'   to train on the labelled items at odd positions of the panel and score
-#'   those at even ones. One split of a small panel is mostly luck.
+#'   those at even ones. One split of a small panel is mostly luck, and this one
+#'   ignores groups, with a warning.
 #' @param ties A string: a tie between \eqn{k} answers, one of them right, earns
 #'   \eqn{1/k} with `"split"`, and goes to the answer that sorts `"first"`
 #'   otherwise.
@@ -121,7 +123,7 @@ held_out_scores <- function(panel, methods, folds, ties) {
     if (method %in% fitted) {
       lapply(held_out[c("credit", "confidence")], \(values) values[, , method])
     } else {
-      yardsticks[[method]]$score(panel, items, folds, ties)
+      yardsticks[[method]]$score(panel, items, length(folds))
     }
   })
   list(items = items, n_repeats = length(folds), by_method = by_method)
@@ -185,7 +187,7 @@ withhold_untrained <- function(table, panel, folds) {
     return(table)
   }
   untrained <- vapply(table$method, function(method) {
-    "gold" %in% c(vote_methods, yardsticks)[[method]]$needs
+    "gold" %in% vote_methods[[method]]$needs
   }, TRUE)
   table[untrained, vapply(table, is.double, TRUE)] <- NA_real_
   table$note[untrained] <- "No labelled item was left to train on."

@@ -2,6 +2,9 @@
 
 # Each of these resamples is a simulation, so fewer serve for a standard error.
 condorcet_resamples <- 100
+# With fewer labels for a voter and class, the simulation reuses the same few
+# items and their shared errors, and the gap comes out too small.
+min_pool_size <- 8
 
 # The tables `condorcet` and `panel_size` of an audit. `error` is the row of
 # effective_votes() for "error".
@@ -12,6 +15,7 @@ condorcet_tables <- function(panel, error, resamples, level) {
     core_condorcet, as_evidence(panel), plan,
     task = "Simulating independent voters"
   )
+  if (simulated$pool_size < min_pool_size) simulated$independent[] <- NA
   list(
     condorcet = vctrs::vec_rbind(
       condorcet_rows(simulated, plan, panel$open),
@@ -22,7 +26,18 @@ condorcet_tables <- function(panel, error, resamples, level) {
 }
 
 condorcet_rows <- function(simulated, plan, open) {
-  whole <- function(curve) sum(utils::tail(curve, 1))
+  figure <- c("independent_accuracy", "condorcet_gap")
+  if (simulated$pool_size < min_pool_size) {
+    return(tibble(
+      figure = figure, estimate = NA_real_, lower = NA_real_, upper = NA_real_,
+      n_items = length(plan$items),
+      note = sprintf(
+        "A Condorcet gap needs about %d labels for each voter%s.",
+        min_pool_size, if (open) "" else " and class"
+      )
+    ))
+  }
+  whole <- function(curve) curve[length(curve)]
   draws <- matrix(simulated$draws, nrow = 2)
   independent <- whole(simulated$independent)
   estimate <- c(independent, independent - whole(simulated$real))
@@ -30,7 +45,7 @@ condorcet_rows <- function(simulated, plan, open) {
   # One made-up item keeps a flawless sample from claiming certainty.
   half <- critical_value(plan) * sqrt(spread^2 + 1 / length(plan$items)^2)
   tibble(
-    figure = c("independent_accuracy", "condorcet_gap"),
+    figure = figure,
     estimate = estimate,
     lower = pmax(estimate - half, c(0, -1)),
     upper = pmin(estimate + half, 1),

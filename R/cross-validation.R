@@ -6,26 +6,41 @@ left_out <- -1L
 
 # A fold for each item, in each of `repeats` repeats. A group stays together,
 # its unlabelled items included. Other unlabelled items always train.
-# `shuffle(n)` orders the units.
+# `shuffle(n)` orders the units. Classes are not dealt evenly: held-out gold
+# would then shape the training set, and lift a fit on pure noise above chance.
 make_folds <- function(panel, folds, repeats, shuffle = sample.int) {
   unit <- item_units(panel, seq_along(panel$items))
   labelled <- sort(unique(unit[labelled_items(panel)]))
-  # Classes are dealt evenly: a fold rich in one leaves training poor in it.
-  stratum <- integer(max(unit))
-  if (!panel$open && is.null(panel$group)) stratum[unit] <- panel$gold
   lapply(seq_len(repeats), function(version) {
     fold <- rep(always_train, max(unit))
     dealt <- labelled[shuffle(length(labelled))]
-    dealt <- dealt[order(vctrs::vec_group_id(stratum[dealt]))]
     fold[dealt] <- rep_len(seq_len(folds), length(dealt))
     fold[unit]
   })
 }
 
+# A shuffle that draws no random numbers, and keeps classes that come in turn
+# from filling a fold each.
+fixed_shuffle <- function(n) {
+  prime <- 1000003
+  order((seq_len(n)^2 %% prime * 618033) %% prime)
+}
+
 # The items at odd positions train and those at even ones test.
 alternate_folds <- function(panel) {
   fold <- rep_len(c(always_train, 1L), length(panel$items))
-  list(replace(fold, is.na(panel$gold), left_out))
+  fold[is.na(panel$gold)] <- left_out
+  if (any(panel$group[fold == always_train] %in% panel$group[fold == 1])) {
+    warn_voteworth(
+      c(
+        "The alternate split trains and tests on items of the same groups, so
+        fitted methods score too well.",
+        i = "Use {.code split = \"cv\"}, which keeps groups together."
+      ),
+      "split_groups"
+    )
+  }
+  list(fold)
 }
 
 # From this many labels on, training on a fifth fewer makes no difference, and

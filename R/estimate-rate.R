@@ -49,9 +49,10 @@ estimate_rate <- function(panel, method = "auto", level = 0.95) {
   by_class <- vctrs::vec_chop(
     scores, unname(split(seq_len(nrow(scores)), factor(scores$answer, classes)))
   )
+  decided <- unique(scores$item)
   rates <- c(
-    list(vote = vote_rates(panel, by_class, unique(scores$item), level)),
-    labelled_rates(panel, by_class, level)
+    list(vote = vote_rates(panel, by_class, decided, level)),
+    labelled_rates(panel, by_class, decided, level)
   )
   table <- vctrs::vec_rbind(!!!rates, .names_to = "estimator")
   class <- rep(classes, length(rates))
@@ -84,14 +85,17 @@ cross_fitted_scores <- function(panel, method) {
   vctrs::new_data_frame(scores)
 }
 
-spread_over_items <- function(rows, column, panel) {
-  replace(numeric(length(panel$items)), rows$item, rows[[column]])
+# Items that were not `decided` get the mean of the others, so that on every item
+# the classes add up to 1.
+spread_over_items <- function(rows, column, panel, decided) {
+  values <- replace(numeric(length(panel$items)), rows$item, rows[[column]])
+  replace(values, -decided, mean(values[decided]))
 }
 
 vote_rates <- function(panel, by_class, decided, level) {
   plan <- bootstrap_plan(panel, decided, 0, level)
   rows <- lapply(by_class, function(rows) {
-    passed <- spread_over_items(rows, "credit", panel)[decided]
+    passed <- spread_over_items(rows, "credit", panel, decided)[decided]
     share_interval(ratio_sums(passed, plan$unit), plan)
   })
   rate_rows(rows, length(decided), "The interval ignores the vote's errors.")
@@ -101,7 +105,7 @@ rate_rows <- function(rows, n_items, note) {
   vctrs::data_frame(vctrs::vec_rbind(!!!rows), n_items = n_items, note = note)
 }
 
-labelled_rates <- function(panel, by_class, level) {
+labelled_rates <- function(panel, by_class, decided, level) {
   if (!has_gold(panel)) {
     unknown <- vctrs::data_frame(
       n_items = rep(0L, length(by_class)),
@@ -115,7 +119,7 @@ labelled_rates <- function(panel, by_class, level) {
     lapply(seq_along(by_class), function(class) {
       use(
         panel$gold[plan$items] == class,
-        spread_over_items(by_class[[class]], "score", panel)
+        spread_over_items(by_class[[class]], "score", panel, decided)
       )
     })
   }

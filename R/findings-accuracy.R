@@ -95,20 +95,27 @@ find_voters_at_chance <- function(audit, panel) {
   }
   voters <- audit$voter_influence
   chance <- 1 / audit$panel$n_classes
-  weak <- which(
+  upper <- voters$accuracy_answered_upper
+  below <- which(upper < chance)
+  near <- which(
     voters$accuracy_answered_lower <= chance &
-      voters$accuracy_answered_upper < chance + chance_margin
+      upper >= chance & upper < chance + chance_margin
   )
-  if (length(weak) > 0) {
-    finding(
-      "at_chance",
-      warning_if(any(voters$accuracy_answered_upper[weak] < chance)),
+  name_voters <- function(rows, fault) {
+    if (length(rows) > 0) {
       sprintf(
-        "%s can't be shown to beat guessing (%s): %s.",
-        count_of(length(weak), "voter"), as_percent(chance, 0),
-        name_lowest(voters, weak, "accuracy_answered")
-      ),
-      "Check the prompts and label order, or drop them."
+        "%s %s guessing (%s): %s.",
+        count_of(length(rows), "voter"), fault, as_percent(chance, 0),
+        name_lowest(voters, rows, "accuracy_answered")
+      )
+    }
+  }
+  if (length(c(below, near)) > 0) {
+    finding(
+      "at_chance", warning_if(length(below) > 0),
+      name_voters(below, "did worse than"),
+      name_voters(near, "can't be shown to beat"),
+      "Check the prompts and label order, and keep them out of a plain vote."
     )
   }
 }

@@ -74,6 +74,35 @@ find_many_ties <- function(audit, panel) {
   }
 }
 
+# Of an even share of the votes: 1% with three classes.
+stray_share <- 0.03
+
+# The classes that hardly get a vote and are never gold.
+stray_classes <- function(panel) {
+  n_classes <- length(panel$answers)
+  if (panel$open || n_classes < 3) {
+    return(integer())
+  }
+  n_votes <- tabulate(list_votes(panel)$answer, n_classes)
+  setdiff(which(n_votes < stray_share * mean(n_votes)), panel$gold)
+}
+
+find_stray_classes <- function(audit, panel) {
+  stray <- stray_classes(panel)
+  if (length(stray) > 0) {
+    finding(
+      "stray_class", "note",
+      sprintf(
+        "%s got hardly a vote and no gold, which distorts the level of chance:
+        %s.",
+        count_of(length(stray), "class", "classes"),
+        first_few(as_label(panel$answers[stray]), 2)
+      ),
+      "If that is a failed call, pass it to vote_panel() as abstain."
+    )
+  }
+}
+
 find_ordered_scores <- function(audit, panel) {
   if (panel$open || length(panel$answers) < 3) {
     return(NULL)

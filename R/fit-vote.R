@@ -116,7 +116,7 @@ held_out_record <- function(panel, method) {
   if (length(unique(item_units(panel, labelled_items(panel)))) < 2) {
     return(NULL)
   }
-  folds <- make_folds(panel, 5, repeats = 1, shuffle = seq_len)
+  folds <- make_folds(panel, 5, repeats = 1, shuffle = fixed_shuffle)
   held_out <- cross_validate(panel, method, folds)
   tibble(
     item = panel$items[held_out$items],

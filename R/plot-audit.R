@@ -34,7 +34,7 @@ autoplot.voteworth_audit <- function(object, type = c("summary", "size"), ...) {
   }
   weights <- object$voter_weights
   subtitle <- weights_subtitle("shared_error")
-  if (is_binary(object) || has_equal_weights(weights)) {
+  if (object$panel$binary || has_equal_weights(weights)) {
     weights <- tidy(object$fit_vote)
     subtitle <- "The weights are the fitted vote's, as shared-error weights say
       nothing here."

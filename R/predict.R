@@ -2,7 +2,9 @@
 #'
 #' New votes are encoded as the fit's panel was. Voters match by name, in any
 #' order. One that is missing abstains, and one that the fit never saw is left
-#' out with a warning.
+#' out with a warning. Confidence is calibrated for the voters that the fit is
+#' used to, so a message names the missing ones: to do without them for good,
+#' refit with `fit_vote(voters = )`.
 #'
 #' @param object A fit from [fit_vote()].
 #' @inheritParams corrected_vote
@@ -71,6 +73,17 @@ match_voters <- function(panel, fit, call) {
       "Left out the votes of {count_of(length(unknown), 'voter')} that the fit
       never saw: {first_few(unknown)}.",
       "unknown_voter"
+    )
+  }
+  absent <- setdiff(fit$voters, panel$voters)
+  if (fit$calibrated && length(absent) > 0) {
+    inform_voteworth(
+      c(
+        "No vote from {count_of(length(absent), 'voter')} of the fit:
+        {first_few(absent)}.",
+        i = "If they usually vote, the confidence is off: refit without them."
+      ),
+      "absent_voter"
     )
   }
   keep_voters(panel, fit$voters)

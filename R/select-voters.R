@@ -66,16 +66,15 @@ select_voters <- function(panel, max_size = NULL, cost = NULL, budget = NULL,
   require_method(method, panel)
 
   search <- plan_search(panel, align_costs(cost, panel), by, method, max_size)
-  path <- run_core(
+  taken <- run_core(
     core_select, as_evidence(panel), search,
     if (is.null(max_size)) default_steps else search$max_size, budget %||% Inf,
     task = "Selecting voters"
   )
-  if (length(path$offers) == 0) stop_nothing_fits(search, by)
-  search$per_cost <- path$per_cost
-  added <- lapply(search$offers[path$offers], function(at) panel$voters[at])
+  if (length(taken) == 0) stop_nothing_fits(search, by)
+  added <- lapply(search$offers[taken], function(at) panel$voters[at])
   voters <- lapply(seq_along(added), function(step) unlist(added[1:step]))
-  costs <- cumsum(search$costs[path$offers])
+  costs <- cumsum(search$costs[taken])
   scores <- validate_selection(
     panel, search, costs, lengths(voters), resamples, level
   )
@@ -137,8 +136,7 @@ plan_search <- function(panel, cost, by, method, max_size) {
     calibrated = is_calibrated(method),
     offers = offers,
     costs = vapply(offers, function(at) sum(cost[at]), numeric(1)),
-    max_size = min(max_size, length(panel$voters)),
-    per_cost = TRUE
+    max_size = min(max_size, length(panel$voters))
   )
 }
 

@@ -42,7 +42,8 @@ more vote and all agree.
 \item \code{panel_size}: for each \code{size}, the \code{accuracy} of the majority of that many
 random votes of an item, \code{accuracy_independent}, and \code{effective_votes}.
 \item \code{panel}: one row that describes the panel, with the largest source's
-\code{source_share} of the voters.
+\code{source_share} of the voters. It is \code{binary} with two classes, stray ones
+aside.
 }
 }
 \description{
@@ -71,13 +72,15 @@ on a closed panel, is under 80\% of the voters.
 points and beyond chance.
 \item \code{selected_gold}: on a partly labelled open panel with shared mistakes, some
 voter is right on every labelled item.
-\item \code{at_chance}: a voter's accuracy can't be told from guessing, and is surely
-within 15 points of it.
+\item \code{at_chance}: a voter is surely worse than guessing, or can't be told from
+it and is surely within 15 points.
 \item \code{constant_voter}: a voter gives one answer 20 times or more, and no other.
 \item \code{heavy_abstention}: a voter answers under 80\% of the items.
 \item \code{minority_vote}: some item is decided by under half of the voters.
 \item \code{no_vote}: some item has no vote.
 \item \code{many_ties}: over 5\% of the items are tied.
+\item \code{stray_class}: one of three or more classes is never gold, and has under 3\%
+of an even share of the votes.
 \item \code{ordered_scores}: the classes are an ordered factor, or numbers that voters
 miss mostly by one step.
 \item \code{few_items}, \code{few_labels}, \code{few_groups}: there are under 100 items or

@@ -23,7 +23,8 @@ its defaults.}
 
 \item{split}{A string: \code{"cv"} for repeated cross-validation, or \code{"alternate"}
 to train on the labelled items at odd positions of the panel and score
-those at even ones. One split of a small panel is mostly luck.}
+those at even ones. One split of a small panel is mostly luck, and this one
+ignores groups, with a warning.}
 
 \item{ties}{A string: a tie between \eqn{k} answers, one of them right, earns
 \eqn{1/k} with \code{"split"}, and goes to the answer that sorts \code{"first"}
@@ -61,13 +62,14 @@ to, beside single voters.
 could have known it in advance, and its accuracy and interval are too high.
 \code{"best_voter"}, picked on the training items, is the fair rival of a vote.
 \item \code{"commonest_class"}, on a closed panel: always giving the commonest gold
-class of the training items.
+class of the scored items. Where classes are about equally common, that too
+is a little lucky.
 }
 
-Cross-validation deals the labelled items into folds, keeping groups
-together, or else spreading the gold classes evenly. Each fold is decided by
-rules that learned everything from the other folds and the unlabelled items.
-An abstention is a miss with no confidence.
+Cross-validation deals the labelled items into folds at random, keeping
+groups together. Each fold is decided by rules that learned everything from
+the other folds and the unlabelled items. An abstention is a miss with no
+confidence.
 
 Intervals resample the scored items, or whole groups, with gains paired item
 by item. Each resample draws on one repeat, so repeats steady the estimate

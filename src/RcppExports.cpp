@@ -298,7 +298,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_select
-Rcpp::List core_select(const Rcpp::List& panel, const Rcpp::List& plan, int max_steps, double budget, const Rcpp::List& settings);
+std::vector<int> core_select(const Rcpp::List& panel, const Rcpp::List& plan, int max_steps, double budget, const Rcpp::List& settings);
 RcppExport SEXP _voteworth_core_select(SEXP panelSEXP, SEXP planSEXP, SEXP max_stepsSEXP, SEXP budgetSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;

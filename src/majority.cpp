@@ -52,5 +52,6 @@ Rcpp::List core_condorcet(const Rcpp::List& panel, const Rcpp::List& plan,
   return Rcpp::List::create(
       Rcpp::Named("real") = curves.real,
       Rcpp::Named("independent") = curves.independent,
+      Rcpp::Named("pool_size") = curves.pool_size,
       Rcpp::Named("draws") = condorcet.resample(bootstrap, run.executor));
 }

@@ -16,7 +16,6 @@ vw::Search as_search(const Rcpp::List& plan, const vw::Votes& votes,
                     Rcpp::as<bool>(plan["calibrated"]),
                     {},
                     Rcpp::as<int>(plan["max_size"]),
-                    Rcpp::as<bool>(plan["per_cost"]),
                     kernel};
   for (SEXP voters : offers) {
     vw::require(Rf_length(voters) > 0, "a source has no voters");
@@ -30,17 +29,16 @@ vw::Search as_search(const Rcpp::List& plan, const vw::Votes& votes,
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_select(const Rcpp::List& panel, const Rcpp::List& plan,
-                       int max_steps, double budget,
-                       const Rcpp::List& settings) {
+std::vector<int> core_select(const Rcpp::List& panel, const Rcpp::List& plan,
+                             int max_steps, double budget,
+                             const Rcpp::List& settings) {
   Run run(settings);
   const vw::Evidence evidence = as_evidence(panel);
   vw::Path path =
       vw::select_offers(evidence, as_search(plan, evidence.votes, run.kernel),
                         max_steps, budget, run.executor);
   for (int& offer : path.offers) ++offer;
-  return Rcpp::List::create(Rcpp::Named("offers") = path.offers,
-                            Rcpp::Named("per_cost") = path.per_cost);
+  return path.offers;
 }
 
 // The credit of the labelled items, by repeats by steps.

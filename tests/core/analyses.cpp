@@ -78,7 +78,7 @@ void check_resamples(const Evidence& evidence, const Units& units) {
 void check_selection(const Evidence& evidence, const Method& method) {
   constexpr int kSteps = 3;
   const int n_items = evidence.votes.n_items();
-  Search search{method, true, {}, kSteps, true, available_kernels().back()};
+  Search search{method, true, {}, kSteps, available_kernels().back()};
   for (int voter = 0; voter < evidence.votes.n_voters(); ++voter) {
     search.offers.push_back({{voter}, 1.0 + voter % 2});
   }

@@ -20,7 +20,7 @@ constexpr double kBudget = 4;
 std::pair<std::vector<int>, std::vector<double>> select(
     const Evidence& evidence, const Method& method, int n_threads) {
   const bool calibrated = method.fit == fit_stacked;
-  Search search{method, calibrated, {}, kMaxSize, true, Kernel{}};
+  Search search{method, calibrated, {}, kMaxSize, Kernel{}};
   for (const int voter : positions(evidence.votes.n_voters())) {
     search.offers.push_back({{voter}, static_cast<double>(voter % 3)});
   }

@@ -153,3 +153,22 @@ test_that("a voter's name stays text in the audit", {
   expect_match(audit$recommendation$message, name, fixed = TRUE)
   expect_match(finding_of(audit, "at_chance")$message, "\"%s\"", fixed = TRUE)
 })
+
+test_that("one stray answer is named, and leaves a binary panel binary", {
+  withr::local_seed(4)
+  votes <- as.data.frame(simulate_panel(300, 0.7, rep(1:2, 3), copy = 0.7))
+  votes$answer[1] <- 9
+  audit <- audit_panel(votes, resamples = 20)
+  expect_true(all(c("stray_class", "binary_weights") %in% audit$findings$code))
+  expect_match(audit$verdict$message, "errors correlate", all = FALSE)
+})
+
+test_that("a voter who is surely below chance is called so", {
+  panel <- seeded(simulate_panel(300, c(flipped = 0.1, a = 0.7, b = 0.7)))
+  findings <- seeded(audit_panel(panel, resamples = 20))$findings
+  expect_match(
+    findings$message[findings$code == "at_chance"],
+    'did worse than guessing (50%): "flipped"',
+    fixed = TRUE
+  )
+})

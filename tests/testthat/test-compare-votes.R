@@ -41,11 +41,14 @@ test_that("groups stay together, so nothing is learned from a twin item", {
   }
 })
 
-test_that("the commonest class is learned from the training items", {
-  gold <- rep(c("a", "b", "b", "a", "b", "a"), 10)
-  panel <- vote_panel(cbind(rep("a", 60)), gold = gold)
+test_that("the commonest class is worth its share, as unsure as any share", {
+  withr::local_seed(1)
+  panel <- vote_panel(cbind(rep(1, 100)), gold = rep(1:4, each = 25))
+  result <- compare_votes(panel, "commonest_class")
+  expect_equal(result$accuracy, 0.25)
   expect_equal(
-    compare_votes(panel, "commonest_class", "alternate")$accuracy, 1 / 3
+    c(result$lower, result$upper), stats::prop.test(25, 100)$conf.int[1:2],
+    tolerance = 0.1
   )
   expect_error(
     compare_votes(ten_voters, "commonest_class"),
@@ -102,7 +105,25 @@ test_that("methods that don't apply are refused", {
   expect_error(compare_votes(diag(2)), class = "voteworth_error_no_gold")
 })
 
-test_that("on balanced classes the commonest class is worth its share", {
-  panel <- vote_panel(cbind(rep(1, 200)), gold = rep(1:10, 20))
-  expect_equal(compare_votes(panel, "commonest_class")$accuracy, 0.1)
+test_that("on pure noise a fitted vote is scored at chance", {
+  withr::local_seed(1)
+  accuracy <- replicate(300, {
+    votes <- matrix(sample(2, 60, replace = TRUE), 20)
+    panel <- vote_panel(votes, gold = sample(2, 20, replace = TRUE))
+    compare_votes(panel, "auto", folds = 5, repeats = 1, resamples = 0)$accuracy
+  })
+  expect_lt(abs(mean(accuracy) - 0.5), 0.02)
+})
+
+test_that("the alternate split warns when it cuts through groups", {
+  votes <- matrix(rep(1:2, 30), 20)
+  alternate <- function(group) {
+    panel <- vote_panel(votes, gold = rep(1, 20), group = group)
+    compare_votes(panel, "majority", "alternate", resamples = 0)
+  }
+  expect_warning(
+    alternate(rep(1:10, each = 2)),
+    class = "voteworth_warning_split_groups"
+  )
+  expect_no_warning(alternate(1:20))
 })

@@ -45,3 +45,16 @@ test_that("a lone vote is not unanimous", {
   row <- unanimous_row(vote_panel(votes, gold = rep(1, 4)), 0.95)
   expect_equal(c(row$estimate, row$n_items), c(0.5, 2))
 })
+
+test_that("few labels in a class give the gap of many, or none", {
+  withr::local_seed(1)
+  copying <- function(n) {
+    simulate_panel(n, 0.6, rep(1:2, each = 4), n_classes = 10, copy = 0.8)
+  }
+  gap <- function(n) condorcet_of(copying(n))$condorcet$estimate[2]
+  expect_lt(abs(mean(replicate(20, gap(100))) - gap(10000)), 0.02)
+  audit <- audit_panel(copying(50), resamples = 20)
+  expect_equal(is.na(audit$condorcet$estimate), c(TRUE, TRUE, FALSE))
+  expect_true(all(is.na(audit$panel_size$accuracy_independent)))
+  expect_match(audit$verdict$message[2], "needs about 8 labels")
+})

@@ -69,3 +69,11 @@ test_that("without gold only the vote has a rate, and an open panel has none", {
   expect_match(result$note[2], "Needs gold")
   expect_error(estimate_rate(ten_voters), class = "voteworth_error_open_panel")
 })
+
+test_that("rates add up to 1 though some items have no vote", {
+  withr::local_seed(1)
+  votes <- as.data.frame(simulate_panel(500, rep(0.9, 3), n_gold = 100))
+  votes$answer[votes$item %in% sample(unique(votes$item), 100)] <- NA
+  rates <- estimate_rate(votes)
+  expect_equal(as.vector(rowsum(rates$estimate, rates$estimator)), rep(1, 3))
+})

@@ -181,3 +181,11 @@ test_that("the print says what was done and what confidence means", {
     fit_vote(ten_voters, "majority")
   })
 })
+
+test_that("classes that come in turn don't fill a fold each", {
+  for (n_items in c(25, 55, 100, 1000)) {
+    panel <- vote_panel(cbind(rep(1, n_items)), gold = rep_len(1:5, n_items))
+    folds <- make_folds(panel, 5, 1, fixed_shuffle)[[1]]
+    expect_lt(max(table(folds, panel$gold)), 0.9 * n_items / 5)
+  }
+})

@@ -113,3 +113,14 @@ test_that("an edited fit is an error", {
     )
   }
 })
+
+test_that("a calibrated fit says which of its voters are missing", {
+  panel <- seeded(simulate_panel(50, c(a = 0.8, b = 0.7, c = 0.7)))
+  votes <- as.data.frame(panel)
+  fewer <- votes[votes$voter != "a", ]
+  expect_message(
+    predict(fit_vote(panel), fewer), '"a"',
+    class = "voteworth_message_absent_voter"
+  )
+  expect_silent(predict(fit_vote(panel, voters = c("b", "c")), fewer))
+})

@@ -157,3 +157,12 @@ test_that("wrong arguments are named", {
   fails("unknown_name", panel, cost = c(cost, other = 1))
   fails("nothing_fits", panel, cost = cost, budget = 1)
 })
+
+test_that("a dear voter's row has that voter's accuracy", {
+  withr::local_seed(2)
+  panel <- simulate_panel(200, c(big = 0.95, a = 0.62, b = 0.62, c = 0.62))
+  cost <- c(big = 10, a = 1, b = 1, c = 1)
+  best <- select_voters(panel, cost = cost, resamples = 0)
+  expect_identical(best$voters[[1]], "big")
+  expect_equal(best$accuracy[1], voter_influence(panel)$accuracy[1])
+})

@@ -26,6 +26,8 @@ class Condorcet {
   struct Curves {
     std::vector<double> real;  // by the number of votes, from 1
     std::vector<double> independent;
+    // The answers that a vote is redrawn from, as a harmonic mean over votes.
+    double pool_size;
   };
 
   // `units` lists the labelled items of each unit. Votes are kept in the order
@@ -62,25 +64,30 @@ class Condorcet {
   Curves curves(std::uint64_t seed, Executor& executor) const {
     const Pools pools = fill_pools(std::vector<std::uint8_t>(n_units_, 1));
     Curves curves{std::vector<double>(most_votes_),
-                  std::vector<double>(most_votes_)};
+                  std::vector<double>(most_votes_),
+                  static_cast<double>(votes_.size()) /
+                      static_cast<double>(std::max<std::size_t>(n_pools_, 1))};
     const std::size_t n_passes = passes(kCurveItems);
     const double worth = 1.0 / static_cast<double>(n_passes * items_.size());
     RunningMajority real(n_answers_, most_votes_);
     RunningMajority independent(n_answers_, most_votes_);
     Random random(seed, kCurveStream);
     std::vector<PooledVote> order;
+    Lenders lenders(items_.size());
     for (std::size_t draw = 0; draw < n_passes * items_.size(); ++draw) {
       if (draw % 1024 == 0) executor.checkpoint();
       const Item& item = items_[draw % items_.size()];
       order.assign(votes_.data() + item.first, votes_.data() + item.last);
       real.start(item.gold);
       independent.start(item.gold);
+      lenders.clear();
       for (std::size_t k = 0; k < most_votes_; ++k) {
         if (k < order.size()) {
           const auto n_left = static_cast<std::uint32_t>(order.size() - k);
           std::swap(order[k], order[k + random.below(n_left)]);
           real.add(order[k].answer);
-          independent.add(redraw(pools, order[k].pool, item.gold, random));
+          const std::size_t at = lenders.draw(pools, order[k].pool, random);
+          independent.add(answer_at(pools, at, item.gold));
         }
         curves.real[k] += worth * real.credit();
         curves.independent[k] += worth * independent.credit();
@@ -134,6 +141,40 @@ class Condorcet {
   struct Pools {
     std::vector<std::size_t> start;
     std::vector<int> answers;
+    std::vector<int> items;
+
+    std::size_t size(int pool) const { return start[pool + 1] - start[pool]; }
+    std::size_t draw(int pool, Random& random) const {
+      return start[pool] + random.below(static_cast<std::uint32_t>(size(pool)));
+    }
+  };
+
+  // Two answers from one item keep their shared error, so each vote of a
+  // simulated item comes from another item, until a pool may have run out.
+  class Lenders {
+   public:
+    explicit Lenders(std::size_t n_items) : last_round_(n_items) {}
+
+    void clear() {
+      ++round_;
+      n_used_ = 0;
+    }
+
+    std::size_t draw(const Pools& pools, int pool, Random& random) {
+      if (n_used_ >= pools.size(pool)) clear();
+      std::size_t at = pools.draw(pool, random);
+      while (last_round_[pools.items[at]] == round_) {
+        at = pools.draw(pool, random);
+      }
+      last_round_[pools.items[at]] = round_;
+      ++n_used_;
+      return at;
+    }
+
+   private:
+    std::vector<std::size_t> last_round_;
+    std::size_t round_ = 0;
+    std::size_t n_used_ = 0;
   };
 
   std::size_t passes(std::size_t n_wanted) const {
@@ -142,7 +183,7 @@ class Condorcet {
 
   Pools fill_pools(const std::vector<std::uint8_t>& times) const {
     // Each pool is filled from its end, which leaves its start behind.
-    Pools pools{std::vector<std::size_t>(n_pools_ + 1), {}};
+    Pools pools{std::vector<std::size_t>(n_pools_ + 1), {}, {}};
     for (const Item& item : items_) {
       const std::size_t copies = times[item.unit];
       for (std::size_t at = item.first; copies > 0 && at < item.last; ++at) {
@@ -152,11 +193,14 @@ class Condorcet {
     std::partial_sum(pools.start.begin(), pools.start.end(),
                      pools.start.begin());
     pools.answers.resize(pools.start.back());
+    pools.items.resize(pools.start.back());
     for (const Item& item : items_) {
       for (int copy = times[item.unit]; copy > 0; --copy) {
         for (std::size_t at = item.first; at < item.last; ++at) {
           const PooledVote vote = votes_[at];
-          pools.answers[--pools.start[vote.pool]] =
+          const std::size_t place = --pools.start[vote.pool];
+          pools.items[place] = static_cast<int>(&item - items_.data());
+          pools.answers[place] =
               open_ ? static_cast<int>(vote.answer == item.gold) : vote.answer;
         }
       }
@@ -164,11 +208,8 @@ class Condorcet {
     return pools;
   }
 
-  int redraw(const Pools& pools, int pool, int gold, Random& random) const {
-    const std::size_t first = pools.start[pool];
-    const auto size = static_cast<std::uint32_t>(pools.start[pool + 1] - first);
-    const int drawn = pools.answers[first + random.below(size)];
-    return open_ ? drawn * gold : drawn;
+  int answer_at(const Pools& pools, std::size_t at, int gold) const {
+    return open_ ? pools.answers[at] * gold : pools.answers[at];
   }
 
   std::pair<double, double> accuracies(const std::vector<std::uint8_t>& times,
@@ -183,7 +224,8 @@ class Condorcet {
       for (std::size_t draw = 0; draw < n_passes * times[item.unit]; ++draw) {
         majority.start(item.gold);
         for (std::size_t at = item.first; at < item.last; ++at) {
-          majority.add(redraw(pools, votes_[at].pool, item.gold, random));
+          const std::size_t drawn = pools.draw(votes_[at].pool, random);
+          majority.add(answer_at(pools, drawn, item.gold));
         }
         real += item.credit;
         independent += majority.credit();

@@ -28,9 +28,9 @@ struct Search {
   // In the order that settles ties.
   std::vector<Offer> offers;
   int max_size = 0;
+  Kernel kernel{};
   // Whether a step takes the most gain for its cost, or the most gain.
   bool per_cost = true;
-  Kernel kernel{};
 };
 
 // A method fitted to some voters, which scores the ballots of all.

@@ -10,6 +10,7 @@
 
 #include "voteworth/bits.h"
 #include "voteworth/pair_counter.h"
+#include "voteworth/parallel.h"
 #include "voteworth/tally.h"
 #include "voteworth/votes.h"
 

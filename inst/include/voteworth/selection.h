@@ -24,7 +24,6 @@ inline std::vector<int> labelled_among(const Evidence& evidence,
 
 struct Path {
   std::vector<int> offers;
-  bool per_cost;
   double merit;
 };
 
@@ -40,7 +39,7 @@ inline Path select_offers(const Evidence& evidence, Search search,
     ForwardSearch forward(labelled.evidence(), search, executor);
     int n_steps = 0;
     while (n_steps < max_steps && forward.step(budget)) ++n_steps;
-    return Path{forward.taken(), per_cost, forward.merit()};
+    return Path{forward.taken(), forward.merit()};
   };
   Path thrifty = walk(true);
   if (!std::isfinite(budget)) return thrifty;
@@ -52,9 +51,12 @@ inline Path select_offers(const Evidence& evidence, Search search,
 // more than `costs` has for it. Calls visit(step, repeat, item, credit) for
 // each labelled held-out item, from any thread.
 template <typename Visit>
-void validate_selection(const Evidence& evidence, const Search& search,
+void validate_selection(const Evidence& evidence, Search search,
                         const std::vector<double>& costs, const Folds& folds,
                         Executor& executor, const Visit& visit) {
+  // The most gain for its cost is also the most gain at up to that cost, so
+  // this retraces either path, and no fold spends a dear step on a cheap voter.
+  search.per_cost = false;
   const std::vector<int> voters = positions(evidence.votes.n_voters());
   each_split(folds, executor, [&](std::size_t repeat, const Split& split) {
     const std::vector<int> tested = labelled_among(evidence, split.held_out);
