@@ -25,7 +25,10 @@ test_that("voters match by name, and a missing one abstains", {
     absent[, "b"] <- NA
     for (fit in each_fit(panel)) {
       expect_equal(predict(fit, votes[, 4:1]), predict(fit, panel)[1:20, ])
-      expect_equal(predict(fit, votes[, -2]), predict(fit, absent))
+      expect_equal(
+        suppressMessages(predict(fit, votes[, -2])),
+        suppressMessages(predict(fit, absent))
+      )
     }
   }
 })
