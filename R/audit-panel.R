@@ -19,7 +19,8 @@
 #'   on a closed panel, is under 80% of the voters.
 #' * `shared_leniency`: the interval of `"conditional"` is above that of
 #'   `"error"`.
-#' * `constant_better`: always giving the commonest class beats the majority.
+#' * `constant_better`: always giving the commonest class beats the majority; a
+#'   warning only if its interval says so.
 #' * `overconfident`: the majority's vote share is above its accuracy, by 5
 #'   points and beyond chance.
 #' * `selected_gold`: on a partly labelled open panel with shared mistakes, some
@@ -31,8 +32,9 @@
 #' * `minority_vote`: some item is decided by under half of the voters.
 #' * `no_vote`: some item has no vote.
 #' * `many_ties`: over 5% of the items are tied.
-#' * `stray_class`: one of three or more classes is never gold, and has under 3%
-#'   of an even share of the votes.
+#' * `stray_class`: one of three or more classes is never gold or the plurality,
+#'   and has under 3% of an even share of the votes. Other findings don't count
+#'   it as a class.
 #' * `ordered_scores`: the classes are an ordered factor, or numbers that voters
 #'   miss mostly by one step.
 #' * `few_items`, `few_labels`, `few_groups`: there are under 100 items or
@@ -67,10 +69,10 @@
 #'   class. `unanimous_wrong` is how often the answer is wrong when two or more
 #'   vote and all agree.
 #' * `panel_size`: for each `size`, the `accuracy` of the majority of that many
-#'   random votes of an item, `accuracy_independent`, and `effective_votes`.
+#'   random votes of an item, `accuracy_independent`, `effective_votes` and a
+#'   `note`.
 #' * `panel`: one row that describes the panel, with the largest source's
-#'   `source_share` of the voters. It is `binary` with two classes, stray ones
-#'   aside.
+#'   `source_share` of the voters. Of its `n_classes`, `n_stray` are stray.
 #' @seealso [report_panel()] for the audit as a web page.
 #' @export
 #' @examples
@@ -91,7 +93,7 @@ audit_panel <- function(panel, resamples = 1000, level = 0.95) {
     c(
       list(
         format_version = format_version,
-        verdict = audit_verdict(audit),
+        verdict = audit_verdict(audit, panel),
         findings = audit_findings(audit, panel),
         recommendation = recommend(audit)
       ),
@@ -146,8 +148,7 @@ describe_panel <- function(panel, level) {
     n_groups = length(unique(panel$group)),
     open = panel$open,
     n_classes = if (panel$open) NA_integer_ else length(panel$answers),
-    binary = !panel$open &&
-      length(panel$answers) - length(stray_classes(panel)) == 2,
+    n_stray = length(stray_classes(panel)),
     source_share = if (has_sources(panel)) {
       max(tabulate(source_ids(panel))) / length(panel$voters)
     } else {
@@ -156,6 +157,10 @@ describe_panel <- function(panel, level) {
     level = level
   )
 }
+
+classes_in_use <- function(audit) audit$panel$n_classes - audit$panel$n_stray
+
+is_binary <- function(audit) isTRUE(classes_in_use(audit) == 2)
 
 # One row of an audit's table as a list, with NAs if the table lacks it.
 audit_row <- function(table, key, column = "method") {

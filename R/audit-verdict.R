@@ -1,13 +1,13 @@
 # The audit's answers in words. They are stored, and print and report show them.
 
-audit_verdict <- function(audit) {
+audit_verdict <- function(audit, panel) {
   answers <- c(
     Worth = worth_verdict(audit),
     Majority = majority_verdict(audit),
     Sources = source_verdict(audit),
     Blocs = bloc_verdict(audit$voter_blocs),
     Weights = weight_verdict(audit$voter_weights),
-    Rate = rate_verdict(audit)
+    Rate = rate_verdict(audit, panel)
   )
   tibble(topic = names(answers), message = unwrap(answers))
 }
@@ -98,10 +98,11 @@ majority_verdict <- function(audit) {
     } else {
       sprintf(
         "%s; with independent errors%s it would reach %s, a Condorcet gap of
-        %s.",
+        %s%s.",
         right, if (audit$panel$open) " that never coincide" else "",
         as_percent(figure("independent_accuracy")$estimate),
-        estimate_text(gap, as_points, " points")
+        estimate_text(gap, as_points, " points"),
+        if (isTRUE(gap$upper < 0)) ", as votes on some class lean wrong" else ""
       )
     },
     if (unanimous$n_items > 0) {
@@ -122,8 +123,7 @@ source_verdict <- function(audit) {
   contrast <- audit$source_contrast
   contrast <- contrast[(contrast$against == "gold") == gold, ]
   # With two classes every rate is 1.
-  binary_measure <- if (gold) "phi" else "agreement"
-  measure <- if (audit$panel$binary) binary_measure else "rate"
+  measure <- if (!is_binary(audit)) "rate" else if (gold) "phi" else "agreement"
   row <- audit_row(contrast, measure, "measure")
   if (is.na(row$difference)) {
     return("Too few errors to compare pairs within and across sources.")
@@ -183,12 +183,14 @@ weight_verdict <- function(weights) {
 }
 
 # With all items labelled the rate is known, and with many classes it is long.
-rate_verdict <- function(audit) {
+rate_verdict <- function(audit, panel) {
   partly_labelled <- audit$panel$n_gold %in% seq_len(audit$panel$n_items - 1)
-  if (!identical(audit$panel$n_classes, 2L) || !partly_labelled) {
+  if (!is_binary(audit) || !partly_labelled) {
     return(NULL)
   }
-  rates <- audit$estimate_rate[4:6, ]
+  last <- max(setdiff(seq_along(panel$answers), stray_classes(panel)))
+  rates <- audit$estimate_rate
+  rates <- rates[rates$class == panel$answers[last], ]
   sprintf(
     "If the labels are a random sample, %s of items are %s.",
     estimate_text(audit_row(rates, "corrected", "estimator"), as_percent),

@@ -34,6 +34,6 @@ yardsticks <- list(
     label = "Voter picked in hindsight", score = score_hindsight_voter
   ),
   commonest_class = list(
-    label = "Always the commonest class", score = score_commonest_class
+    label = "Commonest class in hindsight", score = score_commonest_class
   )
 )

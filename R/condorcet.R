@@ -15,13 +15,15 @@ condorcet_tables <- function(panel, error, resamples, level) {
     core_condorcet, as_evidence(panel), plan,
     task = "Simulating independent voters"
   )
-  if (simulated$pool_size < min_pool_size) simulated$independent[] <- NA
+  rows <- condorcet_rows(simulated, plan, panel$open)
+  curves <- size_curves(simulated, error)
+  if (is.na(rows$estimate[1])) {
+    curves$accuracy_independent[] <- NA
+    curves$note[] <- rows$note[1]
+  }
   list(
-    condorcet = vctrs::vec_rbind(
-      condorcet_rows(simulated, plan, panel$open),
-      unanimous_row(panel, level)
-    ),
-    panel_size = size_curves(simulated, error)
+    condorcet = vctrs::vec_rbind(rows, unanimous_row(panel, level)),
+    panel_size = curves
   )
 }
 
@@ -84,6 +86,7 @@ size_curves <- function(simulated, error) {
     accuracy_independent = simulated$independent,
     effective_votes = at_size(error$estimate),
     effective_votes_lower = at_size(error$lower),
-    effective_votes_upper = at_size(error$upper)
+    effective_votes_upper = at_size(error$upper),
+    note = NA_character_
   )
 }

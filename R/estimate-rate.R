@@ -17,7 +17,8 @@
 #'   Here \eqn{y} marks the class in the gold, \eqn{L} is the labelled items,
 #'   and \eqn{f} is the vote's confidence in the class, from a fit that didn't
 #'   see the item. \eqn{\lambda} is the slope of \eqn{y} on \eqn{f}, and at
-#'   least 0, so a useless vote leaves the labels' own estimate.
+#'   least 0, so a useless vote leaves the labels' own estimate. The rates add
+#'   up to 1, unless one had to be cut off at 0 or 1.
 #'
 #' Intervals are Wilson's, for the number of independent labels that would give
 #' the estimator's variance, with groups as units. They describe the population
@@ -76,7 +77,9 @@ cross_fitted_scores <- function(panel, method) {
     run_core(core_score, panel, rule, task = "Voting")
   } else {
     fold <- integer(max(unit))
-    fold[order(!labelled)] <- rep_len(seq_len(default_folds(panel)), max(unit))
+    dealt <- fixed_shuffle(max(unit))
+    dealt <- dealt[order(!labelled[dealt])]
+    fold[dealt] <- rep_len(seq_len(default_folds(panel)), max(unit))
     run_core(
       core_cross_score, as_evidence(panel), method, list(fold[unit]),
       task = "Cross-fitting"
@@ -85,8 +88,8 @@ cross_fitted_scores <- function(panel, method) {
   vctrs::new_data_frame(scores)
 }
 
-# Items that were not `decided` get the mean of the others, so that on every item
-# the classes add up to 1.
+# Items that were not `decided` get the mean of the others, so that on every
+# item the classes add up to 1.
 spread_over_items <- function(rows, column, panel, decided) {
   values <- replace(numeric(length(panel$items)), rows$item, rows[[column]])
   replace(values, -decided, mean(values[decided]))

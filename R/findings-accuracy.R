@@ -35,14 +35,20 @@ find_single_voter_better <- function(audit, panel) {
 
 find_constant_better <- function(audit, panel) {
   constant <- compared(audit, "commonest_class")
+  established <- isTRUE(constant$gain_lower > 0)
   if (isTRUE(constant$gain > 1e-9)) {
     finding(
-      "constant_better", warning_if(constant$gain_lower > 0),
+      "constant_better", warning_if(established),
       sprintf(
-        "Always giving the commonest class beats the majority by %s.",
-        gain_text(constant, as_margin)
+        "Always giving the commonest class beats the majority by %s%s.",
+        gain_text(constant, as_margin),
+        if (established) "" else ", which may be luck"
       ),
-      "Check the prompt, and let fit_vote() learn the base rate."
+      if (established) {
+        "Check the prompt, and let fit_vote() learn the base rate."
+      } else {
+        "Label more items."
+      }
     )
   }
 }
@@ -90,11 +96,11 @@ find_selected_gold <- function(audit, panel) {
 chance_margin <- 0.15
 
 find_voters_at_chance <- function(audit, panel) {
-  if (panel$open || audit$panel$n_classes < 2) {
+  if (panel$open || classes_in_use(audit) < 2) {
     return(NULL)
   }
   voters <- audit$voter_influence
-  chance <- 1 / audit$panel$n_classes
+  chance <- 1 / classes_in_use(audit)
   upper <- voters$accuracy_answered_upper
   below <- which(upper < chance)
   near <- which(

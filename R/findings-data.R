@@ -77,24 +77,29 @@ find_many_ties <- function(audit, panel) {
 # Of an even share of the votes: 1% with three classes.
 stray_share <- 0.03
 
-# The classes that hardly get a vote and are never gold.
+# The classes that hardly get a vote, and are never gold or the plurality.
 stray_classes <- function(panel) {
   n_classes <- length(panel$answers)
   if (panel$open || n_classes < 3) {
     return(integer())
   }
   n_votes <- tabulate(list_votes(panel)$answer, n_classes)
-  setdiff(which(n_votes < stray_share * mean(n_votes)), panel$gold)
+  rare <- setdiff(which(n_votes < stray_share * mean(n_votes)), panel$gold)
+  if (length(rare) == 0) {
+    return(rare)
+  }
+  plurality <- run_core(core_decide, panel, weighted_rule(panel))
+  setdiff(rare, plurality$answer[plurality$n_tied == 1])
 }
 
 find_stray_classes <- function(audit, panel) {
   stray <- stray_classes(panel)
+  if (length(stray) > 0) stray <- intersect(stray, list_votes(panel)$answer)
   if (length(stray) > 0) {
     finding(
       "stray_class", "note",
       sprintf(
-        "%s got hardly a vote and no gold, which distorts the level of chance:
-        %s.",
+        "%s got a few votes, and is never the plurality or gold: %s.",
         count_of(length(stray), "class", "classes"),
         first_few(as_label(panel$answers[stray]), 2)
       ),

@@ -38,7 +38,7 @@ find_inert <- function(audit, panel) {
     "the weights all come out equal." = has_equal_weights(audit$voter_weights)
   )
   # With two classes, other models would get the same weight.
-  remedy <- if (audit$panel$binary && audit$panel$n_sources != 1) {
+  remedy <- if (is_binary(audit) && audit$panel$n_sources != 1) {
     "Learn weights from gold with fit_vote()."
   } else {
     "Add voters from other models, or learn weights from gold with fit_vote()."
@@ -49,10 +49,10 @@ find_inert <- function(audit, panel) {
 }
 
 find_binary_weights <- function(audit, panel) {
-  if (audit$panel$binary && audit$panel$n_voters > 1) {
+  if (is_binary(audit) && audit$panel$n_voters > 1) {
     finding(
       "binary_weights", "note",
-      "With two classes, voters who deviate always agree, so shared-error
+      "With two classes in use, voters who deviate agree, so shared-error
       weights say nothing. Read phi against gold, and use fit_vote()."
     )
   }

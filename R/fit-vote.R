@@ -65,6 +65,7 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
     panel <- keep_voters(panel, intersect(panel$voters, voters))
   }
   parameters <- fit_parameters(panel, method)
+  n_votes <- voter_records(panel)$n_votes
   structure(
     list(
       format_version = format_version,
@@ -74,6 +75,7 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
       voters = panel$voters,
       source = panel$source,
       unused = unused,
+      regular = panel$voters[n_votes > length(panel$items) / 2],
       answers = if (!panel$open) panel$answers,
       open = panel$open,
       abstain = panel$abstain,

@@ -34,7 +34,7 @@ autoplot.voteworth_audit <- function(object, type = c("summary", "size"), ...) {
   }
   weights <- object$voter_weights
   subtitle <- weights_subtitle("shared_error")
-  if (object$panel$binary || has_equal_weights(weights)) {
+  if (is_binary(object) || has_equal_weights(weights)) {
     weights <- tidy(object$fit_vote)
     subtitle <- "The weights are the fitted vote's, as shared-error weights say
       nothing here."
@@ -137,6 +137,10 @@ size_plot <- function(panel_size, open, call = caller_env()) {
       call = call
     )
   }
+  title <- "What more voters buy"
+  if (nrow(panel_size) == 0) {
+    return(empty_plot(title, "No labelled item has a vote."))
+  }
   curves <- size_rows(panel_size, call)
   few <- max(curves$size) <= 15
   ggplot2::ggplot(curves, ggplot2::aes(.data$size, .data$value)) +
@@ -159,10 +163,11 @@ size_plot <- function(panel_size, open, call = caller_env()) {
     ggplot2::scale_linetype_manual(NULL, values = c("solid", "22")) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     plot_titles(
-      "What more voters buy",
+      title,
       "The gap between the lines is the cost of shared errors.",
       c(
         "Panels of each size are drawn at random from these voters.",
+        stats::na.omit(panel_size$note[1]),
         if (open) "Independent wrong answers are taken never to coincide.",
         if (any(!is.na(curves$lower))) "The band is a confidence interval."
       ),

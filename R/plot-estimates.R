@@ -136,9 +136,8 @@ held_out_text <- function(methods) {
 }
 
 hindsight_caption <- function(methods) {
-  if ("hindsight_voter" %in% methods$method) {
-    "The voter picked in hindsight was chosen on the scored items, which
-    flatters it."
+  if (any(methods$method %in% names(yardsticks))) {
+    "A pick in hindsight is made on the scored items, which flatters it."
   }
 }
 

@@ -2,9 +2,9 @@
 #'
 #' New votes are encoded as the fit's panel was. Voters match by name, in any
 #' order. One that is missing abstains, and one that the fit never saw is left
-#' out with a warning. Confidence is calibrated for the voters that the fit is
-#' used to, so a message names the missing ones: to do without them for good,
-#' refit with `fit_vote(voters = )`.
+#' out with a warning. Confidence is calibrated for the usual voters, so a
+#' message names missing ones who voted on most of the fit's items. To do
+#' without them for good, refit with `fit_vote(voters = )`.
 #'
 #' @param object A fit from [fit_vote()].
 #' @inheritParams corrected_vote
@@ -75,13 +75,13 @@ match_voters <- function(panel, fit, call) {
       "unknown_voter"
     )
   }
-  absent <- setdiff(fit$voters, panel$voters)
+  absent <- setdiff(fit$regular, panel$voters)
   if (fit$calibrated && length(absent) > 0) {
     inform_voteworth(
       c(
-        "No vote from {count_of(length(absent), 'voter')} of the fit:
-        {first_few(absent)}.",
-        i = "If they usually vote, the confidence is off: refit without them."
+        "No vote from {count_of(length(absent), 'voter')} that the fit relies
+        on: {first_few(absent)}.",
+        i = "The confidence is off. If they are gone for good, refit."
       ),
       "absent_voter"
     )

@@ -24,8 +24,8 @@ comparison_section <- function(audit) {
   list(
     html_figure(
       autoplot(methods),
-      "Held-out accuracy of each vote and of single voters, with intervals. The
-      next table has the figures.",
+      "Held-out accuracy of each vote and of single voters, with intervals.
+      Picks in hindsight are not held out. The next table has the figures.",
       rows_height(nrow(methods), 0.36)
     ),
     html_table("Held-out accuracy", list(

@@ -28,6 +28,8 @@ contrast_rows <- function(panel, against, measures, resamples, level) {
     interval <- centred_interval(
       within - across, draws[[measure]]$same - draws[[measure]]$across, plan
     )
+    widest <- if (measure == "phi") 2 else 1
+    interval <- pmin(pmax(interval, -widest), widest)
     tibble(
       against = against, measure = measure,
       same_source = within, cross_source = across,

@@ -156,11 +156,33 @@ test_that("a voter's name stays text in the audit", {
 
 test_that("one stray answer is named, and leaves a binary panel binary", {
   withr::local_seed(4)
-  votes <- as.data.frame(simulate_panel(300, 0.7, rep(1:2, 3), copy = 0.7))
+  votes <- as.data.frame(simulate_panel(
+    400, c(0.8, 0.8, 0.8, 0.8, 0.5), c(1, 1, 2, 2, 3),
+    copy = 0.7, n_gold = 300
+  ))
   votes$answer[1] <- 9
   audit <- audit_panel(votes, resamples = 20)
-  expect_true(all(c("stray_class", "binary_weights") %in% audit$findings$code))
+  codes <- c("stray_class", "binary_weights", "at_chance")
+  expect_true(all(codes %in% audit$findings$code))
   expect_match(audit$verdict$message, "errors correlate", all = FALSE)
+  expect_match(audit$verdict$message, 'of items are "2"', all = FALSE)
+})
+
+test_that("a rare class that wins its items is not stray", {
+  votes <- matrix(rep(1:3, c(600, 395, 5)), 1000, 3)
+  expect_length(stray_classes(vote_panel(votes)), 0)
+  votes[996:1000, 1:2] <- 1
+  expect_equal(stray_classes(vote_panel(votes)), 3)
+})
+
+test_that("a difference of two shares has an interval within 100 points", {
+  withr::local_seed(1)
+  panel <- simulate_panel(
+    200, 0.7, rep(1:2, 3),
+    n_classes = 4, copy = 0.6, n_gold = 20
+  )
+  contrast <- source_contrast(panel, 1000, 0.95)
+  expect_equal(max(contrast$upper[contrast$measure == "rate"]), 1)
 })
 
 test_that("a voter who is surely below chance is called so", {

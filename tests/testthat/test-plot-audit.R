@@ -43,3 +43,15 @@ test_that("the audit of one voter draws", {
   expect_draws(autoplot(audit))
   expect_draws(autoplot(audit, "size"))
 })
+
+test_that("the size plot says why a line is missing", {
+  caption <- function(votes, gold) {
+    audit <- seeded(audit_panel(vote_panel(votes, gold = gold), resamples = 20))
+    plot <- autoplot(audit, type = "size")
+    ggplot2::ggplot_build(plot)
+    unwrap(paste(plot$labels, collapse = " "))
+  }
+  votes <- cbind(a = c(1, 2, NA), b = c(1, 2, NA))
+  expect_match(caption(votes, c(1, 1, 1)), "needs about 8 labels")
+  expect_match(caption(votes, c(NA, NA, 1)), "No labelled item has a vote")
+})

@@ -126,4 +126,6 @@ test_that("a calibrated fit says which of its voters are missing", {
     class = "voteworth_message_absent_voter"
   )
   expect_silent(predict(fit_vote(panel, voters = c("b", "c")), fewer))
+  seldom <- votes[votes$voter != "a" | votes$item %in% votes$item[1], ]
+  expect_silent(predict(fit_vote(seldom), fewer))
 })

@@ -95,7 +95,7 @@ class ListCounter {
     int end;
   };
 
-  int n_voters_;
+  int n_voters_ = 0;
   // The votes, item after item, with kNoAnswer in place of a right answer.
   std::vector<Vote> errors_;
   std::vector<std::vector<Turn>> turns_;

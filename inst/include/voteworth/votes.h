@@ -41,6 +41,7 @@ class Votes {
   // `cells` holds a byte for each item and voter, voter after voter.
   static Votes dense(Shape shape, const std::uint8_t* cells) {
     Votes votes(shape);
+    votes.dense_ = true;
     votes.cells_ = cells;
     return votes;
   }
@@ -59,7 +60,7 @@ class Votes {
   int n_items() const { return shape_.n_items; }
   int n_voters() const { return shape_.n_voters; }
   int n_answers() const { return shape_.n_answers; }
-  bool is_dense() const { return start_ == nullptr; }
+  bool is_dense() const { return dense_; }
 
   // Whether items have so few of the voters that a list beats a row of bits.
   bool is_thin() const {
@@ -122,6 +123,7 @@ class Votes {
   explicit Votes(Shape shape) : shape_(shape) {}
 
   Shape shape_;
+  bool dense_ = false;
   const std::uint8_t* cells_ = nullptr;
   const int* start_ = nullptr;
   const int* voter_ = nullptr;
