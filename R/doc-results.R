@@ -12,23 +12,23 @@
 #'
 #' | panel           | majority |    0 |   25 |  100 |  all |  best | three |
 #' | :-------------- | -------: | ---: | ---: | ---: | ---: | ----: | ----: |
-#' | llmbar          |     58.6 | -0.6 | 27.7 | 30.4 | 32.3 |  26.5 |  27.2 |
-#' | realmistake     |     52.9 |  2.5 | 19.5 | 21.9 | 23.8 |  17.2 |  19.3 |
-#' | trec-dl23       |     52.5 |  1.3 |  0.0 |  0.4 |  3.6 |  -0.7 |  -1.8 |
-#' | gpqa-samples    |     75.8 |  0.6 |  0.8 |  1.1 |  2.0 |  -3.9 |  -2.7 |
-#' | mmlu-pro        |     59.6 |  3.5 |  8.6 | 11.3 | 12.9 |   9.4 |  10.2 |
-#' | cruxeval        |     86.1 |  2.1 |  7.5 |  9.9 | 11.1 |   9.2 |  10.7 |
-#' | nq-open         |     53.4 | -1.0 |  1.2 |  3.0 |  4.2 |  -1.9 |   1.1 |
+#' | llmbar          |     58.6 | -0.6 | 27.7 | 30.4 | 31.4 |  26.5 |  27.2 |
+#' | realmistake     |     52.9 |  2.5 | 19.5 | 21.9 | 24.3 |  17.2 |  19.3 |
+#' | trec-dl23       |     52.5 |  1.3 |  0.0 |  0.4 |  3.3 |  -0.7 |  -1.8 |
+#' | gpqa-samples    |     75.8 |  0.6 |  0.8 |  1.0 |  1.5 |  -3.9 |  -2.8 |
+#' | mmlu-pro        |     59.6 |  3.5 |  8.6 | 11.3 | 13.0 |   9.4 |  10.3 |
+#' | cruxeval        |     86.1 |  2.1 |  7.5 |  9.8 | 11.0 |   9.2 |  10.7 |
+#' | nq-open         |     53.4 | -1.0 |  1.2 |  3.1 |  4.2 |  -1.9 |   1.1 |
 #' | math500-samples |     97.3 |  0.0 |  0.1 |  0.2 |  0.4 |  -1.9 |  -0.8 |
-#' | **mean**        |     67.0 |  1.0 |  8.2 |  9.8 | 11.3 |   6.8 |   7.9 |
+#' | **mean**        |     67.0 |  1.0 |  8.2 |  9.8 | 11.1 |   6.8 |   7.9 |
 #' | **five voters** |     64.2 |  0.7 |  5.7 |  7.1 |      |   4.5 |   6.6 |
-#' | crowd-music     |     70.4 |  9.0 |  9.0 |  9.3 | 11.0 | -37.4 |   1.6 |
-#' | crowd-sentiment |     88.5 |  2.7 |  2.5 |  2.6 |  3.2 | -29.1 | -17.8 |
+#' | crowd-music     |     70.4 |  9.0 |  9.0 |  9.3 | 10.7 | -37.4 |   1.6 |
+#' | crowd-sentiment |     88.5 |  2.7 |  2.5 |  2.6 |  3.1 | -29.1 | -17.6 |
 #'
 #' *Five voters* is the mean of the eight with five random voters each. Without
 #' gold, `"dawid_skene"` lost 1.9 points on the eight, and 12.7 on trec-dl23.
 #'
-#' Confidence was off by 4.8 points on average with 100 labels, and by 2.7 with
+#' Confidence was off by 4.9 points on average with 100 labels, and by 2.9 with
 #' all. That is the mean gap between confidence and accuracy in ten bins of
 #' equal size, and it includes the noise of the test items.
 #'

@@ -25,7 +25,7 @@ lacks what they need.
 \code{accuracy} and the \code{gain} over the whole panel's majority to expect,
 \code{gain_lower}, \code{gain_upper} and a \code{message}. It is the smallest selection
 within a point of the best cross-validated accuracy, if its interval rules
-out a loss of 5 points. Otherwise it is all voters, with \code{\link[=fit_vote]{fit_vote()}} if
+out a loss of 2 points. Otherwise it is all voters, with \code{\link[=fit_vote]{fit_vote()}} if
 that gains anything and the majority if not.
 \item The results of \code{\link[=shared_errors]{shared_errors()}} (against gold if there is any),
 \code{\link[=voter_blocs]{voter_blocs()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_influence]{voter_influence()}},
@@ -37,13 +37,14 @@ names.
 \item \code{condorcet}: three figures with intervals. \code{independent_accuracy} is the
 majority's accuracy, by simulation, if each voter kept its answers given
 gold but erred independently. \code{condorcet_gap} is that minus the real
-accuracy. \code{unanimous_wrong} is how often the answer is wrong when two or
-more vote and all agree.
+accuracy. Both are \code{NA} where a voter has on average under 8 labels in a
+class. \code{unanimous_wrong} is how often the answer is wrong when two or more
+vote and all agree.
 \item \code{panel_size}: for each \code{size}, the \code{accuracy} of the majority of that many
-random votes of an item, \code{accuracy_independent}, and \code{effective_votes}.
+random votes of an item, \code{accuracy_independent}, \code{effective_votes} and a
+\code{note}.
 \item \code{panel}: one row that describes the panel, with the largest source's
-\code{source_share} of the voters. It is \code{binary} with two classes, stray ones
-aside.
+\code{source_share} of the voters. Of its \code{n_classes}, \code{n_stray} are stray.
 }
 }
 \description{
@@ -67,7 +68,8 @@ nothing.
 on a closed panel, is under 80\% of the voters.
 \item \code{shared_leniency}: the interval of \code{"conditional"} is above that of
 \code{"error"}.
-\item \code{constant_better}: always giving the commonest class beats the majority.
+\item \code{constant_better}: always giving the commonest class beats the majority; a
+warning only if its interval says so.
 \item \code{overconfident}: the majority's vote share is above its accuracy, by 5
 points and beyond chance.
 \item \code{selected_gold}: on a partly labelled open panel with shared mistakes, some
@@ -79,8 +81,9 @@ it and is surely within 15 points.
 \item \code{minority_vote}: some item is decided by under half of the voters.
 \item \code{no_vote}: some item has no vote.
 \item \code{many_ties}: over 5\% of the items are tied.
-\item \code{stray_class}: one of three or more classes is never gold, and has under 3\%
-of an even share of the votes.
+\item \code{stray_class}: one of three or more classes is never gold or the plurality,
+and has under 3\% of an even share of the votes. Other findings don't count
+it as a class.
 \item \code{ordered_scores}: the classes are an ordered factor, or numbers that voters
 miss mostly by one step.
 \item \code{few_items}, \code{few_labels}, \code{few_groups}: there are under 100 items or

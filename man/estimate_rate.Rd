@@ -37,7 +37,8 @@ ties split. Its interval covers sampling and not the vote's errors.
 Here \eqn{y} marks the class in the gold, \eqn{L} is the labelled items,
 and \eqn{f} is the vote's confidence in the class, from a fit that didn't
 see the item. \eqn{\lambda} is the slope of \eqn{y} on \eqn{f}, and at
-least 0, so a useless vote leaves the labels' own estimate.
+least 0, so a useless vote leaves the labels' own estimate. The rates add
+up to 1, unless one had to be cut off at 0 or 1.
 }
 
 Intervals are Wilson's, for the number of independent labels that would give

@@ -36,9 +36,9 @@ a model that scores each (see \link{voteworth-models}). \code{\link[=fit_vote]{f
 \description{
 New votes are encoded as the fit's panel was. Voters match by name, in any
 order. One that is missing abstains, and one that the fit never saw is left
-out with a warning. Confidence is calibrated for the voters that the fit is
-used to, so a message names the missing ones: to do without them for good,
-refit with \code{fit_vote(voters = )}.
+out with a warning. Confidence is calibrated for the usual voters, so a
+message names missing ones who voted on most of the fit's items. To do
+without them for good, refit with \code{fit_vote(voters = )}.
 }
 \examples{
 fit <- fit_vote(ten_voters)

@@ -15,25 +15,25 @@ The majority's accuracy in percent, and the points that \code{"auto"} adds with 
 25, 100 or all labels. From 100 labels, \emph{best} is the gain of the best single
 voter, and \emph{three} that of three voters from \code{\link[=select_voters]{select_voters()}}.\tabular{lrrrrrrr}{
    panel \tab majority \tab 0 \tab 25 \tab 100 \tab all \tab best \tab three \cr
-   llmbar \tab 58.6 \tab -0.6 \tab 27.7 \tab 30.4 \tab 32.3 \tab 26.5 \tab 27.2 \cr
-   realmistake \tab 52.9 \tab 2.5 \tab 19.5 \tab 21.9 \tab 23.8 \tab 17.2 \tab 19.3 \cr
-   trec-dl23 \tab 52.5 \tab 1.3 \tab 0.0 \tab 0.4 \tab 3.6 \tab -0.7 \tab -1.8 \cr
-   gpqa-samples \tab 75.8 \tab 0.6 \tab 0.8 \tab 1.1 \tab 2.0 \tab -3.9 \tab -2.7 \cr
-   mmlu-pro \tab 59.6 \tab 3.5 \tab 8.6 \tab 11.3 \tab 12.9 \tab 9.4 \tab 10.2 \cr
-   cruxeval \tab 86.1 \tab 2.1 \tab 7.5 \tab 9.9 \tab 11.1 \tab 9.2 \tab 10.7 \cr
-   nq-open \tab 53.4 \tab -1.0 \tab 1.2 \tab 3.0 \tab 4.2 \tab -1.9 \tab 1.1 \cr
+   llmbar \tab 58.6 \tab -0.6 \tab 27.7 \tab 30.4 \tab 31.4 \tab 26.5 \tab 27.2 \cr
+   realmistake \tab 52.9 \tab 2.5 \tab 19.5 \tab 21.9 \tab 24.3 \tab 17.2 \tab 19.3 \cr
+   trec-dl23 \tab 52.5 \tab 1.3 \tab 0.0 \tab 0.4 \tab 3.3 \tab -0.7 \tab -1.8 \cr
+   gpqa-samples \tab 75.8 \tab 0.6 \tab 0.8 \tab 1.0 \tab 1.5 \tab -3.9 \tab -2.8 \cr
+   mmlu-pro \tab 59.6 \tab 3.5 \tab 8.6 \tab 11.3 \tab 13.0 \tab 9.4 \tab 10.3 \cr
+   cruxeval \tab 86.1 \tab 2.1 \tab 7.5 \tab 9.8 \tab 11.0 \tab 9.2 \tab 10.7 \cr
+   nq-open \tab 53.4 \tab -1.0 \tab 1.2 \tab 3.1 \tab 4.2 \tab -1.9 \tab 1.1 \cr
    math500-samples \tab 97.3 \tab 0.0 \tab 0.1 \tab 0.2 \tab 0.4 \tab -1.9 \tab -0.8 \cr
-   \strong{mean} \tab 67.0 \tab 1.0 \tab 8.2 \tab 9.8 \tab 11.3 \tab 6.8 \tab 7.9 \cr
+   \strong{mean} \tab 67.0 \tab 1.0 \tab 8.2 \tab 9.8 \tab 11.1 \tab 6.8 \tab 7.9 \cr
    \strong{five voters} \tab 64.2 \tab 0.7 \tab 5.7 \tab 7.1 \tab  \tab 4.5 \tab 6.6 \cr
-   crowd-music \tab 70.4 \tab 9.0 \tab 9.0 \tab 9.3 \tab 11.0 \tab -37.4 \tab 1.6 \cr
-   crowd-sentiment \tab 88.5 \tab 2.7 \tab 2.5 \tab 2.6 \tab 3.2 \tab -29.1 \tab -17.8 \cr
+   crowd-music \tab 70.4 \tab 9.0 \tab 9.0 \tab 9.3 \tab 10.7 \tab -37.4 \tab 1.6 \cr
+   crowd-sentiment \tab 88.5 \tab 2.7 \tab 2.5 \tab 2.6 \tab 3.1 \tab -29.1 \tab -17.6 \cr
 }
 
 
 \emph{Five voters} is the mean of the eight with five random voters each. Without
 gold, \code{"dawid_skene"} lost 1.9 points on the eight, and 12.7 on trec-dl23.
 
-Confidence was off by 4.8 points on average with 100 labels, and by 2.7 with
+Confidence was off by 4.9 points on average with 100 labels, and by 2.9 with
 all. That is the mean gap between confidence and accuracy in ten bins of
 equal size, and it includes the noise of the test items.
 }
