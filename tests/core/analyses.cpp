@@ -1,17 +1,14 @@
-// Checks the analyses of the labelled items: influence, the Condorcet curves,
-// resampled totals and the selection of voters.
+// Checks the analyses of the labelled items: influence, the Condorcet curves
+// and resampled totals.
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <set>
 #include <vector>
 
 #include "panels.h"
 #include "voteworth/condorcet.h"
 #include "voteworth/influence.h"
-#include "voteworth/methods.h"
 #include "voteworth/resample.h"
-#include "voteworth/selection.h"
 
 namespace voteworth::test {
 namespace {
@@ -75,40 +72,13 @@ void check_resamples(const Evidence& evidence, const Units& units) {
   });
 }
 
-void check_selection(const Evidence& evidence, const Method& method) {
-  constexpr int kSteps = 3;
-  const int n_items = evidence.votes.n_items();
-  Search search{method, true, {}, kSteps, available_kernels().back()};
-  for (int voter = 0; voter < evidence.votes.n_voters(); ++voter) {
-    search.offers.push_back({{voter}, 1.0 + voter % 2});
-  }
-  Executor many(kThreadCounts.back());
-  const Path path = select_offers(evidence, search, kSteps, 4, many);
-  const std::set<int> distinct(path.offers.begin(), path.offers.end());
-  expect(!distinct.empty() && distinct.size() == path.offers.size(),
-         "a selection takes each offer once");
-  expect_steady_shares("a validated selection is steady", [&](Executor& own) {
-    std::vector<double> credits(std::size_t{kSteps} * n_items);
-    validate_selection(
-        evidence, search, {1, 3, 4}, two_folds(evidence), own,
-        [&](std::size_t step, std::size_t, int item, double credit) {
-          credits[step * n_items + item] = credit;
-        });
-    return credits;
-  });
-}
-
-// The methods take turns at selecting.
 void check_panel(const Panel& panel) {
   const Units units = labelled_units(panel);
   if (units.empty()) return;
-  const std::vector<Method> methods = all_methods();
-  std::size_t turn = panel.n_votes();
   for (const Votes& votes : panel.layouts()) {
     const Evidence evidence = panel.evidence(votes);
     check_influence(panel, votes, units);
     check_resamples(evidence, units);
-    check_selection(evidence, methods[turn++ % methods.size()]);
   }
 }
 

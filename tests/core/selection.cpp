@@ -3,7 +3,7 @@
 #include "voteworth/selection.h"
 
 #include <cstddef>
-#include <string>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -20,7 +20,7 @@ constexpr double kBudget = 4;
 std::pair<std::vector<int>, std::vector<double>> select(
     const Evidence& evidence, const Method& method, int n_threads) {
   const bool calibrated = method.fit == fit_stacked;
-  Search search{method, calibrated, {}, kMaxSize, Kernel{}};
+  Search search{method, calibrated, {}, kMaxSize, available_kernels().back()};
   for (const int voter : positions(evidence.votes.n_voters())) {
     search.offers.push_back({{voter}, static_cast<double>(voter % 3)});
   }
@@ -35,29 +35,29 @@ std::pair<std::vector<int>, std::vector<double>> select(
   }
   expect(!costs.empty() && costs.size() <= kMaxSize && cost <= kBudget,
          "a selection keeps within its limits");
+  const std::set<int> distinct(path.offers.begin(), path.offers.end());
+  expect(distinct.size() == path.offers.size(),
+         "a selection takes each offer once");
   const std::size_t n_items = evidence.gold.size();
-  Folds folds(1);
-  for (std::size_t item = 0; item < n_items; ++item) {
-    folds[0].push_back(item % 2 == 0 ? 1 : 2);
-  }
   std::vector<double> credits(n_items * costs.size());
   validate_selection(
-      evidence, search, costs, folds, executor,
+      evidence, search, costs, two_folds(evidence), executor,
       [&](std::size_t step, std::size_t, int item, double credit) {
         credits[step * n_items + item] = credit;
       });
   return {path.offers, credits};
 }
 
+// The methods take turns.
 void check_panel(const Panel& panel) {
+  const std::vector<Method> methods = all_methods();
+  std::size_t turn = panel.n_votes();
   for (const Votes& votes : panel.layouts()) {
     const Evidence evidence = panel.evidence(votes);
-    for (const char* name : {"majority", "auto"}) {
-      const Method method = find_method(name);
-      expect(select(evidence, method, kThreadCounts.front()) ==
-                 select(evidence, method, kThreadCounts.back()),
-             std::string("selecting for ") + name + " ignores the threads");
-    }
+    const Method& method = methods[turn++ % methods.size()];
+    expect(select(evidence, method, kThreadCounts.front()) ==
+               select(evidence, method, kThreadCounts.back()),
+           "a selection ignores the threads");
   }
 }
 
@@ -65,5 +65,5 @@ void check_panel(const Panel& panel) {
 }  // namespace voteworth::test
 
 int main() {
-  return voteworth::test::check_panels(30, 1e4, voteworth::test::check_panel);
+  return voteworth::test::check_panels(80, 3e4, voteworth::test::check_panel);
 }
