@@ -22,8 +22,9 @@
 #' by item. Each resample draws on one repeat, so repeats steady the estimate
 #' and don't narrow the interval. Two made-up items, one on either side, keep
 #' it from collapsing when few items differ. The intervals of `"best_voter"` are
-#' widened for the luck of the pick, which all folds share. Call [set.seed()] to
-#' repeat a result.
+#' widened for the luck of the pick, which all folds share. Other fits have a
+#' little of that luck too, so doubt a gain of under a point even where its
+#' interval excludes 0. Call [set.seed()] to repeat a result.
 #'
 #' @inheritParams effective_votes
 #' @param methods A character vector of methods; by default all that apply.
