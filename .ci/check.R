@@ -30,7 +30,9 @@ stopifnot(
 results <- tools::check_packages_in_dir_details(".")
 is_problem <- results$Status %in% c("ERROR", "FAILURE", "WARNING") |
   (results$Status == "NOTE" & !results$Check %in% harmless_notes)
-if (any(is_problem)) {
+# A warning about a missing tool belongs to no check, and shows only here.
+log <- readLines(Sys.glob("*.Rcheck/00check.log"))
+if (any(is_problem) || any(grepl("^Status:.*WARNING", log))) {
   print(results[is_problem, ])
   quit(status = 1)
 }
