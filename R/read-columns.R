@@ -182,8 +182,9 @@ check_long_shape <- function(table, roles, given, call) {
   several <- length(unique(table$cells[[roles$voter]])) > 1
   if (is.null(given$item) && several && any(repeats > 0)) {
     stop_file(table$path, c(
-      x = "No two rows have the same {first_few(names(table$cells)[roles$item])},
-           so it may number the rows and not name the items.",
+      x = "No two rows have the same
+           {first_few(names(table$cells)[roles$item])}, so it may number the
+           rows and not name the items.",
       i = "Choose among {list_columns(table)} with {.arg item}."
     ), "ambiguous", call)
   }

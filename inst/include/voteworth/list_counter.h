@@ -36,7 +36,7 @@ PairCounts counts_of_outcomes(const Times& times) {
 class ListCounter {
  public:
   ListCounter(const Votes& votes, const Selection& selection)
-      : n_voters_(votes.n_voters()), turns_(votes.n_voters()) {
+      : turns_(votes.n_voters()) {
     Ballot ballot;
     for (int at = 0; at < selection.size(); ++at) {
       votes.read_ballot(selection.items[at], ballot);
@@ -74,11 +74,12 @@ class ListCounter {
 
   void count_rows(Range voters, PairCounts* rows) const {
     std::vector<std::array<int, kOutcomes>> tallies;
-    for (int a = voters.first; a < voters.last; ++a, rows += n_voters_) {
-      tallies.assign(n_voters_, {});
+    const int n_voters = static_cast<int>(turns_.size());
+    for (int a = voters.first; a < voters.last; ++a, rows += n_voters) {
+      tallies.assign(n_voters, {});
       each_encounter(
           a, [&](int b, int /*at*/, int outcome) { ++tallies[b][outcome]; });
-      for (int b = a + 1; b < n_voters_; ++b) {
+      for (int b = a + 1; b < n_voters; ++b) {
         rows[b] = counts_of_outcomes(
             [&](Outcome outcome) { return tallies[b][outcome]; });
       }
@@ -95,7 +96,6 @@ class ListCounter {
     int end;
   };
 
-  int n_voters_ = 0;
   // The votes, item after item, with kNoAnswer in place of a right answer.
   std::vector<Vote> errors_;
   std::vector<std::vector<Turn>> turns_;
