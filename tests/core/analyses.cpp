@@ -1,6 +1,5 @@
 // Checks the analyses of the labelled items: influence, the Condorcet curves
 // and resampled totals.
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -24,12 +23,6 @@ Units labelled_units(const Panel& panel) {
     units.back().push_back(item);
   }
   return units;
-}
-
-bool are_shares(const std::vector<double>& values) {
-  return std::all_of(values.begin(), values.end(), [](double value) {
-    return 0 <= value && value <= 1 + 1e-9;
-  });
 }
 
 // run(executor) must give the same shares on one thread and on many.

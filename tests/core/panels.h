@@ -2,6 +2,7 @@
 #ifndef VOTEWORTH_TESTS_PANELS_H_
 #define VOTEWORTH_TESTS_PANELS_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -130,6 +131,12 @@ inline Recipe draw_recipe(std::uint64_t seed, double max_pair_items) {
       return {shape, pick(kFills), pick(kLabelled), random.below(3) == 0};
     }
   }
+}
+
+inline bool are_shares(const std::vector<double>& values) {
+  return std::all_of(values.begin(), values.end(), [](double value) {
+    return 0 <= value && value <= 1 + 1e-9;
+  });
 }
 
 // The labelled items alternate between two folds.

@@ -45,6 +45,7 @@ std::pair<std::vector<int>, std::vector<double>> select(
       [&](std::size_t step, std::size_t, int item, double credit) {
         credits[step * n_items + item] = credit;
       });
+  expect(are_shares(credits), "a validated selection gives shares of credit");
   return {path.offers, credits};
 }
 

@@ -51,7 +51,9 @@ test_that("each kind of question is read, and one must be chosen", {
     answer_to("pair", selected = "left", type = "pairwise"),
     answer_to("span", labels = list("Name"), start = 0, end = 4)
   )))
-  expect_refusal(read_tasks(tasks), "ambiguous", "\"stars\".*\"tree\"")
+  expect_refusal(
+    read_tasks(tasks), "ambiguous", "\"stars\", \"tree\" and \"pair\""
+  )
   answer <- function(question) read_tasks(tasks, question)$answer
   expect_identical(
     vapply(c("tags", "stars", "tree", "why"), answer, "", USE.NAMES = FALSE),
