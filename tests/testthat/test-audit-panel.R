@@ -187,9 +187,9 @@ test_that("a difference of two shares has an interval within 100 points", {
 
 test_that("a voter who is surely below chance is called so", {
   panel <- seeded(simulate_panel(300, c(flipped = 0.1, a = 0.7, b = 0.7)))
-  findings <- seeded(audit_panel(panel, resamples = 20))$findings
+  audit <- seeded(audit_panel(panel, resamples = 20))
   expect_match(
-    findings$message[findings$code == "at_chance"],
+    finding_of(audit, "at_chance")$message,
     'did worse than guessing (50%): "flipped"',
     fixed = TRUE
   )

@@ -26,8 +26,7 @@ test_that("voters match by name, and a missing one abstains", {
     for (fit in each_fit(panel)) {
       expect_equal(predict(fit, votes[, 4:1]), predict(fit, panel)[1:20, ])
       expect_equal(
-        suppressMessages(predict(fit, votes[, -2])),
-        suppressMessages(predict(fit, absent))
+        quiet(predict(fit, votes[, -2])), quiet(predict(fit, absent))
       )
     }
   }
