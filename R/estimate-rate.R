@@ -88,17 +88,21 @@ cross_fitted_scores <- function(panel, method) {
   vctrs::new_data_frame(scores)
 }
 
+spread_over_items <- function(rows, column, panel) {
+  replace(numeric(length(panel$items)), rows$item, rows[[column]])
+}
+
 # Items that were not `decided` get the mean of the others, so that on every
 # item the classes add up to 1.
-spread_over_items <- function(rows, column, panel, decided) {
-  values <- replace(numeric(length(panel$items)), rows$item, rows[[column]])
-  replace(values, -decided, mean(values[decided]))
+item_scores <- function(rows, panel, decided) {
+  scores <- spread_over_items(rows, "score", panel)
+  replace(scores, -decided, mean(scores[decided]))
 }
 
 vote_rates <- function(panel, by_class, decided, level) {
   plan <- bootstrap_plan(panel, decided, 0, level)
   rows <- lapply(by_class, function(rows) {
-    passed <- spread_over_items(rows, "credit", panel, decided)[decided]
+    passed <- spread_over_items(rows, "credit", panel)[decided]
     share_interval(ratio_sums(passed, plan$unit), plan)
   })
   rate_rows(rows, length(decided), "The interval ignores the vote's errors.")
@@ -122,7 +126,7 @@ labelled_rates <- function(panel, by_class, decided, level) {
     lapply(seq_along(by_class), function(class) {
       use(
         panel$gold[plan$items] == class,
-        spread_over_items(by_class[[class]], "score", panel, decided)
+        item_scores(by_class[[class]], panel, decided)
       )
     })
   }

@@ -93,8 +93,10 @@ stray_classes <- function(panel) {
 }
 
 find_stray_classes <- function(audit, panel) {
-  stray <- stray_classes(panel)
-  if (length(stray) > 0) stray <- intersect(stray, list_votes(panel)$answer)
+  if (audit$panel$n_stray == 0) {
+    return(NULL)
+  }
+  stray <- intersect(stray_classes(panel), list_votes(panel)$answer)
   if (length(stray) > 0) {
     finding(
       "stray_class", "note",

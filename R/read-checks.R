@@ -27,14 +27,15 @@ check_answers_read <- function(votes, table, call) {
   if (all(is.na(votes$answer))) {
     stop_file(table$path, c(x = "Every answer is empty."), "no_votes", call)
   }
-  odd <- odd_answers(c(votes$answer, votes[["gold"]]))
+  answers <- c(votes$answer, votes[["gold"]])
+  odd <- odd_answers(answers)
   if (length(odd) > 0) {
     warn_voteworth(c(
       "Kept {first_few(odd)} among the answers.",
       i = "List in {.arg na} whatever means no vote, and correct typing errors."
     ), "odd_answers")
   }
-  warn_if_spelled_twice(c(votes$answer, votes[["gold"]]), votes$item)
+  warn_if_spelled_twice(answers, votes$item)
 }
 
 # Other software writes "1.0" in a column with gaps. Among a few classes that

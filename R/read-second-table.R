@@ -40,14 +40,15 @@ second_table <- function(x, role, encoding, call) {
 # any of the votes' `ids`.
 key_columns <- function(table, by, name, ids) {
   key <- name_key(names(table$cells))
+  same <- which(key %in% name_key(name))
   usual <- which(key %in% unlist(column_aliases[paste0(c("", "weak_"), by)]))
-  for (found in list(which(key %in% name_key(name)), usual)) {
+  for (found in list(same, usual)) {
     found <- Filter(function(i) any(table$cells[[i]] %in% ids), found)
     if (length(found) > 0) {
       return(found[!duplicated(table$cells[found])])
     }
   }
-  utils::head(c(which(key %in% name_key(name)), usual), 1)
+  utils::head(c(same, usual), 1)
 }
 
 value_columns <- function(table, role, key) {
