@@ -12,8 +12,7 @@ WITH_COPY := R_LIBS="$(BUILD)/library$${R_LIBS:+:$$R_LIBS}"
 
 export JOBS
 
-.PHONY: help install demo test lint lint-r lint-cpp check sanitize docs clean \
-	copy objects
+.PHONY: help install demo test lint lint-r lint-cpp check sanitize docs clean copy
 .NOTPARALLEL:
 .SILENT:
 
@@ -27,7 +26,7 @@ help:
 	echo "make docs      regenerate the bindings, NAMESPACE, man/ and README.md"
 	echo "make clean     remove what was built"
 
-install: objects
+install:
 	$(NEEDS) package
 	$(INSTALL) .
 
@@ -42,6 +41,7 @@ lint: lint-r lint-cpp
 
 lint-r: copy
 	$(NEEDS) suggests lint
+	Rscript .ci/layers.R
 	$(WITH_COPY) Rscript .ci/lint.R
 
 lint-cpp:
@@ -56,7 +56,7 @@ sanitize:
 	$(NEEDS) package libsimde-dev
 	bash .ci/sanitize $(SANITIZERS)
 
-docs: objects
+docs:
 	$(NEEDS) package suggests docs pandoc
 	Rscript -e 'options(pkg.build_extra_flags = FALSE); roxygen2::roxygenise()'
 ifneq ($(wildcard README.Rmd),)
@@ -68,14 +68,7 @@ endif
 clean:
 	rm -rf "$(BUILD)" src/*.o src/*.so
 
-copy: objects
+copy:
 	$(NEEDS) package
 	mkdir -p "$(BUILD)/library"
 	$(INSTALL) --library="$(BUILD)/library" .
-
-# R's own rules don't rebuild an object when a header changes.
-objects: .build/headers
-.build/headers: $(wildcard inst/include/voteworth/*.h src/*.h) src/Makevars
-	rm -f src/*.o src/*.so
-	mkdir -p .build
-	touch $@

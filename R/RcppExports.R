@@ -69,8 +69,8 @@ core_pair_counts <- function(panel, reference, settings) {
     .Call(`_voteworth_core_pair_counts`, panel, reference, settings)
 }
 
-core_turnout <- function(panel, reference, settings) {
-    .Call(`_voteworth_core_turnout`, panel, reference, settings)
+core_coverage <- function(panel, reference, settings) {
+    .Call(`_voteworth_core_coverage`, panel, reference, settings)
 }
 
 core_pair_values <- function(counts_of, n_strata, name) {
@@ -79,6 +79,10 @@ core_pair_values <- function(counts_of, n_strata, name) {
 
 core_shared_error_weights <- function(counts, n_voters) {
     .Call(`_voteworth_core_shared_error_weights`, counts, n_voters)
+}
+
+core_copy_disagreement <- function() {
+    .Call(`_voteworth_core_copy_disagreement`)
 }
 
 core_resample_pairs <- function(panel, reference, measures, by_class, source, plan, settings) {

@@ -90,7 +90,7 @@ stack_texts <- function(values, call) {
   index_ids(values$item, "item", call)
   row <- order(index_ids(values$voter, "voter", call)$at)
   given <- c(as_label(values$answer[row]), as_label(values$gold[row]))
-  text <- trim_label(given, call)
+  text <- clean_label(given, call)
   text[is.na(text) & !is.na(given)] <- ""
   tibble(
     row = rep_len(row, length(text)),

@@ -120,7 +120,7 @@ warn_stored_overlap <- function(table, answers, gold) {
 
 # Spellings that vote_panel() would merge, or read as abstentions.
 warn_stored_spellings <- function(answers, open, call) {
-  labels <- trim_label(answers, call)
+  labels <- clean_label(answers, call)
   if (!open) labels <- fold_label(labels)
   suspect <- is.na(labels) | vctrs::vec_duplicate_detect(labels)
   if (any(suspect)) {

@@ -1,4 +1,4 @@
-# The queries behind a database source: pair counts, turnout and the vote.
+# The queries behind a database source: pair counts, vote_coverage and the vote.
 #
 # An item's figures come from window functions. Joined back from a subquery, of
 # whose size a planner knows little, they could take a nested loop.
@@ -87,7 +87,7 @@ gold_classes.voteworth_database <- function(panel) {
 }
 
 #' @export
-turnout.voteworth_database <- function(panel, against) {
+vote_coverage.voteworth_database <- function(panel, against) {
   found <- query(
     panel$table,
     "SELECT COUNT(DISTINCT item) AS n_items,

@@ -107,7 +107,7 @@ max_shown_values <- 100
 stored_answers <- function(table, has_gold, call) {
   answers <- distinct_values(table, "answer", max_shown_values)
   open <- length(answers) == max_shown_values ||
-    guess_open(trim_label(answers, call), NULL, NULL)
+    guess_open(clean_label(answers, call), NULL, NULL)
   warn_stored_order(answers)
   if (has_gold) {
     limit <- if (open) max_shown_values else panel_limits[["classes"]] + 1

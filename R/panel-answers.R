@@ -6,13 +6,13 @@ max_guessed_classes <- 26
 # often each of `values` occurs. Gives the panel's `answers`, whether it is
 # `open`, and the `codes` of the values and of the gold.
 encode_answers <- function(values, gold, rules, count_values, call) {
-  labels <- trim_label(values, call)
+  labels <- clean_label(values, call)
   gold <- cast_like(gold, values)
-  gold_labels <- trim_label(gold, call)
-  classes <- trim_label(cast_like(rules$classes, values), call)
+  gold_labels <- clean_label(gold, call)
+  classes <- clean_label(cast_like(rules$classes, values), call)
   abstain <- c(
-    trim_label(rules$abstain, call),
-    trim_label(cast_like(rules$abstain, values), call)
+    clean_label(rules$abstain, call),
+    clean_label(cast_like(rules$abstain, values), call)
   )
   open <- rules$open %||% guess_open(labels, classes, abstain)
   labels[!is.na(match_label(labels, abstain, fold = !open))] <- NA
@@ -79,7 +79,7 @@ choose_spellings <- function(labels, gold_labels, count_values) {
 restore_type <- function(known, labels, values, classes) {
   given <- match(known, labels)
   typed <- if (is.factor(values)) {
-    levels <- trim_label(levels(values))
+    levels <- clean_label(levels(values))
     unused <- is.na(match_label(levels, known, fold = TRUE))
     levels <- c(levels[unused | levels %in% known], classes, sort_text(known))
     factor(known, setdiff(levels, NA), ordered = is.ordered(values))

@@ -99,7 +99,7 @@ names_of_owners <- function(values, owner, ids, what, whose, call) {
     return(NULL)
   }
   index <- index_values(values)
-  labels <- trim_label(index$values, call)
+  labels <- clean_label(index$values, call)
   codes <- match(labels, labels, incomparables = NA)
   names <- labels[one_each(codes, index$at, owner, ids, what, whose, call)]
   alone <- is.na(names)
@@ -130,7 +130,7 @@ index_ids <- function(x, what, call) {
   index <- index_values(x)
   ids <- index$values
   at <- index$at
-  missing <- if (is_text(ids)) is.na(trim_label(ids, call)) else is.na(ids)
+  missing <- if (is_text(ids)) is.na(clean_label(ids, call)) else is.na(ids)
   if (any(missing)) {
     stop_voteworth(
       c(

@@ -1,4 +1,4 @@
-# The two layouts of a panel's votes, as inst/include/voteworth/votes.h reads
+# The two layouts of a panel's votes, as src/core/base/votes.h reads
 # them. Dense: `cells`, a byte for each item and voter, 0 for no vote. Sparse:
 # `voter` (from 0) and `answer` for each vote, item after item, and each item's
 # `start` in them.

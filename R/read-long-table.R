@@ -24,7 +24,7 @@ clean_text <- function(x) {
   values <- unique(as.character(x))
   text <- gsub("\u00a0", " ", utf8::utf8_normalize(values), fixed = TRUE)
   text <- gsub("\u2212", "-", text, fixed = TRUE)
-  trim_label(text)[match(x, values)]
+  clean_label(text)[match(x, values)]
 }
 
 # Fills the gaps in `x` from other rows of the same `key`.

@@ -213,15 +213,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_turnout
-Rcpp::List core_turnout(const Rcpp::List& panel, SEXP reference, const Rcpp::List& settings);
-RcppExport SEXP _voteworth_core_turnout(SEXP panelSEXP, SEXP referenceSEXP, SEXP settingsSEXP) {
+// core_coverage
+Rcpp::List core_coverage(const Rcpp::List& panel, SEXP reference, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_coverage(SEXP panelSEXP, SEXP referenceSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type reference(referenceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_turnout(panel, reference, settings));
+    rcpp_result_gen = Rcpp::wrap(core_coverage(panel, reference, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -245,6 +245,15 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type counts(countsSEXP);
     Rcpp::traits::input_parameter< int >::type n_voters(n_votersSEXP);
     rcpp_result_gen = Rcpp::wrap(core_shared_error_weights(counts, n_voters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_copy_disagreement
+double core_copy_disagreement();
+RcppExport SEXP _voteworth_core_copy_disagreement() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_copy_disagreement());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -344,9 +353,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_influence", (DL_FUNC) &_voteworth_core_influence, 3},
     {"_voteworth_core_condorcet", (DL_FUNC) &_voteworth_core_condorcet, 3},
     {"_voteworth_core_pair_counts", (DL_FUNC) &_voteworth_core_pair_counts, 3},
-    {"_voteworth_core_turnout", (DL_FUNC) &_voteworth_core_turnout, 3},
+    {"_voteworth_core_coverage", (DL_FUNC) &_voteworth_core_coverage, 3},
     {"_voteworth_core_pair_values", (DL_FUNC) &_voteworth_core_pair_values, 3},
     {"_voteworth_core_shared_error_weights", (DL_FUNC) &_voteworth_core_shared_error_weights, 2},
+    {"_voteworth_core_copy_disagreement", (DL_FUNC) &_voteworth_core_copy_disagreement, 0},
     {"_voteworth_core_resample_pairs", (DL_FUNC) &_voteworth_core_resample_pairs, 7},
     {"_voteworth_core_list_votes", (DL_FUNC) &_voteworth_core_list_votes, 1},
     {"_voteworth_core_voter_records", (DL_FUNC) &_voteworth_core_voter_records, 1},

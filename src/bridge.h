@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "voteworth/parallel.h"
-#include "voteworth/popcount.h"
-#include "voteworth/resample.h"
-#include "voteworth/votes.h"
+#include "core/base/parallel.h"
+#include "core/base/popcount.h"
+#include "core/base/votes.h"
+#include "core/resample/bootstrap.h"
 
 namespace vw = voteworth;
 
@@ -104,11 +104,10 @@ struct Run {
   explicit Run(const Rcpp::List& settings)
       : kernel(vw::find_kernel(Rcpp::as<std::string>(settings["kernel"]))),
         executor(Rcpp::as<int>(settings["threads"]),
-                 [progress = Rcpp::Function(settings["progress"])](
-                     std::size_t done, std::size_t total) {
+                 [progress =
+                      Rcpp::Function(settings["progress"])](double share_done) {
                    Rcpp::checkUserInterrupt();
-                   progress(static_cast<double>(done),
-                            static_cast<double>(total));
+                   progress(share_done);
                  }) {}
 
   vw::Kernel kernel;

@@ -1,7 +1,6 @@
-#include "voteworth/encode.h"
-
 #include "bridge.h"
-#include "voteworth/long_table.h"
+#include "core/encode/cells.h"
+#include "core/encode/long_table.h"
 
 namespace {
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "bridge.h"
-#include "voteworth/cross_validation.h"
-#include "voteworth/rule.h"
+#include "core/analysis/cross_validation.h"
+#include "core/methods/rule.h"
 
 // `panel` comes from as_evidence() in R.
 inline vw::Evidence as_evidence(const Rcpp::List& panel) {

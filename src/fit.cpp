@@ -1,7 +1,7 @@
 #include "bridge.h"
+#include "core/methods/apply_rule.h"
+#include "core/methods/methods.h"
 #include "evidence.h"
-#include "voteworth/apply_rule.h"
-#include "voteworth/methods.h"
 
 namespace {
 

@@ -1,7 +1,7 @@
 #include "bridge.h"
+#include "core/analysis/condorcet.h"
+#include "core/analysis/influence.h"
 #include "evidence.h"
-#include "voteworth/condorcet.h"
-#include "voteworth/influence.h"
 
 namespace {
 

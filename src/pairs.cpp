@@ -1,9 +1,10 @@
 #include "bridge.h"
-#include "voteworth/pair_counts.h"
-#include "voteworth/pair_measures.h"
-#include "voteworth/plurality.h"
-#include "voteworth/resample_pairs.h"
-#include "voteworth/voter_record.h"
+#include "core/base/plurality.h"
+#include "core/base/voter_record.h"
+#include "core/pairs/copies.h"
+#include "core/pairs/pair_counts.h"
+#include "core/pairs/pair_measures.h"
+#include "core/resample/resample_pairs.h"
 
 namespace {
 
@@ -81,15 +82,15 @@ Rcpp::List core_pair_counts(const Rcpp::List& panel, SEXP reference,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_turnout(const Rcpp::List& panel, SEXP reference,
-                        const Rcpp::List& settings) {
+Rcpp::List core_coverage(const Rcpp::List& panel, SEXP reference,
+                         const Rcpp::List& settings) {
   Run run(settings);
   const vw::Votes votes = as_votes(panel);
-  const vw::Turnout turnout =
-      vw::turnout(votes, as_reference(reference, votes, run));
-  return Rcpp::List::create(Rcpp::Named("n_items") = turnout.n_items,
-                            Rcpp::Named("n_voters") = turnout.n_voters,
-                            Rcpp::Named("most_votes") = turnout.most_votes);
+  const vw::Coverage coverage =
+      vw::coverage(votes, as_reference(reference, votes, run));
+  return Rcpp::List::create(Rcpp::Named("n_items") = coverage.n_items,
+                            Rcpp::Named("n_voters") = coverage.n_voters,
+                            Rcpp::Named("most_votes") = coverage.most_votes);
 }
 
 // A measure for each pair, pooled over strata whose counts `counts_of(i)`
@@ -120,6 +121,9 @@ std::vector<double> core_shared_error_weights(const Rcpp::List& counts,
               "the pair counts don't match the voters");
   return vw::shared_error_weights(n_voters, columns);
 }
+
+// [[Rcpp::export(rng = false)]]
+double core_copy_disagreement() { return vw::kReportedCopyDisagreement; }
 
 // Four sums (see PairSums) for each measure and resample.
 // [[Rcpp::export(rng = false)]]

@@ -1,5 +1,5 @@
 #include "bridge.h"
-#include "voteworth/voter_record.h"
+#include "core/base/voter_record.h"
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_list_votes(const Rcpp::List& panel) {

@@ -1,6 +1,5 @@
-#include "voteworth/resample.h"
-
 #include "bridge.h"
+#include "core/resample/bootstrap.h"
 
 // `sums` is an array of columns by units by versions.
 // [[Rcpp::export(rng = false)]]

@@ -1,4 +1,4 @@
-#include "voteworth/selection.h"
+#include "core/analysis/selection.h"
 
 #include "bridge.h"
 #include "evidence.h"
@@ -8,20 +8,20 @@ namespace {
 // `plan` comes from plan_search() in R.
 vw::Search as_search(const Rcpp::List& plan, const vw::Votes& votes,
                      vw::Kernel kernel) {
-  const Rcpp::List offers = plan["offers"];
+  const Rcpp::List additions = plan["additions"];
   const auto costs = Rcpp::as<std::vector<double>>(plan["costs"]);
-  vw::require(costs.size() == static_cast<std::size_t>(offers.size()),
+  vw::require(costs.size() == static_cast<std::size_t>(additions.size()),
               "the costs don't match the voters");
   vw::Search search{method_named(Rcpp::as<std::string>(plan["method"])),
                     Rcpp::as<bool>(plan["calibrated"]),
                     {},
                     Rcpp::as<int>(plan["max_size"]),
                     kernel};
-  for (SEXP voters : offers) {
+  for (SEXP voters : additions) {
     vw::require(Rf_length(voters) > 0, "a source has no voters");
-    search.offers.push_back(
+    search.additions.push_back(
         {as_positions(voters, Rf_length(voters), votes.n_voters()),
-         costs[search.offers.size()]});
+         costs[search.additions.size()]});
   }
   return search;
 }
@@ -34,11 +34,11 @@ std::vector<int> core_select(const Rcpp::List& panel, const Rcpp::List& plan,
                              const Rcpp::List& settings) {
   Run run(settings);
   const vw::Evidence evidence = as_evidence(panel);
-  vw::Path path =
-      vw::select_offers(evidence, as_search(plan, evidence.votes, run.kernel),
-                        max_steps, budget, run.executor);
-  for (int& offer : path.offers) ++offer;
-  return path.offers;
+  vw::Path path = vw::select_additions(
+      evidence, as_search(plan, evidence.votes, run.kernel), max_steps, budget,
+      run.executor);
+  for (int& addition : path.additions) ++addition;
+  return path.additions;
 }
 
 // The credit of the labelled items, by repeats by steps.

@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/analysis/condorcet.h"
+#include "core/analysis/influence.h"
+#include "core/resample/bootstrap.h"
 #include "panels.h"
-#include "voteworth/condorcet.h"
-#include "voteworth/influence.h"
-#include "voteworth/resample.h"
 
 namespace voteworth::test {
 namespace {

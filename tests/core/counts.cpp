@@ -10,12 +10,12 @@
 #include <tuple>
 #include <vector>
 
+#include "core/base/plurality.h"
+#include "core/encode/cells.h"
+#include "core/encode/long_table.h"
+#include "core/pairs/pair_counts.h"
+#include "core/resample/resample_pairs.h"
 #include "panels.h"
-#include "voteworth/encode.h"
-#include "voteworth/long_table.h"
-#include "voteworth/pair_counts.h"
-#include "voteworth/plurality.h"
-#include "voteworth/resample_pairs.h"
 
 namespace voteworth::test {
 namespace {

@@ -1,15 +1,15 @@
 // Fits, applies and cross-validates every voting method. Confidences must be
 // probabilities, and the same on any number of threads and with any kernel.
-#include "voteworth/methods.h"
+#include "core/methods/methods.h"
 
 #include <cstddef>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "core/analysis/cross_validation.h"
+#include "core/methods/apply_rule.h"
 #include "panels.h"
-#include "voteworth/apply_rule.h"
-#include "voteworth/cross_validation.h"
 
 namespace voteworth::test {
 namespace {

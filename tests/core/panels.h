@@ -12,10 +12,10 @@
 #include <string>
 #include <vector>
 
-#include "voteworth/cross_validation.h"
-#include "voteworth/random.h"
-#include "voteworth/rule.h"
-#include "voteworth/votes.h"
+#include "core/analysis/cross_validation.h"
+#include "core/base/random.h"
+#include "core/base/votes.h"
+#include "core/methods/rule.h"
 
 namespace voteworth::test {
 

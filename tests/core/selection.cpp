@@ -1,14 +1,14 @@
 // Selects voters and validates the selection, by accuracy and by probability.
 // Limits must hold, and results be the same on any number of threads.
-#include "voteworth/selection.h"
+#include "core/analysis/selection.h"
 
 #include <cstddef>
 #include <set>
 #include <utility>
 #include <vector>
 
+#include "core/methods/methods.h"
 #include "panels.h"
-#include "voteworth/methods.h"
 
 namespace voteworth::test {
 namespace {
@@ -16,28 +16,28 @@ namespace {
 constexpr int kMaxSize = 3;
 constexpr double kBudget = 4;
 
-// The offers taken, and each item's credit at each step.
+// The additions taken, and each item's credit at each step.
 std::pair<std::vector<int>, std::vector<double>> select(
     const Evidence& evidence, const Method& method, int n_threads) {
   const bool calibrated = method.fit == fit_stacked;
   Search search{method, calibrated, {}, kMaxSize, available_kernels().back()};
   for (const int voter : positions(evidence.votes.n_voters())) {
-    search.offers.push_back({{voter}, static_cast<double>(voter % 3)});
+    search.additions.push_back({{voter}, static_cast<double>(voter % 3)});
   }
   Executor executor(n_threads);
   const Path path =
-      select_offers(evidence, search, kMaxSize, kBudget, executor);
+      select_additions(evidence, search, kMaxSize, kBudget, executor);
   std::vector<double> costs;
   double cost = 0;
-  for (const int offer : path.offers) {
-    cost += search.offers[offer].cost;
+  for (const int addition : path.additions) {
+    cost += search.additions[addition].cost;
     costs.push_back(cost);
   }
   expect(!costs.empty() && costs.size() <= kMaxSize && cost <= kBudget,
          "a selection keeps within its limits");
-  const std::set<int> distinct(path.offers.begin(), path.offers.end());
-  expect(distinct.size() == path.offers.size(),
-         "a selection takes each offer once");
+  const std::set<int> distinct(path.additions.begin(), path.additions.end());
+  expect(distinct.size() == path.additions.size(),
+         "a selection takes each addition once");
   const std::size_t n_items = evidence.gold.size();
   std::vector<double> credits(n_items * costs.size());
   validate_selection(
@@ -46,7 +46,7 @@ std::pair<std::vector<int>, std::vector<double>> select(
         credits[step * n_items + item] = credit;
       });
   expect(are_shares(credits), "a validated selection gives shares of credit");
-  return {path.offers, credits};
+  return {path.additions, credits};
 }
 
 // The methods take turns.

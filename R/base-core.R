@@ -1,0 +1,69 @@
+# The one way into the C++ core.
+
+# Calls a binding with the user's settings, and shows its progress as `task`.
+run_core <- function(binding, ..., task = "Counting votes") {
+  progress <- progress_reporter(task)
+  progress(0)
+  settings <- list(
+    threads = thread_count(), kernel = kernel_name(), progress = progress
+  )
+  guard_core(binding(..., settings))
+}
+
+# The core rejects only what the public functions could not have made.
+guard_core <- function(expr) {
+  withCallingHandlers(
+    expr,
+    `std::invalid_argument` = function(cnd) stop_damaged(conditionMessage(cnd))
+  )
+}
+
+thread_count <- function() {
+  threads <- getOption("voteworth.threads") %||%
+    max(1, min(2, core_hardware_threads()))
+  check_number(
+    threads,
+    min = 1, max = 1024, whole = TRUE,
+    arg = "options(voteworth.threads)", call = NULL
+  )
+  threads
+}
+
+kernel_name <- function() {
+  kernels <- core_kernels()
+  match_choice(
+    getOption("voteworth.kernel") %||% kernels[length(kernels)], kernels,
+    arg = "options(voteworth.kernel)", call = NULL
+  )
+}
+
+stop_damaged <- function(problem, call = NULL) {
+  stop_voteworth(
+    c(
+      "This panel or fit is damaged: {problem}.",
+      i = "Make it again from its data; its fields can't be edited by hand."
+    ),
+    "damaged",
+    call = call
+  )
+}
+
+# The version of the stored layout of panels, fits and audits.
+format_version <- 1L
+
+check_format_version <- function(x, call = caller_env()) {
+  version <- if (is.list(x)) x[["format_version"]]
+  if (!is_scalar_integerish(version, finite = TRUE) || version < 1) {
+    stop_damaged("it has no format version", call)
+  }
+  if (version > format_version) {
+    stop_voteworth(
+      c(
+        "This object has format version {version}, from a later voteworth.",
+        i = "Update the package to open it."
+      ),
+      "format_version",
+      call = call
+    )
+  }
+}

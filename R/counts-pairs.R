@@ -1,0 +1,58 @@
+# Pair counts, from which every statistic of dependence follows. A source of
+# counts has the methods below, and a panel's `voters`, `source`, `open`,
+# `answers` (their number matters) and `gold` (NULL or not).
+
+# Five numbers for each pair of voter_pairs(), as PairCounts in the core names
+# them: `common`, `wrong_a`, `wrong_b`, `both` and `same`. `against` is
+# "majority" or "gold"; `class` keeps the items with that gold.
+pair_counts <- function(panel, against, class = NULL) {
+  UseMethod("pair_counts")
+}
+
+# The `n_items` that have a reference, the `n_voters` who voted on any of them,
+# and the `most_votes` on one.
+vote_coverage <- function(panel, against) UseMethod("turnout")
+
+# The distinct gold answers, as pair_counts() takes them.
+gold_classes <- function(panel) UseMethod("gold_classes")
+
+#' @export
+pair_counts.voteworth_panel <- function(panel, against, class = NULL) {
+  reference <- reference_of(panel, against)
+  if (!is.null(class)) reference[which(reference != class)] <- NA
+  run_core(core_pair_counts, panel, reference, task = "Counting pairs")
+}
+
+#' @export
+vote_coverage.voteworth_panel <- function(panel, against) {
+  run_core(core_coverage, panel, reference_of(panel, against))
+}
+
+#' @export
+gold_classes.voteworth_panel <- function(panel) sort(unique(panel$gold))
+
+# The core takes NULL for the plurality.
+reference_of <- function(panel, against) if (against == "gold") panel$gold
+
+# Positions `a` and `b` of the pairs (1, 2), (1, 3), ..., (2, 3), ...
+voter_pairs <- function(n_voters) {
+  first <- seq_len(n_voters - 1)
+  list(
+    a = rep(first, n_voters - first),
+    b = sequence(n_voters - first, from = first + 1L)
+  )
+}
+
+# A measure of pair_measures.h for each pair; NA where it is undefined.
+pair_values <- function(counts, measure) {
+  core_pair_values(function(stratum) counts, 1L, measure)
+}
+
+# Phi of the errors, centred within each gold class.
+conditional_phi <- function(panel) {
+  classes <- gold_classes(panel)
+  core_pair_values(
+    function(stratum) pair_counts(panel, "gold", classes[stratum]),
+    length(classes), "phi"
+  )
+}

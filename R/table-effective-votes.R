@@ -1,0 +1,228 @@
+#' How many independent votes is a panel worth?
+#'
+#' Gives the number of independent voters whose average would be as steady as
+#' that of the panel's \eqn{m} dependent ones.
+#'
+#' @details
+#' Every method is Kish's formula,
+#' \deqn{m_{eff} = \frac{m}{1 + (m - 1) r},}{m / (1 + (m - 1) r),}
+#' with its own dependence \eqn{r}, a mean over pairs of voters:
+#'
+#' * `"error"` (needs gold): the correlation `phi` of their errors (Kohli,
+#'   2026). This is the figure to report. It can exceed \eqn{m}, when errors
+#'   take turns.
+#' * `"conditional"` (needs gold and a closed panel): the same, with errors
+#'   centred within each gold class. Where it is well above `"error"`, the
+#'   voters share a lean towards some classes more than mistakes on particular
+#'   items.
+#' * `"agreement"`: the share of items on which they give the same answer. It
+#'   mixes up skill and dependence: ten independent binary voters get 1.6 at 70%
+#'   accuracy, and 1.2 at 90%.
+#' * `"correctness"` (needs gold): `"agreement"` on right and wrong in place of
+#'   the answers.
+#' * `"deviation"`: `"error"` with the plurality in place of gold. It can't see
+#'   errors that the majority shares. A voter is part of the plurality that it
+#'   is compared with, so on small panels it often exceeds \eqn{m} and then
+#'   means nothing.
+#'
+#' Without gold, read `"agreement"` to `"deviation"` as a rough range and not as
+#' bounds. About 100 random labels settle the matter.
+#'
+#' Pairs whose figure is undefined are left out. In the methods that use `phi`,
+#' so is a voter who has no defined pair.
+#'
+#' @section Intervals:
+#' Items are resampled with replacement, or whole groups where the panel has
+#' them; call [set.seed()] to repeat a result. The interval has the width of the
+#' resamples' central quantiles and is centred on the estimate, both on the
+#' scale of Fisher's transformation of \eqn{r}. It describes these voters on new
+#' items, not other voters. `vignette("reading-an-audit")` gives its coverage.
+#'
+#' @inheritParams shared_errors
+#' @param method A character vector of the methods below. By default
+#'   `"agreement"`, `"deviation"` and, with gold, `"error"`.
+#' @param resamples A whole number: the bootstrap resamples, or 0 for no
+#'   interval.
+#' @param level A number: the confidence level.
+#'
+#' @return A tibble with a row for each method:
+#' * `method`, `estimate`, and the interval from `lower` to `upper`.
+#' * `dependence`: \eqn{r}.
+#' * `n_voters`, `n_items`: what the figure rests on.
+#' * `ceiling`: \eqn{1 / r}, which more voters of the kind would approach.
+#' * `note`: why a figure is `NA`, or what to mind.
+#' @references Kohli (2026), <https://arxiv.org/abs/2605.29800>.
+#' @seealso [voteworth-databases] for votes in a database.
+#' @export
+#' @examples
+#' set.seed(1)
+#' effective_votes(ten_voters)
+#'
+#' # Agreement takes skill for dependence.
+#' independent <- simulate_panel(2000, accuracy = rep(0.7, 10))
+#' effective_votes(independent, c("agreement", "error"))
+effective_votes <- function(panel, method = NULL, resamples = 1000,
+                            level = 0.95) {
+  check_interval(resamples, level)
+  panel <- as_count_source(panel)
+  if (is_database(panel) && resamples > 0) {
+    return(note_no_interval(effective_votes(panel, method, 0, level)))
+  }
+  method <- match_choice(
+    method %||% c("agreement", "deviation", if (has_gold(panel)) "error"),
+    dependence_methods$method,
+    multiple = TRUE, arg = "method"
+  )
+  wanted <- vctrs::vec_slice(
+    dependence_methods, match(method, dependence_methods$method)
+  )
+  # Methods with one reference share its counts and its resamples.
+  batches <- vctrs::vec_split(wanted, wanted[c("against", "by_class")])$val
+  rows <- vctrs::vec_rbind(
+    !!!lapply(batches, estimate_dependence, panel, resamples, level)
+  )
+  if (resamples > 0) {
+    scarcest <- if ("gold" %in% wanted$against && has_gold(panel)) "gold"
+    warn_few_groups(panel, scarcest %||% "majority")
+  }
+  new_result(
+    vctrs::vec_slice(rows, match(method, rows$method)), "effective_votes",
+    level = level
+  )
+}
+
+dependence_methods <- data.frame(
+  method = c("agreement", "correctness", "error", "conditional", "deviation"),
+  against = c("majority", "gold", "gold", "gold", "majority"),
+  measure = c("agreement", "correctness", "phi", "phi", "phi"),
+  by_class = c(FALSE, FALSE, FALSE, TRUE, FALSE)
+)
+
+estimate_dependence <- function(batch, panel, resamples, level) {
+  against <- batch$against[1]
+  by_class <- batch$by_class[1]
+  obstacle <- first_reason(
+    "Needs gold." = against == "gold" && !has_gold(panel),
+    "Needs a closed panel." = by_class && panel$open
+  )
+  if (!is.na(obstacle)) {
+    return(dependence_row(batch$method, NA_real_, NA, NA, note = obstacle))
+  }
+  counts <- if (!by_class) pair_counts(panel, against)
+  present <- vote_coverage(panel, against)
+  plan <- draws <- NULL
+  if (resamples > 0 && length(panel$voters) > 1) {
+    plan <- pair_plan(panel, against, resamples, level)
+    draws <- resample_pair_means(panel, against, batch$measure, plan, by_class)
+  }
+  rows <- Map(function(method, measure) {
+    values <- if (by_class) {
+      conditional_phi(panel)
+    } else {
+      pair_values(counts, measure)
+    }
+    summarise_pairs(
+      method, values, counted_voters(panel, values, measure, present),
+      present, draws[[measure]]$all, plan
+    )
+  }, batch$method, batch$measure)
+  vctrs::vec_rbind(!!!unname(rows))
+}
+
+# The `n` voters that count in Kish's formula, and those `left_out` of it.
+counted_voters <- function(panel, values, measure, present) {
+  if (measure != "phi" || present$n_voters == 1) {
+    return(list(n = present$n_voters, left_out = NULL))
+  }
+  pairs <- voter_pairs(length(panel$voters))
+  defined <- !is.na(values)
+  in_pair <- tabulate(pairs$a[defined], length(panel$voters)) +
+    tabulate(pairs$b[defined], length(panel$voters)) > 0
+  list(n = sum(in_pair), left_out = panel$voters[!in_pair])
+}
+
+summarise_pairs <- function(method, values, voters, present, draws, plan) {
+  r <- mean_defined(values)
+  m <- voters$n
+  row <- dependence_row(method, r, m, present$n_items)
+  if (is.na(row$estimate) || m == 1) {
+    row$note <- first_reason(
+      "One voter is one vote." = m == 1,
+      "The errors take turns so strictly that no finite figure fits." =
+        !is.na(r),
+      "No pair has a defined phi." = !is.null(voters$left_out),
+      "No two voters have an item in common." = TRUE
+    )
+    row$note <- join_notes(row$note, left_out_note(voters$left_out))
+    return(row)
+  }
+  if (!is.null(plan)) {
+    row[c("upper", "lower")] <- as.list(
+      kish(m, dependence_interval(r, m, draws, plan))
+    )
+  }
+  row$note <- join_notes(
+    estimate_notes(row, voters$left_out, present),
+    if (!is.null(plan)) interval_note(row, plan)
+  )
+  row
+}
+
+dependence_row <- function(method, r, m, n_items, note = NA_character_) {
+  vctrs::data_frame(
+    method = method,
+    estimate = if (isTRUE(m == 1)) 1 else kish(m, r),
+    lower = NA_real_, upper = NA_real_, dependence = r,
+    n_voters = as.integer(m), n_items = as_count(n_items),
+    ceiling = share(1, r), note = note
+  )
+}
+
+# Rounding can leave a denominator of zero slightly positive.
+kish <- function(m, r) {
+  inflation <- 1 + (m - 1) * r
+  share(m, ifelse(inflation > 1e-9, inflation, 0))
+}
+
+# Fisher's transformation for m voters makes the draws' spread nearly the same
+# at every r. At the ends of the range it is infinite, and r itself serves.
+dependence_interval <- function(r, m, draws, plan) {
+  fisher <- function(r) log(pmax(1 + (m - 1) * r, 0)) - log(pmax(1 - r, 0))
+  odds <- exp(centred_interval(fisher(r), fisher(draws), plan))
+  if (all(is.finite(odds) & odds > 0)) {
+    return((odds - 1) / (odds + m - 1))
+  }
+  pmin(range(r, draw_limits(draws, plan, r)), 1)
+}
+
+left_out_note <- function(voters) {
+  if (length(voters) > 0) {
+    paste0("Left out, for lack of a defined phi: ", first_few(voters), ".")
+  }
+}
+
+estimate_notes <- function(row, left_out, present) {
+  c(
+    left_out_note(left_out),
+    if (present$most_votes < row$n_voters) {
+      sprintf(
+        "The figure is for a panel that no item had: at most %d of %d voted.",
+        present$most_votes, row$n_voters
+      )
+    },
+    if (row$method == "deviation" && row$estimate > row$n_voters) {
+      "Above the number of voters, as each is part of the plurality."
+    },
+    if (row$dependence <= 0) "No ceiling, as the dependence is not positive."
+  )
+}
+
+interval_note <- function(row, plan) {
+  if (plan$n_units < 2 || !anyNA(c(row$lower, row$upper))) {
+    plan_caveat(plan)
+  } else if (is.na(row$lower)) {
+    "No interval: too many resamples have no figure."
+  } else {
+    "The interval has no upper end."
+  }
+}
