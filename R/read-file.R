@@ -75,7 +75,7 @@ read_bytes <- function(file, call, path = file, limit = max_file_bytes) {
     return(readBin(file, "raw", file.size(file)))
   }
   # gzfile() doesn't notice a cut, so the size in the trailer is the check.
-  size <- gzip_trailer(file)[["size"]]
+  size <- gzip_size(file)
   con <- gzfile(file, "rb")
   on.exit(close(con))
   most <- min(size, limit, max_deflate_ratio * file.size(file))
@@ -93,12 +93,11 @@ read_bytes <- function(file, call, path = file, limit = max_file_bytes) {
   bytes
 }
 
-gzip_trailer <- function(file) {
+gzip_size <- function(file) {
   con <- file(file, "rb", raw = TRUE)
   on.exit(close(con))
-  seek(con, max(file.size(file) - 8, 0))
-  bytes <- matrix(as.integer(readBin(con, "raw", 8)[1:8]), 4)
-  set_names(colSums(bytes * 256^(0:3)), c("crc32", "size"))
+  seek(con, max(file.size(file) - 4, 0))
+  sum(as.integer(readBin(con, "raw", 4)[1:4]) * 256^(0:3))
 }
 
 decode_text <- function(bytes, path, call, encoding = "UTF-8", hint = NULL) {

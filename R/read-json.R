@@ -1,7 +1,5 @@
 # JSON as harnesses write it, and safe access to what comes back.
 
-max_json_depth <- 200
-
 # Replaces `pattern` outside strings, which must hold no escaped quote.
 gsub_outside_strings <- function(pattern, replacement, text) {
   pattern <- paste0("\"[^\"]*+\"(*SKIP)(*FAIL)|", pattern)
@@ -31,26 +29,10 @@ standard_json <- function(text, as_typed) {
   text
 }
 
-# The parser recurses, so depth is measured before it runs.
-check_json_depth <- function(text, path, call) {
-  brackets <- charToRaw(gsub(
-    "\"[^\"]*+\"|[^][{}\"]++|\"", "", text,
-    perl = TRUE, useBytes = TRUE
-  ))
-  opens <- brackets == charToRaw("[") | brackets == charToRaw("{")
-  if (any(cumsum(2L * opens - 1L) > max_json_depth)) {
-    stop_file(
-      path, c(x = "It nests deeper than {max_json_depth} levels, the limit."),
-      "limit", call
-    )
-  }
-}
-
 # The values in `text`: one for a JSON document, one a line for JSON Lines.
 parse_json_values <- function(text, path, call, as_typed = FALSE) {
   check_installed("jsonlite", "to read JSON.", call = call)
   text <- standard_json(text, as_typed)
-  check_json_depth(text, path, call)
   whole <- try_json(text)
   if (!is_condition(whole)) {
     return(list(whole))
@@ -64,14 +46,15 @@ parse_json_values <- function(text, path, call, as_typed = FALSE) {
   }
   values <- try_json(paste0("[", paste(lines[filled], collapse = ","), "]"))
   if (is_condition(values) || length(values) != length(filled)) {
-    line <- Find(function(i) !jsonlite::validate(lines[i]), filled)
+    line <- Find(function(i) is_condition(try_json(lines[i])), filled)
     stop_json(try_json(lines[line]), paste("Line", line), path, call)
   }
   values
 }
 
+# The parser recurses, but minify() doesn't, and stops at 128 levels.
 try_json <- function(text) {
-  tryCatch(jsonlite::parse_json(text), error = identity)
+  tryCatch(jsonlite::parse_json(jsonlite::minify(text)), error = identity)
 }
 
 stop_json <- function(cnd, where, path, call) {
@@ -79,6 +62,11 @@ stop_json <- function(cnd, where, path, call) {
   cause <- sub("(?s)\\.?\n.*", "", conditionMessage(cnd),
     perl = TRUE, useBytes = TRUE
   )
+  if (grepl("client cancelled", cause, fixed = TRUE)) {
+    stop_file(
+      path, c(x = "It nests too deeply: the limit is 126 levels."), "limit", call
+    )
+  }
   problem <- if (grepl("premature EOF", cause, fixed = TRUE)) {
     "{where} is cut short: its JSON ends too early."
   } else {

@@ -1,8 +1,4 @@
-# From a CSV, TSV, JSON Lines or xlsx file to a table of text. A table is a
-# list of its `cells` (named columns, "" where empty), the file's number for
-# each `row`, its `path`, and `notes` on what was passed over.
-
-max_table_cells <- 2e8
+# From a file of any format to a table of text.
 
 read_table_file <- function(path, format, call) {
   if (is_zip(path)) {
@@ -20,20 +16,6 @@ read_table_file <- function(path, format, call) {
   } else {
     read_delimited(text, path, format, call)
   }
-}
-
-check_table_size <- function(n_rows, n_columns, path, call) {
-  if (n_columns > 1e5 || as.numeric(n_rows) * n_columns > max_table_cells) {
-    stop_file(path, c(
-      x = "It has {count_of(n_columns, 'column')}. The limits are 100,000
-           columns and {format_count(max_table_cells)} cells.",
-      i = "Write a row a vote, with an item, a voter and an answer."
-    ), "limit", call)
-  }
-}
-
-cell_text <- function(x) {
-  clean_text(x) %|% ""
 }
 
 read_records <- function(text, path, call) {

@@ -35,7 +35,7 @@
 #' empty.
 #'
 #' @section Limits:
-#' A file may unpack to 1 GB, and JSON may nest 200 levels deep.
+#' A file may unpack to 1 GB, and JSON may nest 126 levels deep.
 #'
 #' @section Wide tables:
 #' A text file may have 100,000 columns and 200 million cells, empty ones

@@ -4,7 +4,7 @@
 max_archive_bytes <- 2e10
 
 zip_members <- function(path, call) {
-  check_installed("zip", "to read `.eval` logs.", call = call)
+  check_installed(c("zip", "digest"), "to read `.eval` logs.", call = call)
   tryCatch(zip::zip_list(normalizePath(path)), error = function(cnd) {
     stop_file(
       path, c(x = "It is a zip archive that is cut short or damaged."),
@@ -40,24 +40,15 @@ read_zip_member <- function(path, member, call) {
     ), "format", call)
   }
   bytes <- read_bytes(unpacked, call, path)
-  expected <- c(member$uncompressed_size, unclass(member$crc32) %% 2^32)
-  if (!isTRUE(all(c(length(bytes), crc32(bytes)) == expected))) {
+  crc <- digest::digest(bytes, "crc32", serialize = FALSE)
+  if (!isTRUE(as.numeric(paste0("0x", crc)) == unclass(member$crc32) %% 2^32) ||
+    length(bytes) != member$uncompressed_size) {
     stop_file(
       path, c(x = "Its member {first_few(member$filename)} is damaged."),
       "format", call
     )
   }
   bytes
-}
-
-# Base R computes this checksum only when it writes gzip.
-crc32 <- function(bytes) {
-  file <- tempfile()
-  on.exit(unlink(file))
-  con <- gzfile(file, "wb", compression = 0)
-  writeBin(bytes, con)
-  close(con)
-  gzip_trailer(file)[["crc32"]]
 }
 
 # Gzip is deflate between a fixed header and the checksum and size.

@@ -45,7 +45,7 @@ task are all kept: see \code{repeats} in \code{\link[=vote_panel]{vote_panel()}}
 }
 \section{Limits}{
 
-A file may unpack to 1 GB, and JSON may nest 200 levels deep.
+A file may unpack to 1 GB, and JSON may nest 126 levels deep.
 }
 
 \examples{

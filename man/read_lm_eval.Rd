@@ -53,7 +53,7 @@ GSM8K. A warning tells you if the result doesn't give the logged grades.
 
 \section{Limits}{
 
-A file may unpack to 1 GB, and JSON may nest 200 levels deep.
+A file may unpack to 1 GB, and JSON may nest 126 levels deep.
 }
 
 \examples{

@@ -42,7 +42,7 @@ the answer is whether the score reaches the threshold, or else 0.5.
 
 \section{Limits}{
 
-A file may unpack to 1 GB, and JSON may nest 200 levels deep.
+A file may unpack to 1 GB, and JSON may nest 126 levels deep.
 }
 
 \examples{

@@ -95,7 +95,7 @@ empty.
 
 \section{Limits}{
 
-A file may unpack to 1 GB, and JSON may nest 200 levels deep.
+A file may unpack to 1 GB, and JSON may nest 126 levels deep.
 }
 
 \section{Wide tables}{

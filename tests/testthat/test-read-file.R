@@ -44,7 +44,7 @@ test_that("size and nesting have limits", {
   expect_refusal(read_votes(wide), "limit", "100,000 columns")
   deep <- text_file(strrep("[", 1e5), name = "deep.json")
   for (reader in c(log_readers, read_votes)) {
-    expect_refusal(reader(deep), "limit", "200 levels")
+    expect_refusal(reader(deep), "limit", "126 levels")
   }
 })
 
