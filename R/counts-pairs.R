@@ -11,7 +11,7 @@ pair_counts <- function(panel, against, class = NULL) {
 
 # The `n_items` that have a reference, the `n_voters` who voted on any of them,
 # and the `most_votes` on one.
-vote_coverage <- function(panel, against) UseMethod("turnout")
+vote_coverage <- function(panel, against) UseMethod("vote_coverage")
 
 # The distinct gold answers, as pair_counts() takes them.
 gold_classes <- function(panel) UseMethod("gold_classes")
