@@ -31,6 +31,8 @@ struct Search {
   Kernel kernel{};
   // Whether a step takes the most gain for its cost, or the most gain.
   bool per_cost = true;
+  // Whether a voter whose answers speak against themselves is tried as well.
+  bool two_sided = false;
 };
 
 // A method fitted to some voters, which scores the ballots of all.
@@ -176,7 +178,9 @@ class ForwardSearch {
       }
     }
     for (std::size_t voter = 0; voter < surplus.size(); ++voter) {
-      surplus[voter] *= std::abs(surplus[voter]) / variance[voter];
+      const double own = surplus[voter];
+      surplus[voter] *=
+          (search_.two_sided ? own : std::abs(own)) / variance[voter];
     }
     return surplus;
   }
