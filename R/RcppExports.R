@@ -93,6 +93,10 @@ core_list_votes <- function(panel) {
     .Call(`_voteworth_core_list_votes`, panel)
 }
 
+core_item_votes <- function(panel, items) {
+    .Call(`_voteworth_core_item_votes`, panel, items)
+}
+
 core_voter_records <- function(panel) {
     .Call(`_voteworth_core_voter_records`, panel)
 }

@@ -125,10 +125,3 @@ find_voters_at_chance <- function(audit, panel) {
     )
   }
 }
-
-# Those of the voters at `rows` who are lowest in `column`.
-name_lowest <- function(voters, rows, column) {
-  voters <- voters[rows, ]
-  worst <- order(voters[[column]], voters$voter, method = "radix")
-  first_few(voters$voter[worst], 2)
-}

@@ -64,7 +64,7 @@ find_items_without_vote <- function(audit, panel) {
 max_tied_share <- 0.05
 
 find_many_ties <- function(audit, panel) {
-  tied <- mean(vote_table(panel, weighted_rule(panel), "first")$tied)
+  tied <- mean(majority_vote(panel)$n_tied > 1)
   if (tied > max_tied_share) {
     finding(
       "many_ties", "note",
@@ -72,24 +72,6 @@ find_many_ties <- function(audit, panel) {
       "Sort order settles them: use fit_vote(), or ties = \"abstain\"."
     )
   }
-}
-
-# Of an even share of the votes: 1% with three classes.
-stray_share <- 0.03
-
-# The classes that hardly get a vote, and are never gold or the plurality.
-stray_classes <- function(panel) {
-  n_classes <- length(panel$answers)
-  if (panel$open || n_classes < 3) {
-    return(integer())
-  }
-  n_votes <- tabulate(list_votes(panel)$answer, n_classes)
-  rare <- setdiff(which(n_votes < stray_share * mean(n_votes)), panel$gold)
-  if (length(rare) == 0) {
-    return(rare)
-  }
-  plurality <- run_core(core_decide, panel, weighted_rule(panel))
-  setdiff(rare, plurality$answer[plurality$n_tied == 1])
 }
 
 find_stray_classes <- function(audit, panel) {
@@ -133,7 +115,7 @@ misses_by_one_step <- function(panel) {
   step <- rank(score, ties.method = "first")
   votes <- list_votes(panel)
   given <- step[votes$answer]
-  plurality <- run_core(core_decide, panel, weighted_rule(panel))$answer
+  plurality <- majority_vote(panel)$answer
   centre <- step[plurality[votes$item]]
   missed <- which(given != centre)
   frequency <- tabulate(given, length(step))

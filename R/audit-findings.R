@@ -16,12 +16,3 @@ audit_findings <- function(audit, panel) {
     .ptype = finding("", "", "")
   )
 }
-
-# The message is its sentences: what was seen, then what to do.
-finding <- function(code, severity, ...) {
-  tibble(code = code, severity = severity, message = unwrap(sentences(...)))
-}
-
-warning_if <- function(established) {
-  if (isTRUE(established)) "warning" else "note"
-}

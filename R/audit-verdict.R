@@ -63,10 +63,10 @@ label_free_verdict <- function(audit) {
       )
     } else {
       sprintf(
-        "By agreement, %s are worth %.1f independent votes, which takes skill
-        for dependence and is usually too low. There is no upper figure: each
-        voter is part of the plurality that it would be compared with, and here
-        that makes the deviations meaningless.",
+        "By agreement, %s are worth %.1f independent votes, which is usually
+        too low, as good voters agree even when independent. There is no upper
+        figure: each voter is part of the plurality that it would be compared
+        with, and here that makes the deviations meaningless.",
         voters, low$estimate
       )
     },
@@ -163,10 +163,6 @@ bloc_verdict <- function(blocs) {
     if (n_blocs == 1) "they are" else "the largest is",
     first_few(blocs$voter[blocs$bloc == 1], 2)
   )
-}
-
-has_equal_weights <- function(weights) {
-  diff(range(weights$weight)) <= 1e-10 * max(weights$weight)
 }
 
 weight_verdict <- function(weights) {

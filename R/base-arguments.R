@@ -53,34 +53,63 @@ check_number <- function(x, min = -Inf, max = Inf, whole = FALSE,
   stop_argument(x, paste(c(kind, range), collapse = " "), arg, call)
 }
 
-# Like match.arg(), but exact and classed. The whole of `choices`, as a
-# function's default gives it, means the first.
-match_choice <- function(x, choices, multiple = FALSE, arg = caller_arg(x),
-                         call = caller_env()) {
-  if (!multiple && identical(x, choices)) {
-    return(choices[1])
-  }
-  most <- if (multiple) Inf else 1
-  well_formed <- is.character(x) && length(x) >= 1 && length(x) <= most
-  wrong <- if (well_formed) setdiff(x, choices) else list(x)
-  if (length(wrong) > 0) {
-    expected <- paste(
-      if (multiple) "among" else "one of", first_few(choices, length(choices))
-    )
-    stop_argument(wrong[[1]], expected, arg, call)
-  }
-  unique(x)
+# rlang's own checks, with this package's classes on their errors.
+with_argument_class <- function(check) {
+  withCallingHandlers(check, rlang_error = function(cnd) {
+    class(cnd) <- c("voteworth_error_argument", "voteworth_error", class(cnd))
+    stop(cnd)
+  })
 }
 
-# A misspelt argument would otherwise vanish into the dots.
-check_no_dots <- function(..., call = caller_env()) {
-  if (...length() > 0) {
-    given <- names2(enexprs(...))
+match_choice <- function(x, choices, multiple = FALSE, arg = caller_arg(x),
+                         call = caller_env()) {
+  if (length(x) == 0) stop_argument(x, "a string", arg, call)
+  unique(with_argument_class(
+    arg_match(
+      x, choices,
+      multiple = multiple, error_arg = arg, error_call = call
+    )
+  ))
+}
+
+check_no_dots <- function(call = caller_env()) {
+  with_argument_class(check_dots_empty(call, call = call))
+}
+
+check_values <- function(x, arg, call) {
+  plain <- is.atomic(x) && !is.raw(x) && !is.complex(x) && length(dim(x)) < 2
+  if (!is.null(x) && !plain) {
+    stop_argument(x, "a vector of text, numbers or logicals", arg, call)
+  }
+  x
+}
+
+check_unique_names <- function(names, what, call) {
+  twice <- unique(names[duplicated(names)])
+  if (length(twice) > 0) {
     stop_voteworth(
-      "Unused argument{?s}: {.arg {ifelse(nzchar(given), given, '...')}}.",
-      "argument",
-      given = given,
+      "{what} need distinct names, and these are repeated: {first_few(twice)}.",
+      "duplicate_names",
       call = call
     )
   }
 }
+
+check_known <- function(names, known, arg, whose, call) {
+  unknown <- setdiff(names, known)
+  if (length(unknown) > 0) {
+    stop_voteworth(
+      c(
+        "{.arg {arg}} names what is no {whose} of the panel:
+        {first_few(unknown)}.",
+        i = "Its {whose}s are {first_few(known)}."
+      ),
+      "unknown_name",
+      call = call
+    )
+  }
+}
+
+is_text <- function(x) is.character(x) || is.factor(x)
+
+is_complete_text <- function(x) is.character(x) && !anyNA(x)

@@ -54,7 +54,7 @@ shorten <- function(x, width = 60) {
 }
 
 format_count <- function(n) {
-  format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
+  format(n, big.mark = ",", decimal.mark = ".", scientific = FALSE, trim = TRUE)
 }
 
 count_of <- function(n, noun, plural = paste0(noun, "s")) {

@@ -47,23 +47,3 @@ stop_damaged <- function(problem, call = NULL) {
     call = call
   )
 }
-
-# The version of the stored layout of panels, fits and audits.
-format_version <- 1L
-
-check_format_version <- function(x, call = caller_env()) {
-  version <- if (is.list(x)) x[["format_version"]]
-  if (!is_scalar_integerish(version, finite = TRUE) || version < 1) {
-    stop_damaged("it has no format version", call)
-  }
-  if (version > format_version) {
-    stop_voteworth(
-      c(
-        "This object has format version {version}, from a later voteworth.",
-        i = "Update the package to open it."
-      ),
-      "format_version",
-      call = call
-    )
-  }
-}

@@ -1,19 +1,34 @@
-# Values of different types are compared through their labels.
+# The one normaliser of labels, for files, data frames and predict(), in every
+# locale. Values of any type compare through their labels: as_label() writes
+# them as text, clean_label() evens out what a reader can't see, and
+# fold_label() gives the key that the spellings of one class share.
 
-# Whole numbers are written out in full, so that long ids stay distinct.
 as_label <- function(x) {
+  if (inherits(x, "POSIXct")) {
+    return(time_label(x))
+  }
   if (!is.double(x) || is.object(x)) {
     return(enc2utf8(as.character(x)))
   }
-  labels <- as.character(x)
-  whole <- which(x == trunc(x) & is.finite(x))
-  # Adding zero turns a negative zero into zero.
-  labels[whole] <- sprintf("%.0f", x[whole] + 0)
-  labels[is.na(x)] <- NA
-  labels
+  # Unlike as.character(), sprintf() ignores OutDec. Whole numbers are written
+  # in full, so that long ids stay distinct, and adding 0 drops the sign of -0.
+  whole <- x == trunc(x) & is.finite(x)
+  labels <- sprintf(ifelse(whole, "%.0f", "%.15g"), x + 0)
+  replace(labels, is.na(x), NA)
 }
 
-# A label without the blanks around it; NA if nothing is left.
+# as.character() drops the fractions of a second, which may tell ids apart.
+time_label <- function(x) {
+  micro <- round(as.double(x) %% 1 * 1e6)
+  if (all(micro == 0, na.rm = TRUE)) {
+    return(as.character(x))
+  }
+  labels <- sprintf("%s.%06.0f", format(x, "%Y-%m-%d %H:%M:%S"), micro)
+  replace(labels, is.na(x), NA)
+}
+
+# Accents as macOS stores them, and no-break spaces and minus signs as web pages
+# have them, become the usual ones. Blanks are trimmed; NA if nothing is left.
 clean_label <- function(x, call = caller_env()) {
   labels <- as_label(x)
   if (!all(validUTF8(labels))) {
@@ -26,23 +41,50 @@ clean_label <- function(x, call = caller_env()) {
       call = call
     )
   }
-  blank <- "[\\s\u00a0]"
-  labels <- trimws(labels, whitespace = blank)
-  labels[!nzchar(labels)] <- NA
-  labels
+  wide <- grep("[^\x01-\x7f]", labels, perl = TRUE, useBytes = TRUE)
+  text <- gsub("\u00a0", " ", utf8::utf8_normalize(labels[wide]), fixed = TRUE)
+  labels[wide] <- gsub("\u2212", "-", text, fixed = TRUE)
+  # Looking behind keeps a long run of blanks from taking quadratic time.
+  labels <- gsub("^\\s+|(?<!\\s)\\s++$", "", labels, perl = TRUE)
+  replace(labels, !nzchar(labels), NA)
 }
 
-# What the spellings of one class share. A column with gaps often comes back
-# from other software with "1.0" for "1".
+# Unicode's case folding, as tolower() depends on the locale.
+fold_case <- function(text) {
+  utf8::utf8_normalize(as.character(text), map_case = TRUE)
+}
+
+# What models put around a verdict. Each pattern captures what is inside.
+decorations <- c(
+  "\\*(.+)\\*", "`(.+)`", "\"(.+)\"", "'(.+)'", "\u201c(.+)\u201d",
+  "\\[\\[([^],[]+)\\]\\]", "\\(([a-z])\\)", "\\[([a-z])\\]", "(.*[^.])\\."
+)
+max_decorations <- 6
+
+# The key ignores letter case, decorations, and how a number or a logical is
+# written. Other signs count, so that "C", "C++" and "C#" stay apart.
 fold_label <- function(labels) {
-  tolower(sub("^(-?[0-9]+)\\.0+$", "\\1", labels))
+  key <- fold_case(labels)
+  outermost <- paste0("^(?|", paste(decorations, collapse = "|"), ")$")
+  for (layer in seq_len(max_decorations)) {
+    at <- grep(outermost, key, perl = TRUE)
+    if (length(at) == 0) break
+    key[at] <- sub(outermost, "\\1", key[at], perl = TRUE)
+  }
+  key <- sub("^(-?)\\.([0-9]+)$", "\\10.\\2", key, perl = TRUE)
+  key <- sub("^(-?[0-9]++)(\\.[0-9]*[1-9]|\\.(?=0))0*$", "\\1\\2", key,
+    perl = TRUE
+  )
+  key <- sub("^(-?[0-9]+)\\.$", "\\1", key, perl = TRUE)
+  truth <- match(key, c("false", "true"))
+  ifelse(is.na(truth), key, c("0", "1")[truth])
 }
 
 # Matches exactly where it can, and with `fold` by spelling otherwise.
 match_label <- function(labels, table, fold) {
   at <- match(labels, table, incomparables = NA)
-  if (fold) {
-    loose <- is.na(at)
+  loose <- is.na(at) & !is.na(labels)
+  if (fold && any(loose) && length(table) > 0) {
     at[loose] <- match(
       fold_label(labels[loose]), fold_label(table),
       incomparables = NA
@@ -51,61 +93,9 @@ match_label <- function(labels, table, fold) {
   at
 }
 
-# Factor levels in their order, numbers by value, text in the C locale.
-order_values <- function(x) {
-  if (is.character(x)) x <- enc2utf8(x)
-  order(x, method = "radix")
-}
+max_guessed_classes <- 26
 
-# `x` in the type of `like` where that loses nothing, and as text otherwise.
-cast_like <- function(x, like) {
-  if (is.null(x) || is.object(like) || is.character(like)) {
-    return(x)
-  }
-  number <- if (is.logical(x) || is.numeric(x)) {
-    as.double(x)
-  } else {
-    parse_number(clean_label(x))
-  }
-  cast <- suppressWarnings(as.vector(number, typeof(like)))
-  if (isTRUE(all(is.na(clean_label(x)) | cast == number))) cast else x
-}
-
-parse_number <- function(labels) {
-  number <- suppressWarnings(as.double(labels))
-  truth <- match(tolower(labels), c("false", "true")) - 1
-  ifelse(is.na(number), truth, number)
-}
-
-# The columns of a wide table as one vector. Factors match by label.
-combine_columns <- function(columns) {
-  columns <- unname(as.list(columns))
-  typed <- Filter(function(x) is.factor(x) || !all(is.na(x)), columns)
-  classes <- unique(lapply(typed, class))
-  is_plain_number <- function(x) !is.object(x) && !is.character(x)
-  if (length(typed) > 0 && all(vapply(typed, is.factor, TRUE))) {
-    return(factor(
-      unlist(lapply(columns, as.character)), combine_levels(typed),
-      ordered = all(vapply(typed, is.ordered, TRUE))
-    ))
-  }
-  if (length(classes) > 1 && !all(vapply(typed, is_plain_number, TRUE))) {
-    return(unlist(lapply(columns, as_label)))
-  }
-  vctrs::list_unchop(lapply(columns, function(x) {
-    if (all(is.na(x))) rep(NA, length(x)) else x
-  }))
-}
-
-# The levels' own order if the columns agree on one, so that the order of the
-# columns never settles a tie.
-combine_levels <- function(factors) {
-  levels <- unique(lapply(factors, levels))
-  longest <- levels[[which.max(lengths(levels))]]
-  agrees <- function(own) identical(longest[longest %in% own], own)
-  if (all(vapply(levels, agrees, TRUE))) {
-    return(longest)
-  }
-  levels <- unique(unlist(levels))
-  levels[order_values(levels)]
+guess_open <- function(labels, classes, abstain) {
+  spellings <- setdiff(fold_label(labels), c(fold_label(abstain), NA))
+  length(classes) == 0 && length(spellings) > max_guessed_classes
 }

@@ -135,18 +135,6 @@ warn_stored_spellings <- function(answers, open, call) {
   }
 }
 
-stop_needs_memory <- function(call) {
-  stop_voteworth(
-    c(
-      "This needs the votes in memory, and they are in a database.",
-      i = "{.fn dplyr::collect} them, or a random sample of the items.",
-      i = "{.code ?`voteworth-databases`} lists what runs in the database."
-    ),
-    "database",
-    call = call
-  )
-}
-
 note_no_interval <- function(rows) {
   at <- which(!is.na(rows$estimate))
   rows$note[at] <- vapply(

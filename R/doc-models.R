@@ -12,13 +12,13 @@
 #' `"auto"` gives voter \eqn{j} the weight
 #' \deqn{u_j = v_j \theta_j^3.}{u[j] = v[j] * theta[j]^3.}
 #'
-#' **Copies share a voice.** \eqn{v_j}{v[j]} is 1 over the number of the voter's
+#' **Copies count as one.** \eqn{v_j}{v[j]} is 1 over the number of the voter's
 #' copies, itself included. Two voters are copies if they vote mostly on the
 #' same items and differ far less often than both the panel's usual pair and
 #' their own skills would have them: at most 5% as often with two classes,
 #' rising to 15% with many. Voters who are merely alike are left apart, as good
 #' voters resemble each other. Nothing is merged where the usual pair would
-#' differ on under five items, or where under three voices would remain.
+#' differ on under five items, or where under three distinct voters remain.
 #'
 #' **Agreement shows skill.** If voters know the answer with probability
 #' \eqn{\theta_j}{theta[j]} and otherwise guess independently, Cohen's kappa of
@@ -31,7 +31,7 @@
 #'   s / (s + r) * M / (M + 16 / (L - 1)^2)}
 #' of their differences. \eqn{s} is their variance, and \eqn{r} that of the
 #' kappas which neither skill nor sampling explains, over the squared mean
-#' skill. \eqn{M} is the number of voices, and \eqn{L} the number of equally
+#' skill. \eqn{M} counts distinct voters, and \eqn{L} is the number of equally
 #' common classes that the votes amount to, at least 2. Five binary judges so
 #' vote nearly as equals, and a large crowd is weighted in full.
 #'
@@ -49,7 +49,7 @@
 #'   sum(u[j] * C[a[j], k] + V[j, a[j], k]).}
 #' The weights \eqn{w} are positive, and \eqn{u} is scaled to add up to 1 on the
 #' average item. The class terms correct a lenient panel, a shifted scale or one
-#' voter's habits. Without a class table they drop out, and "no voter is right"
+#' voter's bias. Without a class table they drop out, and "no voter is right"
 #' has a score of its own.
 #'
 #' The fit is the posterior mode, found by L-BFGS. The weights are

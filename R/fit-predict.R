@@ -24,8 +24,8 @@
 #' predict(fit, ten_voters, type = "prob")
 predict.voteworth_fit <- function(object, panel, ties = c("first", "abstain"),
                                   type = c("vote", "prob"), ...) {
-  check_no_dots(...)
-  check_fit(object)
+  check_no_dots()
+  object <- as_fit(object)
   ties <- match_choice(ties, c("first", "abstain"))
   type <- match_choice(type, c("vote", "prob"))
   if (missing(panel)) {
@@ -46,12 +46,12 @@ predict.voteworth_fit <- function(object, panel, ties = c("first", "abstain"),
 
 encode_for_fit <- function(panel, fit, call = caller_env()) {
   panel <- if (is_panel(panel)) {
-    as_panel(panel, call)
+    with_constant_voters(as_panel(panel, call, sliced = TRUE))
   } else {
-    rules <- encoding_rules(fit$abstain, open = fit$open, allow_silent = TRUE)
+    rules <- exec(encoding_rules, !!!encoding_of(fit), allow_silent = TRUE)
     build_panel(panel, list(gold = quo(NULL)), rules, call)
   }
-  panel["gold"] <- list(NULL)
+  panel[c("gold", "raters", "orders")] <- list(NULL)
   match_answers(match_voters(panel, fit, call), fit)
 }
 

@@ -64,61 +64,50 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
     unused <- c(unused, setdiff(panel$voters, voters))
     panel <- keep_voters(panel, intersect(panel$voters, voters))
   }
-  parameters <- fit_parameters(panel, method)
+  rule <- fit_rule(panel, method)
   n_votes <- voter_records(panel)$n_votes
+  fitted_on <- list(
+    calibrated = is_calibrated(method) &&
+      has_name(rule$parameters, "n_labelled"),
+    source = panel$source,
+    unused = unused,
+    regular = panel$voters[n_votes > length(panel$items) / 2],
+    n_items = length(panel$items),
+    n_gold = length(labelled_items(panel)),
+    held_out = held_out_record(panel, method)
+  )
   structure(
-    list(
-      format_version = format_version,
-      method = method,
-      parameters = parameters,
-      calibrated = is_calibrated(method) && has_name(parameters, "n_labelled"),
-      voters = panel$voters,
-      source = panel$source,
-      unused = unused,
-      regular = panel$voters[n_votes > length(panel$items) / 2],
-      answers = if (!panel$open) panel$answers,
-      open = panel$open,
-      abstain = panel$abstain,
-      n_items = length(panel$items),
-      n_gold = length(labelled_items(panel)),
-      held_out = held_out_record(panel, method)
-    ),
+    c(format_version = format_version, rule, encoding_of(panel), fitted_on),
     class = "voteworth_fit"
   )
 }
 
-check_fit <- function(fit, call = caller_env()) {
-  check_format_version(fit, call)
+# A fit, stored or new, in today's format.
+as_fit <- function(fit, call = caller_env()) {
+  fit <- upgrade(fit, call)
   n_voters <- length(fit[["voters"]])
   parameters <- if (is.list(fit[["parameters"]])) fit$parameters
-  intact <- c(
+  check_fields(c(
     method = is_string(fit[["method"]], names(vote_methods)),
     voters = is_complete_text(fit[["voters"]]) && !anyDuplicated(fit$voters),
     parameters = is_named(parameters) && all(vapply(parameters, is.double, NA)),
     weight = length(parameters[["weight"]]) == n_voters,
     source = length(fit[["source"]]) %in% c(0, n_voters),
     calibrated = is_bool(fit[["calibrated"]]),
-    open = identical(fit[["open"]], is.null(fit[["answers"]]))
-  )
-  if (!all(intact)) {
-    stop_damaged(
-      paste("its field", first_few(names(intact)[!intact], 1), "was changed"),
-      call
-    )
-  }
-}
-
-fit_parameters <- function(panel, method) {
-  run_core(core_fit, as_evidence(panel), method, task = "Fitting")
+    scale = is_string(fit[["scale"]], c("class", "score")),
+    open = is_bool(fit[["open"]]) &&
+      has_classes(fit) != is.null(fit[["answers"]])
+  ), call)
+  fit
 }
 
 # The confidence and credit of each labelled item under a fit that didn't see
 # it. The folds follow the ids, so that a fit draws no random numbers.
 held_out_record <- function(panel, method) {
-  if (length(unique(item_units(panel, labelled_items(panel)))) < 2) {
+  if (count_labelled_units(panel) < 2) {
     return(NULL)
   }
-  folds <- make_folds(panel, 5, repeats = 1, shuffle = fixed_shuffle)
+  folds <- fixed_folds(panel, 5)
   held_out <- cross_validate(panel, method, folds)
   tibble(
     item = panel$items[held_out$items],

@@ -65,23 +65,14 @@ estimate_rate <- function(panel, method = "auto", level = 0.95) {
 }
 
 # A row for each item and candidate answer, with its `score` and its `credit`
-# in the vote. Unlabelled items are dealt into the folds too, so that they are
-# scored as the labelled ones are.
+# in the vote.
 cross_fitted_scores <- function(panel, method) {
-  unit <- item_units(panel, seq_along(panel$items))
-  labelled <- seq_len(max(unit)) %in% unit[labelled_items(panel)]
-  scores <- if (sum(labelled) < 2) {
-    rule <- weighted_rule(panel)
-    rule[c("method", "parameters")] <-
-      list(method, fit_parameters(panel, method))
-    run_core(core_score, panel, rule, task = "Voting")
+  scores <- if (count_labelled_units(panel) < 2) {
+    run_core(core_score, panel, fit_rule(panel, method), task = "Voting")
   } else {
-    fold <- integer(max(unit))
-    dealt <- fixed_shuffle(max(unit))
-    dealt <- dealt[order(!labelled[dealt])]
-    fold[dealt] <- rep_len(seq_len(default_folds(panel)), max(unit))
+    folds <- cross_fitting_folds(panel, default_folds(panel))
     run_core(
-      core_cross_score, as_evidence(panel), method, list(fold[unit]),
+      core_cross_score, as_evidence(panel), method, folds,
       task = "Cross-fitting"
     )
   }

@@ -1,7 +1,5 @@
 # Turns the distinct values of the answers and the gold into codes.
 
-max_guessed_classes <- 26
-
 # `values` and `gold` are distinct values as given. `count_values()` says how
 # often each of `values` occurs. Gives the panel's `answers`, whether it is
 # `open`, and the `codes` of the values and of the gold.
@@ -38,13 +36,6 @@ encode_answers <- function(values, gold, rules, count_values, call) {
   }
   check_overlap(known, codes, gold_codes)
   list(answers = answers$values, open = open, codes = codes, gold = gold_codes)
-}
-
-is_text <- function(x) is.character(x) || is.factor(x)
-
-guess_open <- function(labels, classes, abstain) {
-  spellings <- setdiff(fold_label(labels), c(fold_label(abstain), NA))
-  length(classes) == 0 && length(spellings) > max_guessed_classes
 }
 
 check_classes <- function(classes, labels, call) {
@@ -93,8 +84,6 @@ restore_type <- function(known, labels, values, classes) {
   order <- order_values(typed)
   list(values = unname(typed[order]), order = order)
 }
-
-sort_text <- function(x) x[order_values(x)]
 
 report_merges <- function(spellings, read_as) {
   changed <- which(spellings != read_as)

@@ -2,7 +2,8 @@
 
 # `long` has `items` and `voters` (ids), a `source` for each voter or NULL, and
 # for each row: `item` and `voter` (positions) and `answer`. `gold` and `group`
-# are NULL or go with `owner`, positions of items.
+# are NULL or go with `owner`, positions of items. `shown_first` is NULL or goes
+# with the rows. For `item_data`, `asked` and `grouping` see with_item_data().
 panel_from_long <- function(long, rules, call) {
   check_limits(
     items = length(long$items), voters = length(long$voters),
@@ -15,9 +16,11 @@ panel_from_long <- function(long, rules, call) {
   rows <- vctrs::data_frame(
     item = long$item, voter = long$voter, answer = encoded$codes[answers$at]
   )
+  rows$first <- first_shown_codes(long$shown_first, encoded, call)
   settled <- settle_repeats(
     rows, long$items, long$voters, long$source, rules$repeats, call
   )
+  asked <- if (rules$repeats == "voters") settled$rows else rows
   rows <- settled$rows
   if (anyNA(rows$answer)) rows <- vctrs::vec_slice(rows, !is.na(rows$answer))
   active <- tabulate(rows$voter, length(settled$voters)) > 0
@@ -26,12 +29,42 @@ panel_from_long <- function(long, rules, call) {
     rows, length(long$items), sum(active), length(encoded$answers)
   )
   long[c("voters", "source")] <- settled[c("voters", "source")]
-  finish_panel(long, encoded, votes, active, rules, call)
+  panel <- finish_panel(long, encoded, votes, active, rules, call)
+  if (!is.null(long$shown_first)) {
+    asked$voter <- settled$voters[asked$voter]
+    panel$orders <- vctrs::vec_slice(asked, stats::complete.cases(asked))
+  }
+  panel
+}
+
+# A candidate that was shown first and never won gets a code past the answers.
+first_shown_codes <- function(shown_first, encoded, call) {
+  if (is.null(shown_first)) {
+    return(NULL)
+  }
+  index <- index_values(shown_first)
+  labels <- clean_label(cast_like(index$values, encoded$answers), call)
+  known <- clean_label(encoded$answers, call)
+  codes <- match_label(labels, known, fold = !encoded$open)
+  if (all(is.na(codes))) {
+    stop_voteworth(
+      c(
+        "{.arg shown_first} must hold the answer whose candidate came first.",
+        i = "It has {first_few(labels)}, and the answers are
+        {first_few(known)}."
+      ),
+      "argument",
+      call = call
+    )
+  }
+  unused <- match(labels, labels[is.na(codes)], incomparables = NA)
+  (codes %|% (length(known) + unused))[index$at]
 }
 
 encode_with_gold <- function(values, long, rules, count_values, call) {
   gold <- if (!is.null(long$gold)) index_values(long$gold)
-  encoded <- encode_answers(values, gold$values, rules, count_values, call)
+  encode <- answer_kind(rules)$encode
+  encoded <- encode(values, gold$values, rules, count_values, call)
   encoded["gold"] <- list(if (!is.null(gold)) {
     one_each(
       encoded$gold, gold$at, long$owner, long$items, "gold", "item", call
@@ -42,7 +75,8 @@ encode_with_gold <- function(values, long, rules, count_values, call) {
 
 finish_panel <- function(long, encoded, votes, active, rules, call) {
   if (!rules$allow_silent) report_silent(long$voters, active, call)
-  new_panel(
+  rules$open <- encoded$open
+  panel <- new_panel(
     items = long$items,
     voters = long$voters[active],
     answers = encoded$answers,
@@ -52,9 +86,14 @@ finish_panel <- function(long, encoded, votes, active, rules, call) {
     group = names_of_owners(
       long$group, long$owner, long$items, "group", "item", call
     ),
-    open = encoded$open,
-    abstain = rules$abstain,
+    encoding = rules,
     silent = long$voters[!active]
+  )
+  if (length(long$item_data) == 0) {
+    return(panel)
+  }
+  with_item_data(
+    panel, long$item_data, long$owner, long$asked, long$grouping, call
   )
 }
 
@@ -110,90 +149,4 @@ names_of_owners <- function(values, owner, ids, what, whose, call) {
   taken <- unique(names[!alone])
   own <- make.unique(c(taken, as_label(ids[alone])))
   replace(names, alone, own[-seq_along(taken)])
-}
-
-# The distinct `values` of a column in order of appearance, and each row's
-# position `at` among them.
-index_values <- function(x) {
-  found <- core_number_values(x)
-  values <- unname(x[found$first])
-  # The core compares bits, which differ for one text in two encodings.
-  if (!vctrs::vec_duplicate_any(values)) {
-    return(list(values = values, at = found$at))
-  }
-  distinct <- vctrs::vec_unique(values)
-  list(values = distinct, at = vctrs::vec_match(values, distinct)[found$at])
-}
-
-# As index_values(), for `ids`, of which none may be missing.
-index_ids <- function(x, what, call) {
-  index <- index_values(x)
-  ids <- index$values
-  at <- index$at
-  missing <- if (is_text(ids)) is.na(clean_label(ids, call)) else is.na(ids)
-  if (any(missing)) {
-    stop_voteworth(
-      c(
-        "Every row needs its {what}, and these have none:
-        {join_few(utils::head(which(missing[at]), 5), sum(missing[at]))}.",
-        i = "Fill them in or remove them."
-      ),
-      "missing_id",
-      call = call
-    )
-  }
-  list(ids = ids, at = at)
-}
-
-check_unique_names <- function(names, what, call) {
-  twice <- unique(names[duplicated(names)])
-  if (length(twice) > 0) {
-    stop_voteworth(
-      "{what} need distinct names, and these are repeated: {first_few(twice)}.",
-      "duplicate_names",
-      call = call
-    )
-  }
-}
-
-check_values <- function(x, arg, call) {
-  plain <- is.atomic(x) && !is.raw(x) && !is.complex(x) && length(dim(x)) < 2
-  if (!is.null(x) && !plain) {
-    stop_argument(x, "a vector of text, numbers or logicals", arg, call)
-  }
-  x
-}
-
-# A value for each of `ids`, from a vector in their order or named by them.
-align_values <- function(x, ids, arg, whose, call) {
-  check_values(x, arg, call)
-  if (is.null(x)) {
-    return(NULL)
-  }
-  labels <- if (!is.null(names(x))) as_label(ids)
-  if (is.null(labels) || identical(names(x), labels)) {
-    if (length(x) != length(ids)) {
-      expected <- sprintf("one value for each %s (%d)", whose, length(ids))
-      stop_argument(x, expected, arg, call)
-    }
-    return(unname(x))
-  }
-  check_unique_names(names(x), paste0("The values of `", arg, "`"), call)
-  check_known(names(x), labels, arg, whose, call)
-  unname(x[match(labels, names(x))])
-}
-
-check_known <- function(names, known, arg, whose, call) {
-  unknown <- setdiff(names, known)
-  if (length(unknown) > 0) {
-    stop_voteworth(
-      c(
-        "{.arg {arg}} names what is no {whose} of the panel:
-        {first_few(unknown)}.",
-        i = "Its {whose}s are {first_few(known)}."
-      ),
-      "unknown_name",
-      call = call
-    )
-  }
 }

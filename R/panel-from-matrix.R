@@ -1,7 +1,10 @@
 # A panel from a matrix of items by voters.
 
 panel_from_matrix <- function(data, roles, rules, call) {
-  refuse_roles(roles, c("voters", "item", "voter", "answer"), "a matrix", call)
+  refuse_roles(
+    roles, c("voters", "item", "voter", "answer", "shown_first"), "a matrix",
+    call
+  )
   check_limits(items = nrow(data), voters = ncol(data), call = call)
   check_values(data[0], "data", call)
   given <- lapply(roles, eval_tidy)
@@ -11,7 +14,7 @@ panel_from_matrix <- function(data, roles, rules, call) {
   long <- grid_frame(rownames(data), nrow(data), voters, given$source, call)
   by_row <- function(arg) {
     ids <- rownames(data) %||% seq_len(nrow(data))
-    values <- given[[arg]]
+    values <- plain_values(given[[arg]])
     # Names can't be matched to rows that have none.
     if (is.null(rownames(data)) && length(values) == nrow(data)) {
       values <- unname(values)
@@ -19,6 +22,8 @@ panel_from_matrix <- function(data, roles, rules, call) {
     align_values(values, ids, arg, "item", call)
   }
   long[c("gold", "group")] <- list(by_row("gold"), by_row("group"))
+  long$item_data <- check_item_data(given$item_data, nrow(data), call)
+  long$asked <- names(long$item_data)
 
   distinct <- if (length(long$items) == nrow(data)) {
     run_core(core_distinct_cells, data)
@@ -30,34 +35,6 @@ panel_from_matrix <- function(data, roles, rules, call) {
     return(panel_from_long(with_cells(long, data), rules, call))
   }
   panel_from_cells(data, distinct, long, rules, call)
-}
-
-# The ids of a wide table or matrix, in the form of panel_from_long().
-grid_frame <- function(items, n_rows, voters, source, call) {
-  index <- if (is.null(items)) {
-    list(ids = seq_len(n_rows), at = seq_len(n_rows))
-  } else {
-    index_ids(items, "item", call)
-  }
-  source <- align_values(source, voters, "source", "voter", call)
-  list(
-    items = index$ids, owner = index$at, voters = voters,
-    source = names_of_owners(
-      source, seq_along(voters), voters, "source", "voter", call
-    )
-  )
-}
-
-# `cells` go voter after voter. Missing ones are not listed, unless an item has
-# several rows and they hold the place of a repeat.
-with_cells <- function(long, cells) {
-  n_rows <- length(long$owner)
-  repeated <- n_rows > length(long$items)
-  at <- if (repeated) seq_along(cells) else which(!is.na(cells))
-  long$item <- long$owner[(at - 1L) %% n_rows + 1L]
-  long$voter <- as.integer((at - 1L) %/% n_rows) + 1L
-  long$answer <- cells[at]
-  long
 }
 
 # The short way for few distinct values: straight to a byte for each cell.

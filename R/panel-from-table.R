@@ -2,12 +2,37 @@
 
 panel_from_table <- function(data, roles, rules, call) {
   check_unique_names(names(data), "Columns", call)
+  # As dplyr::group_vars() gives them, without a need for dplyr.
+  grouping <- setdiff(names(attr(data, "groups")), ".rows")
+  given <- as.list(data)
+  data <- plain_columns(data)
+  asked <- names(data)[select_columns(data, roles, "item_data", call)]
+  kept <- union(asked, grouping)
   long <- if (is.null(roles[["voters"]]) || quo_is_null(roles[["voters"]])) {
     read_long_table(data, roles, call)
   } else {
-    read_wide_table(data, roles, call)
+    read_wide_table(data, roles, kept, call)
   }
+  check_value_labels(given[long$compared], call)
+  long$item_data <- check_item_data(data[kept], nrow(data), call)
+  long[c("asked", "grouping")] <- list(asked, grouping)
   panel_from_long(long, rules, call)
+}
+
+# The positions of the columns that a tidyselect argument names.
+select_columns <- function(data, roles, arg, call) {
+  if (is.null(roles[[arg]])) {
+    return(integer())
+  }
+  try_fetch(
+    tidyselect::eval_select(roles[[arg]], data, error_call = call),
+    error = function(cnd) {
+      stop_voteworth(
+        "Can't select the {.arg {arg}} from {.arg data}.", "columns",
+        parent = cnd, call = call
+      )
+    }
+  )
 }
 
 read_long_table <- function(data, roles, call) {
@@ -37,18 +62,31 @@ read_long_table <- function(data, roles, call) {
   list(
     items = items$ids, voters = names, source = source,
     item = items$at, voter = voters$at, answer = values$answer,
-    owner = items$at, gold = values$gold, group = values$group
+    owner = items$at, gold = values$gold, group = values$group,
+    compared = column_names(columns[c("answer", "gold")]),
+    shown_first = if (!is.null(roles[["shown_first"]])) {
+      column <- find_role("shown_first", data, roles, call)
+      role_values(column, "shown_first", data, call)
+    }
   )
 }
 
 long_roles <- c("item", "voter", "answer", "gold", "source", "group")
 
-read_wide_table <- function(data, roles, call) {
-  refuse_roles(roles, c("voter", "answer"), "a wide table", call)
+read_wide_table <- function(data, roles, item_columns, call) {
+  refuse_roles(roles, c("voter", "answer", "shown_first"), "a wide table", call)
   item_roles <- set_names(c("item", "gold", "group"))
   columns <- lapply(item_roles, find_role, data, roles, call)
   values <- Map(role_values, columns, item_roles, list(data), list(call))
-  chosen <- select_voter_columns(data, roles[["voters"]], columns, call)
+  taken <- c(column_names(columns), item_columns)
+  chosen <- select_columns(data, roles, "voters", call)
+  chosen <- chosen[!names(data)[chosen] %in% taken]
+  if (length(chosen) == 0) {
+    stop_voteworth(
+      "{.arg voters} selects no column of answers.", "columns",
+      call = call
+    )
+  }
   check_limits(items = nrow(data), voters = length(chosen), call = call)
   for (column in chosen) check_values(data[[column]], names(data)[column], call)
   row_names <- if (is.character(attr(data, "row.names"))) rownames(data)
@@ -57,28 +95,12 @@ read_wide_table <- function(data, roles, call) {
     eval_tidy(roles[["source"]]), call
   )
   long[c("gold", "group")] <- values[c("gold", "group")]
+  long$compared <- c(names(data)[chosen], column_names(columns["gold"]))
   with_cells(long, combine_columns(as.list(data)[chosen]))
 }
 
-select_voter_columns <- function(data, selection, columns, call) {
-  chosen <- try_fetch(
-    tidyselect::eval_select(selection, data, error_call = call),
-    error = function(cnd) {
-      stop_voteworth(
-        "Can't select the {.arg voters} from {.arg data}.", "columns",
-        parent = cnd, call = call
-      )
-    }
-  )
-  taken <- vapply(Filter(is_symbol, columns), as_string, "")
-  chosen <- chosen[!names(data)[chosen] %in% taken]
-  if (length(chosen) == 0) {
-    stop_voteworth(
-      "{.arg voters} selects no column of answers.", "columns",
-      call = call
-    )
-  }
-  chosen
+column_names <- function(columns) {
+  vapply(Filter(is_symbol, columns), as_string, "", USE.NAMES = FALSE)
 }
 
 # A role's column as a symbol, the values given for it, or NULL. By default it
@@ -86,7 +108,8 @@ select_voter_columns <- function(data, selection, columns, call) {
 find_role <- function(role, data, roles, call) {
   given <- roles[[role]]
   if (is.null(given)) {
-    return(default_column(role, data, call))
+    column <- default_column(role, names(data), call)
+    return(if (!is.null(column)) sym(column))
   }
   # A bare name is a column's, unless only a variable has it.
   is_column <- quo_is_symbol(given) &&
@@ -109,13 +132,6 @@ find_role <- function(role, data, roles, call) {
   sym(value)
 }
 
-default_column <- function(role, data, call) {
-  named <- names(data)[tolower(names(data)) == role]
-  if (role %in% named) named <- role
-  check_unique_names(tolower(named), "Columns", call)
-  if (length(named) == 1) sym(named)
-}
-
 role_values <- function(column, role, data, call) {
   if (is_symbol(column)) {
     return(unname(check_values(data[[as_string(column)]], role, call)))
@@ -135,14 +151,4 @@ role_values <- function(column, role, data, call) {
     )
   }
   align_values(column, seq_len(nrow(data)), role, "row", call)
-}
-
-refuse_roles <- function(roles, refused, form, call) {
-  given <- intersect(refused, names(roles))
-  if (length(given) > 0) {
-    stop_voteworth(
-      "{.arg {given}} can't be used with {form}.", "argument",
-      call = call
-    )
-  }
 }

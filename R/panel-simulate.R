@@ -35,7 +35,7 @@
 simulate_panel <- function(n_items, accuracy, source = NULL, n_classes = 2,
                            copy = 0, ..., abstention = 0, n_gold = n_items,
                            prevalence = NULL) {
-  check_no_dots(...)
+  check_no_dots()
   call <- current_env()
   check_number(n_items, min = 1, whole = TRUE)
   check_number(n_classes, min = 2, whole = TRUE)

@@ -10,12 +10,29 @@
 #'
 #' A panel is **closed** when all items share one small set of classes, and
 #' **open** when answers compare only within an item. Blanks around an answer
-#' are trimmed. A closed panel also merges spellings that differ in letter case
-#' or as `"1.0"` does from `"1"`, and says so. Factors match by label. Results
-#' give answers in the type that they came in.
+#' are trimmed, and accents match however they are stored. A closed panel also
+#' merges the spellings of one class, and says so: `"Yes"`, `"**yes**"`,
+#' `"Yes."` and `"[[Yes]]"` are one, as are `"0.50"` and `".5"`, or `TRUE` and
+#' `1`. Factors match by label. Labelled columns from the haven package give
+#' their values, and those declared missing abstain. Results give answers in the
+#' type that they came in.
 #'
 #' A tie goes to the answer that sorts first: factor levels in their order,
 #' numbers by value, text in the C locale.
+#'
+#' @section Scores:
+#' With `scale = "score"`, answers and gold are numbers: ratings, metric values,
+#' rewards or probabilities. Each voter may have its own scale, and it may run
+#' backwards. Text is read as a number, with a decimal point or comma; other
+#' text and infinite values are errors unless `abstain` lists them. A voter
+#' whose score never varies is left out, with a warning.
+#'
+#' @section Slices:
+#' A slice is the items that share a value of an item column, such as the system
+#' whose output is judged. Functions with a `by` argument give their rows once
+#' for each slice. The columns of a [dplyr::group_by()] are kept as item
+#' columns and are the default `by`; a function without slices warns that it
+#' pools them.
 #'
 #' @param data A long data frame with a row for each vote, a wide one with a
 #'   column for each voter, a matrix of items by voters whose dimnames name
@@ -42,6 +59,17 @@
 #'   * `"agree"`: checks, so that votes that differ abstain. Use it for a judge
 #'     asked in both orders, with its verdicts flipped back first.
 #'   * `"voters"`: samples, each a voter of its own, all of one source.
+#' @param scale A string: `"class"` for answers that are equal or not, or
+#'   `"score"` for numbers.
+#' @param item_data Item columns to keep for `by`: columns of a data frame in
+#'   tidyselect syntax or, for a matrix, a data frame with a row for each item.
+#' @param gold_from A character vector of voters who are the reference raters.
+#'   They leave the panel, and their plurality or mean score is gold. An item on
+#'   which they are tied has no gold. [voter_metrics()] reports them beside the
+#'   other voters.
+#' @param shown_first For pairwise verdicts, the column of a long data frame
+#'   that holds the answer whose candidate was shown first. [voter_metrics()]
+#'   then measures position bias, from all rows before `repeats` settles them.
 #'
 #' @return A `voteworth_panel`. `as.data.frame()` gives its long table: a row
 #'   for each vote, and the few abstentions that keep every item and the order
@@ -66,7 +94,9 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
                        abstain = NULL, classes = NULL, open = NULL,
                        repeats = c(
                          "error", "first", "last", "agree", "voters"
-                       )) {
+                       ),
+                       scale = c("class", "score"), item_data,
+                       gold_from = NULL, shown_first) {
   call <- current_env()
   if (missing(data)) stop_argument(NULL, "a data frame or matrix", "data", call)
   if (is_panel(data)) {
@@ -79,55 +109,51 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
         "argument"
       )
     }
-    return(as_panel(data))
+    return(as_panel(data, sliced = TRUE))
   }
   roles <- list(
     voters = enquo(voters), item = enquo(item), voter = enquo(voter),
     answer = enquo(answer), gold = enquo(gold), source = enquo(source),
-    group = enquo(group)
+    group = enquo(group), item_data = enquo(item_data),
+    shown_first = enquo(shown_first)
   )
-  check_values(abstain, "abstain", call)
+  roles <- Filter(Negate(quo_is_missing), roles)
+  repeats <- match_choice(repeats, eval(formals()$repeats))
+  scale <- match_choice(scale, c("class", "score"))
+  rules <- encoding_rules(abstain, classes, open, repeats, scale)
+  check_encoding(rules, roles, call)
+  check_gold_from(gold_from, roles, call)
+  panel <- build_panel(data, roles, rules, call)
+  if (!is.null(gold_from)) panel <- gold_from_raters(panel, gold_from, call)
+  if (is_score(panel)) drop_constant_voters(panel) else panel
+}
+
+check_encoding <- function(rules, roles, call) {
+  classes <- rules$classes
+  check_values(rules$abstain, "abstain", call)
   check_values(classes, "classes", call)
   if (anyNA(clean_label(classes))) {
     stop_argument(classes, "free of missing values", "classes", call)
   }
-  if (!is.null(open)) check_flag(open)
-  if (isTRUE(open) && !is.null(classes)) {
-    stop_voteworth("An open panel can't have {.arg classes}.", "argument")
-  }
-  repeats <- match_choice(repeats, eval(formals()$repeats))
-  build_panel(
-    data, Filter(Negate(quo_is_missing), roles),
-    encoding_rules(abstain, classes, open, repeats), call
-  )
-}
-
-encoding_rules <- function(abstain = NULL, classes = NULL, open = NULL,
-                           repeats = "error", allow_silent = FALSE) {
-  list(
-    abstain = abstain, classes = classes, open = open, repeats = repeats,
-    allow_silent = allow_silent
-  )
-}
-
-# `roles` holds, as quosures, the column arguments that the user gave.
-build_panel <- function(data, roles = list(), rules = encoding_rules(), call) {
-  if (inherits(data, "tbl_lazy")) stop_needs_memory(call)
-  if (!is.data.frame(data) && !is.matrix(data)) {
-    stop_argument(data, "a data frame or matrix of votes", "data", call)
-  }
-  if (any(dim(data) == 0)) {
+  if (!is.null(rules$open)) check_flag(rules$open, "open", call)
+  if (isTRUE(rules$open) && !is.null(classes)) {
     stop_voteworth(
-      "{.arg data} has no {if (nrow(data) == 0) 'rows' else 'columns'}.",
-      "no_votes",
+      "An open panel can't have {.arg classes}.", "argument",
       call = call
     )
   }
-  if (is.matrix(data)) {
-    return(panel_from_matrix(data, roles, rules, call))
+  if (is_score(rules)) {
+    given <- Filter(Negate(is.null), c(rules, roles))
+    refuse_roles(given, c("classes", "open", "shown_first"), "scores", call)
   }
-  if (length(roles) == 0 && is_vitals_bind(data)) {
-    data <- vitals_long_table(data, call)
+}
+
+check_gold_from <- function(gold_from, roles, call) {
+  if (is.null(gold_from)) {
+    return(invisible())
   }
-  panel_from_table(data, roles, rules, call)
+  if (!is_complete_text(gold_from)) {
+    stop_argument(gold_from, "names of voters", "gold_from", call)
+  }
+  refuse_roles(Filter(Negate(quo_is_null), roles), "gold", "`gold_from`", call)
 }

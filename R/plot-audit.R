@@ -27,7 +27,7 @@
 #' autoplot(audit, type = "size")
 autoplot.voteworth_audit <- function(object, type = c("summary", "size"), ...) {
   check_no_dots(...)
-  check_format_version(object)
+  object <- upgrade(object)
   type <- match_choice(type, c("summary", "size"))
   if (type == "size") {
     return(size_plot(object$panel_size, object$panel$open))

@@ -46,7 +46,7 @@ dependence_label <- function(method) {
   meaning <- c(
     error = "from errors against gold",
     conditional = "from errors within each class",
-    agreement = "takes skill for dependence",
+    agreement = "low when voters are good",
     correctness = "agreement on right and wrong",
     deviation = "blind to the majority's errors"
   )[method]
@@ -101,9 +101,9 @@ comparison_rows <- function(object, call = caller_env()) {
     object, c("method", "accuracy"),
     c("lower", "upper", "confidence", "n_items", "note"), call
   )
-  methods$label <- methods[["label"]] %||% unname(method_labels(methods$method))
+  methods$label <- methods[["label"]] %||% method_field(methods$method, "label")
   methods$kind <- factor(
-    method_kinds(methods$method), c("vote", "voter", "constant"),
+    method_field(methods$method, "role"), c("vote", "voter", "constant"),
     c("Votes", "One voter", "No voter")
   )
   methods <- methods[order(methods$kind), ]

@@ -33,14 +33,14 @@
 autoplot.voteworth_fit <- function(
     object, type = c("weights", "reliability", "coverage"), ...) {
   check_no_dots(...)
-  check_format_version(object)
+  object <- as_fit(object)
   type <- match_choice(type, c("weights", "reliability", "coverage"))
   if (type == "weights") {
     return(weight_plot(
       plot_table(tidy(object), c("voter", "weight"), "source"),
       c(
         sprintf("Fitted by \"%s\".", object$method),
-        weights_subtitle(if (object$calibrated) "stacked" else object$method)
+        if (object$calibrated) log_odds else weights_subtitle(object$method)
       )
     ))
   }

@@ -10,15 +10,8 @@ autoplot.voteworth_voter_weights <- function(object, ...) {
 }
 
 weights_subtitle <- function(method) {
-  switch(method %||% "",
-    shared_error = "A voter weighs less, the more it shares others' errors.",
-    source = "Each source has one vote, divided among its voters.",
-    equal = ,
-    majority = "Every voter has one vote.",
-    dawid_skene = ,
-    stacked = "A weight is what a vote adds to the log odds of its answer.",
-    best_voter = "The voter that did best on the labelled items decides."
-  )
+  if (identical(method, "equal")) method <- "majority"
+  if (!is.null(method)) vote_methods[[method]]$weights
 }
 
 equal_weights_caption <- function(weight) {

@@ -10,7 +10,7 @@ print.voteworth_audit <- function(x, ...) {
 
 #' @export
 format.voteworth_audit <- function(x, ..., width = getOption("width")) {
-  check_format_version(x)
+  x <- upgrade(x)
   width <- min(max(width, 50), 100)
   above <- c(
     strwrap(paste("Audit of", audit_heading(x$panel)), width),
@@ -46,13 +46,9 @@ hanging <- function(labels, messages, width) {
 }
 
 comparison_lines <- function(comparison) {
-  shown <- c(
-    "majority", "shared_error", "auto", "best_voter", "hindsight_voter",
-    "commonest_class"
-  )
-  rows <- comparison[comparison$method %in% shown, ]
+  rows <- comparison[method_field(comparison$method, "headline"), ]
   rows <- rows[!is.na(rows$accuracy), ]
-  rows <- rows[order(match(rows$method, shown)), ]
+  rows <- rows[order(rows$kind != "vote"), ]
   accuracy <- figure_text(rows$accuracy, rows$lower, rows$upper, as_percent)
   gain <- figure_text(rows$gain, rows$gain_lower, rows$gain_upper, as_points)
   gain[rows$method == "majority"] <- ""

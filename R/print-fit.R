@@ -8,6 +8,7 @@ print.voteworth_fit <- function(x, ...) {
 
 #' @export
 format.voteworth_fit <- function(x, ...) {
+  x <- as_fit(x)
   weights <- tidy(x)
   fields <- c(
     Method = describe_method(x),
@@ -51,8 +52,8 @@ format.voteworth_fit <- function(x, ...) {
 #' @examples
 #' tidy(fit_vote(ten_voters))
 tidy.voteworth_fit <- function(x, ...) {
-  check_no_dots(...)
-  check_fit(x)
+  check_no_dots()
+  x <- as_fit(x)
   tibble(
     voter = x$voters,
     source = voter_sources(x),
@@ -112,11 +113,8 @@ describe_held_out <- function(held_out) {
 min_calibration_labels <- 50
 
 describe_confidence <- function(fit) {
-  if (fit$method == "dawid_skene") {
-    return("Not a probability to rely on: it takes the voters for independent.")
-  }
   if (!fit$calibrated) {
-    return("A share of the weight, not a probability.")
+    return(vote_methods[[fit$method]]$confidence)
   }
   paste0(
     "A calibrated probability",

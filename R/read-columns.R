@@ -39,10 +39,6 @@ list_aliases <- function(role) {
   paste(vapply(lists, paste, "", collapse = ", "), collapse = "; else ")
 }
 
-name_key <- function(name) {
-  gsub("[\\s_.:-]", "", tolower(name), perl = TRUE)
-}
-
 list_columns <- function(table) {
   first_few(setdiff(names(table$cells), ""), 20)
 }
@@ -50,11 +46,7 @@ list_columns <- function(table) {
 # The position of the column called `name`; letter case matters only to choose
 # between several.
 named_column <- function(table, name, arg, call) {
-  header <- names(table$cells)
-  found <- which(header == name)
-  if (length(found) == 0) {
-    found <- which(name_key(header) == name_key(name))
-  }
+  found <- match_column(names(table$cells), name)
   if (length(found) != 1) {
     stop_file(table$path, c(
       x = "{.arg {arg}} names {first_few(name)}, and {length(found)} columns

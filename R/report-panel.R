@@ -27,8 +27,7 @@ report_panel <- function(panel, file, title = "What this panel is worth") {
   check_string(title)
   check_installed(c("htmltools", "base64enc"), "to write a report.")
   if (inherits(panel, "voteworth_audit")) {
-    check_format_version(panel)
-    audit <- panel
+    audit <- upgrade(panel)
   } else {
     panel <- as_panel(panel)
     audit <- audit_panel(panel)

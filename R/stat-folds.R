@@ -1,23 +1,49 @@
-# Folds, and the held-out decisions of voting methods on them.
+# Every way to deal items into folds. Each gives a list with a vector for each
+# repeat, which has each item's fold. A group stays together, its unlabelled
+# items included. Classes are not dealt evenly: held-out gold would then shape
+# the training set, and lift a fit on pure noise above chance.
 
 # Values that stand in place of a fold; see cross_validation.h.
 always_train <- 0L
 left_out <- -1L
 
-# A fold for each item, in each of `repeats` repeats. A group stays together,
-# its unlabelled items included. Other unlabelled items always train.
-# `shuffle(n)` orders the units. Classes are not dealt evenly: held-out gold
-# would then shape the training set, and lift a fit on pure noise above chance.
-make_folds <- function(panel, folds, repeats, shuffle = sample.int) {
+# `choose(labelled, n_units)` gives the units to deal, in order, for each
+# repeat. The others always train.
+deal_folds <- function(panel, n_folds, repeats, choose) {
   unit <- item_units(panel, seq_along(panel$items))
   labelled <- sort(unique(unit[labelled_items(panel)]))
   lapply(seq_len(repeats), function(version) {
+    dealt <- choose(labelled, max(unit))
     fold <- rep(always_train, max(unit))
-    dealt <- labelled[shuffle(length(labelled))]
-    fold[dealt] <- rep_len(seq_len(folds), length(dealt))
-    fold[unit]
+    replace(fold, dealt, rep_len(seq_len(n_folds), length(dealt)))[unit]
   })
 }
+
+# For measuring accuracy: the labelled units at random.
+random_folds <- function(panel, n_folds, repeats) {
+  deal_folds(panel, n_folds, repeats, function(labelled, n_units) {
+    labelled[sample.int(length(labelled))]
+  })
+}
+
+# For a fit, which draws no random numbers: the same in a fixed order.
+fixed_folds <- function(panel, n_folds) {
+  deal_folds(panel, n_folds, 1, function(labelled, n_units) {
+    labelled[fixed_shuffle(length(labelled))]
+  })
+}
+
+# For correcting an estimate: unlabelled units are dealt too, so that they are
+# scored as the labelled ones are.
+cross_fitting_folds <- function(panel, n_folds) {
+  deal_folds(panel, n_folds, 1, function(labelled, n_units) {
+    dealt <- fixed_shuffle(n_units)
+    dealt[order(!dealt %in% labelled)]
+  })
+}
+
+# For a method that learns nothing: every item is held out.
+single_fold <- function(panel) list(rep(1L, length(panel$items)))
 
 # A shuffle that draws no random numbers, and keeps classes that come in turn
 # from filling a fold each.
@@ -26,7 +52,7 @@ fixed_shuffle <- function(n) {
   order((seq_len(n)^2 %% prime * 618033) %% prime)
 }
 
-# The items at odd positions train and those at even ones test.
+# The published split: items at odd positions train and those at even ones test.
 alternate_folds <- function(panel) {
   fold <- rep_len(c(always_train, 1L), length(panel$items))
   fold[is.na(panel$gold)] <- left_out
@@ -54,19 +80,4 @@ default_folds <- function(panel) {
 # Repeats average out the luck of the folds, which fades as labels grow.
 default_repeats <- function(panel) {
   min(5, ceiling(many_labels / length(labelled_items(panel))))
-}
-
-# The held-out labelled `items`, and arrays of them by repeats by methods: the
-# `answer`, its `confidence`, and its `credit` with ties split.
-cross_validate <- function(panel, methods, folds) {
-  items <- which(folds[[1]] > 0 & !is.na(panel$gold))
-  held_out <- run_core(
-    core_cross_validate, as_evidence(panel), methods, folds, items,
-    task = "Cross-validating"
-  )
-  shape <- c(length(items), length(folds), length(methods))
-  c(
-    list(items = items),
-    lapply(held_out, array, dim = shape, dimnames = list(NULL, NULL, methods))
-  )
 }

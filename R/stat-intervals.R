@@ -1,5 +1,12 @@
-# Intervals for ratios in closed form. The variance is the one that resampling
-# the units would approach.
+# Every recipe for an interval. They differ because their figures do:
+#
+# wilson_interval()      a share, whose interval must not collapse at 0 or 1
+# normal_interval()      any other figure with a known variance
+# centred_interval()     a mean over pairs, which every resample shifts
+# dependence_interval()  the same, on the scale where its spread is even
+# mean_intervals()       held-out credit, whose repeats must add no precision
+#
+# A variance in closed form is the one that resampling the units would approach.
 
 # `sums` has, over units, the sums of a total `y`, a count `n`, `yy`, `yn` and
 # `nn`.
@@ -51,16 +58,73 @@ share_interval <- function(sums, plan) {
   wilson_interval(share(sums$y, sums$n), effective_items(sums), plan)
 }
 
+normal_interval <- function(estimate, variance, plan, least = -Inf,
+                            most = Inf) {
+  half <- critical_value(plan) * sqrt(variance)
+  vctrs::data_frame(
+    estimate = estimate,
+    lower = pmax(estimate - half, least), upper = pmin(estimate + half, most)
+  )
+}
+
 # For a mean of paired differences. One made-up gain and one loss keep the
-# interval honest when few items differ.
+# interval from collapsing when few items differ.
 difference_interval <- function(sums, plan) {
   padded <- sums
   padded$yy <- sums$yy + 2 * made_up_difference(sums$yy)^2
-  half <- critical_value(plan) * sqrt(ratio_variance(padded))
-  estimate <- share(sums$y, sums$n)
-  vctrs::data_frame(
+  normal_interval(share(sums$y, sums$n), ratio_variance(padded), plan, -1, 1)
+}
+
+# The quantiles of the draws at the plan's level, moved away from `centre` as
+# Student's t is from the normal: few units understate their own spread.
+draw_limits <- function(draws, plan, centre) {
+  defined <- draws[!is.na(draws)]
+  if (plan$n_units < 2 || length(defined) < max(1, 0.9 * length(draws))) {
+    return(c(NA_real_, NA_real_))
+  }
+  tail <- (1 + plan$level) / 2
+  n <- plan$n_units
+  stretch <- stats::qt(tail, n - 1) / stats::qnorm(tail) * sqrt(n / (n - 1))
+  limits <- stats::quantile(defined, c(1 - tail, tail), names = FALSE, type = 6)
+  centre + stretch * (limits - centre)
+}
+
+# An interval of the draws' width around the estimate. A mean over pairs who
+# share few items is shifted in every resample, and this leaves the shift out.
+centred_interval <- function(estimate, draws, plan) {
+  estimate + c(-0.5, 0.5) * diff(draw_limits(draws, plan, 0))
+}
+
+# Fisher's transformation for m voters makes the draws' spread nearly the same
+# at every r. At the ends of the range it is infinite, and r itself serves.
+dependence_interval <- function(r, m, draws, plan) {
+  fisher <- function(r) log(pmax(1 + (m - 1) * r, 0)) - log(pmax(1 - r, 0))
+  odds <- exp(centred_interval(fisher(r), fisher(draws), plan))
+  if (all(is.finite(odds) & odds > 0)) {
+    return((odds - 1) / (odds + m - 1))
+  }
+  pmin(range(r, draw_limits(draws, plan, r)), 1)
+}
+
+# The mean of each column of `values`, an array of the plan's items by repeats
+# by columns, with its interval. A column is a share from 0 to 1, or `paired`:
+# a difference of two. `extra_variance` is what resampling items doesn't show.
+mean_intervals <- function(values, plan, paired, extra_variance = 0) {
+  estimate <- colMeans(values, dims = 2)
+  if (plan$resamples == 0) {
+    return(tibble(estimate = estimate, lower = NA_real_, upper = NA_real_))
+  }
+  draws <- resample_means(values, plan, paired)
+  reach <- vapply(seq_along(estimate), function(column) {
+    draw_limits(draws[column, ], plan, estimate[column]) - estimate[column]
+  }, numeric(2))
+  widen <- function(distance) {
+    sqrt(pmax(distance, 0)^2 + critical_value(plan)^2 * extra_variance)
+  }
+  tibble(
     estimate = estimate,
-    lower = pmax(estimate - half, -1), upper = pmin(estimate + half, 1)
+    lower = pmax(estimate - widen(-reach[1, ]), -paired),
+    upper = pmin(estimate + widen(reach[2, ]), 1)
   )
 }
 

@@ -1,4 +1,4 @@
-# What is resampled, and how resamples become an interval.
+# What is resampled, and the resamples.
 
 min_groups <- 20
 min_items <- 100
@@ -20,6 +20,10 @@ item_units <- function(panel, items) {
   if (is.factor(ids)) ids <- as.character(ids)
   distinct <- if (is.null(panel$group)) ids else unique(ids)
   vctrs::vec_match(ids, distinct[order_values(distinct)])
+}
+
+count_labelled_units <- function(panel) {
+  length(unique((panel$group %||% panel$items)[labelled_items(panel)]))
 }
 
 bootstrap_plan <- function(panel, items, resamples, level) {
@@ -67,26 +71,6 @@ warn_few_groups <- function(panel, against) {
   }
 }
 
-# The quantiles of the draws at the plan's level, moved away from `centre` as
-# Student's t is from the normal: few units understate their own spread.
-draw_limits <- function(draws, plan, centre) {
-  defined <- draws[!is.na(draws)]
-  if (plan$n_units < 2 || length(defined) < max(1, 0.9 * length(draws))) {
-    return(c(NA_real_, NA_real_))
-  }
-  tail <- (1 + plan$level) / 2
-  n <- plan$n_units
-  stretch <- stats::qt(tail, n - 1) / stats::qnorm(tail) * sqrt(n / (n - 1))
-  limits <- stats::quantile(defined, c(1 - tail, tail), names = FALSE, type = 6)
-  centre + stretch * (limits - centre)
-}
-
-# An interval of the draws' width around the estimate. A mean over pairs who
-# share few items is shifted in every resample, and this leaves the shift out.
-centred_interval <- function(estimate, draws, plan) {
-  estimate + c(-0.5, 0.5) * diff(draw_limits(draws, plan, 0))
-}
-
 # Each resample's mean of the measures over pairs: for each measure a list of
 # `all` pairs, those of the `same` source and those `across` sources.
 resample_pair_means <- function(panel, against, measures, plan,
@@ -115,4 +99,36 @@ reference_items <- function(panel, against) {
 
 pair_plan <- function(panel, against, resamples, level) {
   bootstrap_plan(panel, reference_items(panel, against), resamples, level)
+}
+
+# `sums` has for each unit its number of items and then `n_columns` totals.
+resample_ratios <- function(sums, n_columns, plan) {
+  totals <- run_core(
+    core_resample_totals, sums, n_columns + 1, plan,
+    task = "Resampling"
+  )
+  dim(totals) <- c(n_columns + 1, plan$resamples)
+  totals[-1, , drop = FALSE] / rep(totals[1, ], each = n_columns)
+}
+
+# It fades as the real differences show the spread.
+made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
+
+# A matrix of the columns by the resamples. Resampling can't vary what never
+# occurred, so two made-up units join the real ones: a hit and a miss, as in the
+# Agresti-Coull interval, or a gain and a loss.
+resample_means <- function(values, plan, paired) {
+  n_repeats <- dim(values)[2]
+  # A split tie differs by a half, and shows as much as a whole difference.
+  n_differing <- colSums(pmin(4 * values^2, 1), dims = 2) / n_repeats
+  high <- ifelse(paired, made_up_difference(n_differing), 1)
+  sums <- lapply(seq_len(n_repeats), function(version) {
+    own <- cbind(1, matrix(values[, version, ], ncol = length(paired)))
+    t(rbind(rowsum(own, plan$unit), c(1, high), c(1, -high * paired)))
+  })
+  plan$n_units <- plan$n_units + 2
+  # The luck of one repeat's folds is averaged out of the estimate.
+  luck <- t(colMeans(values)) - colMeans(values, dims = 2)
+  resample_ratios(unlist(sums), length(paired), plan) -
+    luck[, rep_len(seq_len(n_repeats), plan$resamples), drop = FALSE]
 }

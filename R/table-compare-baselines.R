@@ -4,14 +4,14 @@
 score_hindsight_voter <- function(panel, items, n_repeats) {
   scored <- panel
   scored$gold[-items] <- NA
-  weights <- fit_parameters(scored, "best_voter")$weight
-  answer <- run_core(core_decide, panel, weighted_rule(panel, weights))$answer
-  right <- answer[items] == panel$gold[items]
+  rule <- fit_rule(scored, "best_voter")
+  answer <- apply_rule(panel, rule)$answer
+  credit <- answer_kind(panel)$credit(answer[items], panel$gold[items])
   list(
-    credit = rep(as.double(!is.na(right) & right), n_repeats),
+    credit = rep(credit, n_repeats),
     note = paste0(
       "Picked in hindsight, so too high: ",
-      first_few(panel$voters[weights > 0]), "."
+      first_few(panel$voters[rule$parameters$weight > 0]), "."
     )
   )
 }
@@ -29,11 +29,23 @@ score_commonest_class <- function(panel, items, n_repeats) {
   )
 }
 
-yardsticks <- list(
+# Their fields are those of vote_method().
+baselines <- list(
   hindsight_voter = list(
-    label = "Voter picked in hindsight", score = score_hindsight_voter
+    label = "Voter picked in hindsight", role = "voter", headline = TRUE,
+    needs_classes = FALSE, score = score_hindsight_voter
   ),
   commonest_class = list(
-    label = "Commonest class in hindsight", score = score_commonest_class
+    label = "Commonest class in hindsight", role = "constant", headline = TRUE,
+    needs_classes = TRUE, score = score_commonest_class
   )
 )
+
+method_field <- function(methods, field) {
+  unlist(lapply(c(vote_methods, baselines)[methods], `[[`, field), FALSE, FALSE)
+}
+
+# Whether each method picks a voter from the training items.
+picks_voter <- function(methods) {
+  methods %in% names(vote_methods) & method_field(methods, "role") == "voter"
+}

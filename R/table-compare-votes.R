@@ -4,7 +4,7 @@
 #' to, beside single voters.
 #'
 #' @details
-#' `methods` are those of [fit_vote()], and two yardsticks:
+#' `methods` are those of [fit_vote()], and two baselines:
 #'
 #' * `"hindsight_voter"`: the voter that did best on the scored items. Nobody
 #'   could have known it in advance, and its accuracy and interval are too high.
@@ -64,7 +64,7 @@ compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
   require_gold(panel, "Comparing votes")
   methods <- choose_methods(methods, panel)
   assigned <- if (split == "cv") {
-    make_folds(
+    random_folds(
       panel, folds %||% default_folds(panel),
       repeats %||% default_repeats(panel)
     )
@@ -83,7 +83,7 @@ compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
   if (resamples > 0) warn_few_groups(panel, "gold")
   scores <- held_out_scores(panel, union("majority", methods), assigned, ties)
   plan <- bootstrap_plan(panel, scores$items, resamples, level)
-  picks <- split == "cv" && "best_voter" %in% methods
+  picks <- split == "cv" && any(picks_voter(methods))
   table <- comparison_table(
     scores, methods, plan, if (picks) picking_variance(panel, plan) else 0
   )
@@ -95,16 +95,21 @@ compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
 
 choose_methods <- function(methods, panel, call = caller_env()) {
   if (is.null(methods)) {
-    fitted <- Filter(\(name) method_applies(name, panel), names(vote_methods))
-    return(c(fitted, "hindsight_voter", if (!panel$open) "commonest_class"))
+    return(c(
+      Filter(\(name) method_applies(name, panel), names(vote_methods)),
+      names(Filter(\(own) !own$needs_classes || has_classes(panel), baselines))
+    ))
   }
   methods <- match_choice(
-    methods, c(names(vote_methods), names(yardsticks)),
+    methods, c(names(vote_methods), names(baselines)),
     multiple = TRUE, call = call
   )
-  for (method in methods) require_method(method, panel, call)
-  if ("commonest_class" %in% methods) {
-    require_closed(panel, "The commonest class", call)
+  for (method in methods) {
+    if (method %in% names(vote_methods)) {
+      require_method(method, panel, call)
+    } else if (baselines[[method]]$needs_classes) {
+      require_closed(panel, paste("The baseline", first_few(method)), call)
+    }
   }
   methods
 }
@@ -116,15 +121,15 @@ held_out_scores <- function(panel, methods, folds, ties) {
   held_out <- cross_validate(panel, fitted, folds)
   items <- held_out$items
   if (ties == "first") {
-    right <- held_out$answer == panel$gold[items]
-    held_out$credit[] <- !is.na(right) & right
+    credit <- answer_kind(panel)$credit
+    held_out$credit[] <- credit(held_out$answer, panel$gold[items])
   }
   held_out$confidence[is.na(held_out$confidence)] <- 0
   by_method <- lapply(set_names(methods), function(method) {
     if (method %in% fitted) {
       lapply(held_out[c("credit", "confidence")], \(values) values[, , method])
     } else {
-      yardsticks[[method]]$score(panel, items, length(folds))
+      baselines[[method]]$score(panel, items, length(folds))
     }
   })
   list(items = items, n_repeats = length(folds), by_method = by_method)
@@ -132,7 +137,7 @@ held_out_scores <- function(panel, methods, folds, ties) {
 
 comparison_table <- function(scores, methods, plan, picking_variance) {
   own <- scores$by_method[methods]
-  kind <- method_kinds(methods)
+  kind <- method_field(methods, "role")
   votes <- which(kind == "vote")
   credit <- lapply(own, `[[`, "credit")
   gain <- lapply(credit, `-`, scores$by_method$majority$credit)
@@ -140,7 +145,7 @@ comparison_table <- function(scores, methods, plan, picking_variance) {
   role <- rep(c("accuracy", "gain", "excess"), lengths(list(own, own, votes)))
   values <- unlist(c(credit, gain, excess), use.names = FALSE)
   dim(values) <- c(length(scores$items), scores$n_repeats, length(role))
-  picked <- names(c(credit, gain, excess)) == "best_voter"
+  picked <- picks_voter(names(c(credit, gain, excess)))
   intervals <- split(
     mean_intervals(values, plan, role != "accuracy", picked * picking_variance),
     factor(role, c("accuracy", "gain", "excess"))
@@ -158,7 +163,7 @@ comparison_table <- function(scores, methods, plan, picking_variance) {
     n_items = length(scores$items),
     !!!name_interval(excess, "overconfidence")[-1],
     kind = kind,
-    label = unname(method_labels(methods)),
+    label = method_field(methods, "label"),
     note = vapply(seq_along(methods), function(row) {
       join_notes(
         own[[row]]$note,
@@ -167,18 +172,6 @@ comparison_table <- function(scores, methods, plan, picking_variance) {
       )
     }, "")
   )
-}
-
-method_kinds <- function(methods) {
-  kinds <- c(
-    best_voter = "voter", hindsight_voter = "voter",
-    commonest_class = "constant"
-  )
-  ifelse(methods %in% names(kinds), kinds[methods], "vote")
-}
-
-method_labels <- function(methods) {
-  vapply(c(vote_methods, yardsticks)[methods], `[[`, "", "label")
 }
 
 # With all gold in one fold, a method that needs gold had none to learn from.

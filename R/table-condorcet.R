@@ -45,12 +45,10 @@ condorcet_rows <- function(simulated, plan, open) {
   estimate <- c(independent, independent - whole(simulated$real))
   spread <- c(stats::sd(draws[2, ]), stats::sd(draws[2, ] - draws[1, ]))
   # One made-up item keeps a flawless sample from claiming certainty.
-  half <- critical_value(plan) * sqrt(spread^2 + 1 / length(plan$items)^2)
+  variance <- spread^2 + 1 / length(plan$items)^2
   tibble(
     figure = figure,
-    estimate = estimate,
-    lower = pmax(estimate - half, c(0, -1)),
-    upper = pmin(estimate + half, 1),
+    normal_interval(estimate, variance, plan, c(0, -1), 1),
     n_items = length(plan$items),
     note = join_notes(
       if (open) "Independent wrong answers are taken never to coincide.",
@@ -60,7 +58,7 @@ condorcet_rows <- function(simulated, plan, open) {
 }
 
 unanimous_row <- function(panel, level) {
-  majority <- run_core(core_decide, panel, weighted_rule(panel))
+  majority <- majority_vote(panel)
   items <- which(
     majority$confidence == 1 & majority$n_votes > 1 & !is.na(panel$gold)
   )

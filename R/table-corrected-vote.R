@@ -32,6 +32,7 @@ corrected_vote <- function(panel, weights = voter_weights(panel),
                            ties = c("first", "abstain")) {
   ties <- match_choice(ties, c("first", "abstain"))
   panel <- as_count_source(panel)
+  refuse_scores(panel, "A weighted vote", "Use {.fn fit_vote}.")
   weights <- align_weights(weights, panel)
   if (is_database(panel)) {
     return(database_vote(panel, weights, ties))
@@ -72,28 +73,4 @@ align_weights <- function(weights, panel, call = caller_env()) {
     )
   }
   aligned
-}
-
-# The least that the core needs to apply given weights.
-weighted_rule <- function(panel, weights = rep(1, length(panel$voters))) {
-  list(
-    method = "majority", parameters = list(weight = weights),
-    voters = panel$voters, answers = panel$answers
-  )
-}
-
-vote_table <- function(panel, rule, ties) {
-  decided <- run_core(core_decide, panel, rule, task = "Voting")
-  tied <- decided$n_tied > 1
-  if (ties == "abstain") {
-    decided$answer[tied] <- NA
-    decided$confidence[tied] <- NA
-  }
-  new_result(
-    list(
-      item = panel$items, answer = panel$answers[decided$answer],
-      confidence = decided$confidence, n_votes = decided$n_votes, tied = tied
-    ),
-    "vote"
-  )
 }

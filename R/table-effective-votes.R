@@ -9,8 +9,8 @@
 #' with its own dependence \eqn{r}, a mean over pairs of voters:
 #'
 #' * `"error"` (needs gold): the correlation `phi` of their errors (Kohli,
-#'   2026). This is the figure to report. It can exceed \eqn{m}, when errors
-#'   take turns.
+#'   2026). This is the figure to report. It can exceed \eqn{m}, when the
+#'   voters' errors are negatively correlated.
 #' * `"conditional"` (needs gold and a closed panel): the same, with errors
 #'   centred within each gold class. Where it is well above `"error"`, the
 #'   voters share a lean towards some classes more than mistakes on particular
@@ -58,7 +58,7 @@
 #' set.seed(1)
 #' effective_votes(ten_voters)
 #'
-#' # Agreement takes skill for dependence.
+#' # Good voters agree, so by agreement even independent ones look dependent.
 #' independent <- simulate_panel(2000, accuracy = rep(0.7, 10))
 #' effective_votes(independent, c("agreement", "error"))
 effective_votes <- function(panel, method = NULL, resamples = 1000,
@@ -103,7 +103,7 @@ estimate_dependence <- function(batch, panel, resamples, level) {
   by_class <- batch$by_class[1]
   obstacle <- first_reason(
     "Needs gold." = against == "gold" && !has_gold(panel),
-    "Needs a closed panel." = by_class && panel$open
+    "Needs a closed panel." = by_class && !has_classes(panel)
   )
   if (!is.na(obstacle)) {
     return(dependence_row(batch$method, NA_real_, NA, NA, note = obstacle))
@@ -148,7 +148,7 @@ summarise_pairs <- function(method, values, voters, present, draws, plan) {
   if (is.na(row$estimate) || m == 1) {
     row$note <- first_reason(
       "One voter is one vote." = m == 1,
-      "The errors take turns so strictly that no finite figure fits." =
+      "The errors are so negatively correlated that no finite figure fits." =
         !is.na(r),
       "No pair has a defined phi." = !is.null(voters$left_out),
       "No two voters have an item in common." = TRUE
@@ -182,17 +182,6 @@ dependence_row <- function(method, r, m, n_items, note = NA_character_) {
 kish <- function(m, r) {
   inflation <- 1 + (m - 1) * r
   share(m, ifelse(inflation > 1e-9, inflation, 0))
-}
-
-# Fisher's transformation for m voters makes the draws' spread nearly the same
-# at every r. At the ends of the range it is infinite, and r itself serves.
-dependence_interval <- function(r, m, draws, plan) {
-  fisher <- function(r) log(pmax(1 + (m - 1) * r, 0)) - log(pmax(1 - r, 0))
-  odds <- exp(centred_interval(fisher(r), fisher(draws), plan))
-  if (all(is.finite(odds) & odds > 0)) {
-    return((odds - 1) / (odds + m - 1))
-  }
-  pmin(range(r, draw_limits(draws, plan, r)), 1)
 }
 
 left_out_note <- function(voters) {

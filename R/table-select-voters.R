@@ -169,7 +169,7 @@ validate_selection <- function(panel, search, costs, sizes, resamples, level) {
       note = "No accuracy: validation needs gold on two items or groups."
     ))
   }
-  folds <- make_folds(panel, 5, default_repeats(panel))
+  folds <- random_folds(panel, 5, default_repeats(panel))
   credit <- run_core(
     core_validate_selection, as_evidence(panel), search, costs, folds,
     task = "Validating the selection"

@@ -82,12 +82,6 @@ accuracy_influence <- function(panel, level) {
   )
 }
 
-# The majority's credit on each labelled item, ties split.
-majority_credit <- function(panel) {
-  folds <- list(rep(1L, length(panel$items)))
-  as.vector(cross_validate(panel, "majority", folds)$credit)
-}
-
 # Leaving a voter out removes its pairs and changes no other pair.
 effective_votes_without <- function(panel, method) {
   m <- length(panel$voters)

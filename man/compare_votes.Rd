@@ -56,7 +56,7 @@ Scores ways to combine the votes on labelled items that they were not fitted
 to, beside single voters.
 }
 \details{
-\code{methods} are those of \code{\link[=fit_vote]{fit_vote()}}, and two yardsticks:
+\code{methods} are those of \code{\link[=fit_vote]{fit_vote()}}, and two baselines:
 \itemize{
 \item \code{"hindsight_voter"}: the voter that did best on the scored items. Nobody
 could have known it in advance, and its accuracy and interval are too high.

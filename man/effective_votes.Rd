@@ -38,8 +38,8 @@ Every method is Kish's formula,
 with its own dependence \eqn{r}, a mean over pairs of voters:
 \itemize{
 \item \code{"error"} (needs gold): the correlation \code{phi} of their errors (Kohli,
-2026). This is the figure to report. It can exceed \eqn{m}, when errors
-take turns.
+2026). This is the figure to report. It can exceed \eqn{m}, when the
+voters' errors are negatively correlated.
 \item \code{"conditional"} (needs gold and a closed panel): the same, with errors
 centred within each gold class. Where it is well above \code{"error"}, the
 voters share a lean towards some classes more than mistakes on particular
@@ -74,7 +74,7 @@ items, not other voters. \code{vignette("reading-an-audit")} gives its coverage.
 set.seed(1)
 effective_votes(ten_voters)
 
-# Agreement takes skill for dependence.
+# Good voters agree, so by agreement even independent ones look dependent.
 independent <- simulate_panel(2000, accuracy = rep(0.7, 10))
 effective_votes(independent, c("agreement", "error"))
 }

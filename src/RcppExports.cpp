@@ -283,6 +283,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_item_votes
+Rcpp::List core_item_votes(const Rcpp::List& panel, SEXP items);
+RcppExport SEXP _voteworth_core_item_votes(SEXP panelSEXP, SEXP itemsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type items(itemsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_item_votes(panel, items));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_voter_records
 Rcpp::List core_voter_records(const Rcpp::List& panel);
 RcppExport SEXP _voteworth_core_voter_records(SEXP panelSEXP) {
@@ -359,6 +370,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_copy_disagreement", (DL_FUNC) &_voteworth_core_copy_disagreement, 0},
     {"_voteworth_core_resample_pairs", (DL_FUNC) &_voteworth_core_resample_pairs, 7},
     {"_voteworth_core_list_votes", (DL_FUNC) &_voteworth_core_list_votes, 1},
+    {"_voteworth_core_item_votes", (DL_FUNC) &_voteworth_core_item_votes, 2},
     {"_voteworth_core_voter_records", (DL_FUNC) &_voteworth_core_voter_records, 1},
     {"_voteworth_core_resample_totals", (DL_FUNC) &_voteworth_core_resample_totals, 4},
     {"_voteworth_core_select", (DL_FUNC) &_voteworth_core_select, 5},

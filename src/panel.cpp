@@ -1,5 +1,6 @@
 #include "bridge.h"
 #include "core/base/voter_record.h"
+#include "core/base/votes_copy.h"
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_list_votes(const Rcpp::List& panel) {
@@ -19,6 +20,22 @@ Rcpp::List core_list_votes(const Rcpp::List& panel) {
   return Rcpp::List::create(Rcpp::Named("item") = items,
                             Rcpp::Named("voter") = voters,
                             Rcpp::Named("answer") = answers);
+}
+
+// The votes on some items, in the layout that they have.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_item_votes(const Rcpp::List& panel, SEXP items) {
+  const vw::Votes votes = as_votes(panel);
+  const vw::VotesCopy copy(
+      votes, as_positions(items, Rf_length(items), votes.n_items()),
+      vw::positions(votes.n_voters()));
+  if (copy.view().is_dense()) {
+    return Rcpp::List::create(Rcpp::Named("cells") = Rcpp::RawVector(
+                                  copy.cells.begin(), copy.cells.end()));
+  }
+  return Rcpp::List::create(Rcpp::Named("start") = copy.start,
+                            Rcpp::Named("voter") = copy.voter,
+                            Rcpp::Named("answer") = copy.answer);
 }
 
 // [[Rcpp::export(rng = false)]]

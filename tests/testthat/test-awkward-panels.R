@@ -89,13 +89,13 @@ test_that("a pair with no common item, or one, leaves the rest working", {
   )
 })
 
-test_that("errors that take turns give NA, and mild ones exceed the voters", {
+test_that("strongly opposed errors give NA, and mild ones exceed the voters", {
   turns <- cbind(never = 0, `colnames<-`(diag(3)[rep(1:3, 5), ], 1:3))
   result <- effective_votes(vote_panel(turns, gold = rep(0, 15)), "error")
   expect_equal(result$dependence, -0.5)
   expect_identical(result$estimate, NA_real_)
   expect_equal(result$n_voters, 3)
-  expect_match(result$note, "take turns.*\"never\"")
+  expect_match(result$note, "negatively correlated.*\"never\"")
   mild <- vote_panel(rbind(turns, 0, 0, 0), gold = rep(0, 18))
   expect_equal(effective_votes(mild, "error")$estimate, 13)
 })

@@ -36,7 +36,7 @@ test_that("groups stay together, so nothing is learned from a twin item", {
   }
   expect_gt(accuracy(), accuracy(group = group) + 0.1)
   panel <- vote_panel(votes, gold = rep(c(1, NA), 120), group = group)
-  for (folds in make_folds(panel, 10, 3)) {
+  for (folds in random_folds(panel, 10, 3)) {
     expect_true(all(tapply(folds, group, stats::sd) == 0))
   }
 })

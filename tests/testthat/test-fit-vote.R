@@ -51,7 +51,7 @@ test_that("order and class names change no confidence", {
 test_that("held-out gold can't reach a fit", {
   set.seed(3)
   for (panel in lapply(c(3, 60), mixed_panel, n_gold = 150)) {
-    folds <- make_folds(panel, 3, 1)
+    folds <- random_folds(panel, 3, 1)
     hidden <- folds[[1]] == 1
     changed <- panel
     changed$gold[hidden] <- sample(panel$gold[hidden])
@@ -185,7 +185,7 @@ test_that("the print says what was done and what confidence means", {
 test_that("classes that come in turn don't fill a fold each", {
   for (n_items in c(25, 55, 100, 1000)) {
     panel <- vote_panel(cbind(rep(1, n_items)), gold = rep_len(1:5, n_items))
-    folds <- make_folds(panel, 5, 1, fixed_shuffle)[[1]]
+    folds <- fixed_folds(panel, 5)[[1]]
     expect_lt(max(table(folds, panel$gold)), 0.9 * n_items / 5)
   }
 })

@@ -15,15 +15,34 @@ untied_votes <- function() {
   votes
 }
 
-# Every number of an audit, in an order that the panel's order can't change.
-audit_numbers <- function(votes) {
+key_columns <- c(
+  "item", "voter", "voter_a", "voter_b", "class", "method", "estimator",
+  "metric", "against", "measure", "figure", "size", "code"
+)
+
+# A table's keys and numbers, with its rows in the order of the keys.
+keyed_numbers <- function(table, classes) {
+  table <- as.data.frame(table)
+  if (has_name(table, "voter_a")) {
+    table[c("voter_a", "voter_b")] <- list(
+      pmin(table$voter_a, table$voter_b), pmax(table$voter_a, table$voter_b)
+    )
+  }
+  if (has_name(table, "class")) table$class <- unname(classes[table$class])
+  keys <- intersect(key_columns, names(table))
+  stopifnot(nrow(table) == 1 || !anyDuplicated(table[keys]))
+  rows <- if (length(keys) > 0) vctrs::vec_order(table[keys]) else 1
+  numbers <- names(Filter(is.numeric, table))
+  lapply(table[union(keys, numbers)], `[`, rows)
+}
+
+# `classes` gives each of the panel's classes its original name.
+audit_numbers <- function(votes, classes = set_names(letters)) {
   audit <- withr::with_seed(1, audit_panel(votes, resamples = 100))
   tables <- Filter(is.data.frame, unclass(audit))
-  numbers <- lapply(tables, function(table) {
-    lapply(Filter(is.numeric, as.list(table)), sort, na.last = TRUE)
-  })
+  tables$verdict <- NULL
   chosen <- sort(audit$recommendation$voters[[1]])
-  c(numbers, list(audit$findings$code, chosen))
+  c(lapply(tables, keyed_numbers, classes), list(chosen))
 }
 
 votes <- untied_votes()
@@ -38,7 +57,8 @@ test_that("the order of items and voters changes no result", {
 test_that("the names of the classes change no result", {
   rename <- c(a = "z", b = "x", c = "y")
   renamed <- transform(votes, answer = rename[answer], gold = rename[gold])
-  expect_equal(audit_numbers(renamed), expected, tolerance = 1e-5)
+  original <- set_names(names(rename), rename)
+  expect_equal(audit_numbers(renamed, original), expected, tolerance = 1e-5)
 })
 
 test_that("every kernel and thread count gives identical results", {
@@ -58,22 +78,6 @@ test_that("threads are safe in forked workers", {
   here <- worth()
   forked <- parallel::mclapply(1:2, worth, mc.cores = 2)
   expect_identical(forked, list(here, here))
-})
-
-test_that("long work reports its progress and can be stopped", {
-  panel <- vote_panel(votes)
-  plan <- pair_plan(panel, "majority", resamples = 1e6, level = 0.95)
-  settings <- list(
-    threads = 2, kernel = "portable",
-    progress = function(done, total) abort("", "stopped", total = total)
-  )
-  stopped <- expect_error(
-    core_resample_pairs(
-      panel, NULL, "agreement", FALSE, source_ids(panel), plan, settings
-    ),
-    class = "stopped"
-  )
-  expect_equal(stopped$total, 1e6)
 })
 
 test_that("bad options are named", {

@@ -80,7 +80,7 @@ test_that("the small cases give their hand-worked values", {
   expect_equal(shared_errors(panel, "gold")$capa, 43 / 88)
 })
 
-test_that("agreement takes skill for dependence, and errors don't", {
+test_that("good independent voters look dependent by agreement alone", {
   worth <- function(accuracy) {
     panel <- seeded(simulate_panel(20000, rep(accuracy, 10)))
     effective_votes(panel, c("agreement", "error"), resamples = 0)$estimate

@@ -62,7 +62,7 @@ test_that("held-out gold reaches neither the selection nor its fit", {
   set.seed(4)
   panel <- simulate_panel(90, rep(0.6, 12))
   search <- plan_search(panel, rep(1, 12), "voter", "auto", NULL)
-  folds <- make_folds(panel, 3, 1)
+  folds <- random_folds(panel, 3, 1)
   hidden <- folds[[1]] == 1
   credit <- function(panel) {
     all <- run_core(

@@ -1,6 +1,6 @@
 stored_cases <- function() {
-  paths <- sprintf("format-%d.rds", seq_len(format_version))
-  unlist(lapply(test_path("fixtures", "stored", paths), readRDS), FALSE)
+  paths <- Sys.glob(test_path("fixtures", "stored", "format-*.rds"))
+  unlist(lapply(paths, readRDS), FALSE)
 }
 
 test_that("panels of every format version give their votes back", {

@@ -1,0 +1,87 @@
+# The tables of an audit, and the questions that its other parts ask of them.
+
+max_audit_selection <- 7
+
+audit_tables <- function(panel, resamples, level) {
+  gold <- has_gold(panel)
+  methods <- c(
+    if (gold) "error", if (gold && !panel$open) "conditional",
+    "agreement", "deviation"
+  )
+  worth <- effective_votes(panel, methods, resamples, level)
+  weights <- voter_weights(panel)
+  majority <- if (gold) condorcet_tables(panel, worth[1, ], resamples, level)
+  list(
+    panel = describe_panel(panel, level),
+    shared_errors = shared_errors(panel, if (gold) "gold" else "majority"),
+    source_contrast = source_contrast(panel, resamples, level),
+    voter_blocs = voter_blocs(panel),
+    effective_votes = worth,
+    voter_influence = voter_influence(panel, level),
+    voter_weights = weights,
+    corrected_vote = corrected_vote(panel, weights),
+    fit_vote = fit_vote(panel),
+    compare_votes = if (gold) {
+      compare_votes(panel, resamples = resamples, level = level)
+    },
+    select_voters = if (gold) {
+      select_voters(
+        panel, max_audit_selection,
+        resamples = resamples, level = level
+      )
+    },
+    estimate_rate = if (!panel$open) estimate_rate(panel, level = level),
+    condorcet = majority$condorcet,
+    panel_size = majority$panel_size
+  )
+}
+
+describe_panel <- function(panel, level) {
+  tibble(
+    n_items = length(panel$items),
+    n_voters = length(panel$voters),
+    n_gold = length(labelled_items(panel)),
+    n_sources = length(unique(panel$source)),
+    n_groups = length(unique(panel$group)),
+    open = panel$open,
+    n_classes = if (panel$open) NA_integer_ else length(panel$answers),
+    n_stray = length(stray_classes(panel)),
+    source_share = if (has_sources(panel)) {
+      max(tabulate(source_ids(panel))) / length(panel$voters)
+    } else {
+      NA_real_
+    },
+    level = level
+  )
+}
+
+classes_in_use <- function(audit) audit$panel$n_classes - audit$panel$n_stray
+
+is_binary <- function(audit) isTRUE(classes_in_use(audit) == 2)
+
+# One row of an audit's table as a list, with NAs if the table lacks it.
+audit_row <- function(table, key, column = "method") {
+  as.list(vctrs::vec_slice(table, match(key, table[[column]])))
+}
+
+has_equal_weights <- function(weights) {
+  diff(range(weights$weight)) <= 1e-10 * max(weights$weight)
+}
+
+# Of an even share of the votes: 1% with three classes.
+stray_share <- 0.03
+
+# The classes that hardly get a vote, and are never gold or the plurality.
+stray_classes <- function(panel) {
+  n_classes <- length(panel$answers)
+  if (panel$open || n_classes < 3) {
+    return(integer())
+  }
+  n_votes <- tabulate(list_votes(panel)$answer, n_classes)
+  rare <- setdiff(which(n_votes < stray_share * mean(n_votes)), panel$gold)
+  if (length(rare) == 0) {
+    return(rare)
+  }
+  plurality <- majority_vote(panel)
+  setdiff(rare, plurality$answer[plurality$n_tied == 1])
+}

@@ -1,0 +1,60 @@
+# The entrance of every function that takes a panel.
+
+# A function that is not `sliced` pools the slices of a group_by(), and says so.
+as_panel <- function(panel, call = caller_env(), sliced = FALSE) {
+  if (is_panel(panel)) {
+    panel <- upgrade(panel, call)
+    check_panel(panel, call)
+  } else {
+    panel <- build_panel(panel, call = call)
+  }
+  if (!sliced) {
+    warn_pooled(panel$by, "Filter the votes to one slice, or ungroup them.")
+    panel["by"] <- list(NULL)
+  }
+  panel
+}
+
+# `allow_silent` keeps what a batch of new votes may lack from being a fault.
+encoding_rules <- function(abstain = NULL, classes = NULL, open = NULL,
+                           repeats = "error", scale = "class",
+                           allow_silent = FALSE) {
+  list(
+    abstain = abstain, classes = classes, open = open, repeats = repeats,
+    scale = scale, allow_silent = allow_silent
+  )
+}
+
+# `roles` holds, as quosures, the column arguments that the user gave.
+build_panel <- function(data, roles = list(), rules = encoding_rules(), call) {
+  if (inherits(data, "tbl_lazy")) stop_needs_memory(call)
+  if (!is.data.frame(data) && !is.matrix(data)) {
+    stop_argument(data, "a data frame or matrix of votes", "data", call)
+  }
+  if (any(dim(data) == 0)) {
+    stop_voteworth(
+      "{.arg data} has no {if (nrow(data) == 0) 'rows' else 'columns'}.",
+      "no_votes",
+      call = call
+    )
+  }
+  if (is.matrix(data)) {
+    return(panel_from_matrix(data, roles, rules, call))
+  }
+  if (length(roles) == 0 && is_vitals_bind(data)) {
+    data <- vitals_long_table(data, call)
+  }
+  panel_from_table(data, roles, rules, call)
+}
+
+stop_needs_memory <- function(call) {
+  stop_voteworth(
+    c(
+      "This needs the votes in memory, and they are in a database.",
+      i = "{.fn dplyr::collect} them, or a random sample of the items.",
+      i = "{.code ?`voteworth-databases`} lists what runs in the database."
+    ),
+    "database",
+    call = call
+  )
+}

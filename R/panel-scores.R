@@ -1,0 +1,92 @@
+# Turns ratings, metric values and probabilities into numbers and codes.
+
+# As encode_answers(). Votes and gold share one table of values.
+encode_scores <- function(values, gold, rules, count_values, call) {
+  values <- as_scores(values, rules$abstain, "scores", call)
+  gold <- as_scores(gold, rules$abstain, "gold", call)
+  answers <- sort(unique(c(values, gold)))
+  list(
+    answers = answers, open = FALSE,
+    codes = match(values, answers), gold = match(gold, answers)
+  )
+}
+
+# A number or NA for each of `x`.
+as_scores <- function(x, abstain, what, call) {
+  abstain <- clean_label(abstain, call)
+  if (is.numeric(x) || is.logical(x)) {
+    scores <- as.double(x)
+  } else {
+    labels <- clean_label(x, call)
+    labels[!is.na(match_label(labels, abstain, fold = TRUE))] <- NA
+    scores <- read_scores(labels, what, call)
+  }
+  if (length(abstain) > 0) scores[scores %in% parse_score(abstain)] <- NA
+  if (any(is.infinite(scores))) {
+    stop_voteworth(
+      c(
+        "Infinite values can't be {what}.",
+        i = "Correct them, or list them in {.arg abstain} if they mean no vote."
+      ),
+      "scores",
+      call = call
+    )
+  }
+  scores
+}
+
+# NA for what is no decimal number. as.double() would also take "0x1A".
+parse_score <- function(labels) {
+  number <- "^[-+]?(inf(inity)?|([0-9]+\\.?[0-9]*|\\.[0-9]+)(e[-+]?[0-9]+)?)$"
+  key <- sub(",", ".", fold_label(labels), fixed = TRUE)
+  as.double(replace(key, !grepl(number, key, perl = TRUE), NA))
+}
+
+read_scores <- function(labels, what, call) {
+  scores <- parse_score(labels)
+  words <- unique(labels[is.na(scores) & !is.na(labels)])
+  if (length(words) > 0) {
+    stop_voteworth(
+      c(
+        "These are not numbers, so they can't be {what}: {first_few(words)}.",
+        i = "List them in {.arg abstain} if they mean no vote."
+      ),
+      "scores",
+      call = call
+    )
+  }
+  check_commas(labels[!is.na(labels)], call)
+  scores
+}
+
+# Beside "950", "1,200" may as well have a comma between thousands.
+check_commas <- function(labels, call) {
+  commas <- grep(",", labels, fixed = TRUE, value = TRUE)
+  may_group <- grepl("^[-+]?[1-9][0-9]{0,2},[0-9]{3}$", commas)
+  if (length(commas) > 0 && all(may_group) && length(commas) < length(labels)) {
+    stop_voteworth(
+      c(
+        "The comma in {first_few(commas, 2)} may mark decimals or thousands.",
+        i = "Convert the scores to numbers first."
+      ),
+      "scores",
+      call = call
+    )
+  }
+}
+
+# A score that never varies can't be standardised. Where that is so of every
+# voter, as on a single item, all stay.
+drop_constant_voters <- function(panel) {
+  constant <- panel$voters[!voter_records(panel)$varies]
+  if (length(constant) %in% c(0, length(panel$voters))) {
+    return(panel)
+  }
+  warn_voteworth(
+    "Left out {count_of(length(constant), 'voter')} whose score never varies:
+    {first_few(constant)}.",
+    "constant_voter"
+  )
+  panel$silent <- c(panel$silent, constant)
+  set_aside(panel, constant, "constant")
+}

@@ -1,0 +1,71 @@
+# What a matrix and a wide table share on their way to a panel.
+
+# The ids of a wide table or matrix, in the form of panel_from_long().
+grid_frame <- function(items, n_rows, voters, source, call) {
+  index <- if (is.null(items)) {
+    list(ids = seq_len(n_rows), at = seq_len(n_rows))
+  } else {
+    index_ids(items, "item", call)
+  }
+  source <- align_values(source, voters, "source", "voter", call)
+  list(
+    items = index$ids, owner = index$at, voters = voters,
+    source = names_of_owners(
+      source, seq_along(voters), voters, "source", "voter", call
+    )
+  )
+}
+
+# `cells` go voter after voter. Missing ones are not listed, unless an item has
+# several rows and they hold the place of a repeat.
+with_cells <- function(long, cells) {
+  n_rows <- length(long$owner)
+  repeated <- n_rows > length(long$items)
+  at <- if (repeated) seq_along(cells) else which(!is.na(cells))
+  long$item <- long$owner[(at - 1L) %% n_rows + 1L]
+  long$voter <- as.integer((at - 1L) %/% n_rows) + 1L
+  long$answer <- cells[at]
+  long
+}
+
+# A value for each of `ids`, from a vector in their order or named by them.
+align_values <- function(x, ids, arg, whose, call) {
+  check_values(x, arg, call)
+  if (is.null(x)) {
+    return(NULL)
+  }
+  labels <- if (!is.null(names(x))) as_label(ids)
+  if (is.null(labels) || identical(names(x), labels)) {
+    if (length(x) != length(ids)) {
+      expected <- sprintf("one value for each %s (%d)", whose, length(ids))
+      stop_argument(x, expected, arg, call)
+    }
+    return(unname(x))
+  }
+  check_unique_names(names(x), paste0("The values of `", arg, "`"), call)
+  check_known(names(x), labels, arg, whose, call)
+  unname(x[match(labels, names(x))])
+}
+
+refuse_roles <- function(roles, refused, form, call) {
+  given <- intersect(refused, names(roles))
+  if (length(given) > 0) {
+    stop_voteworth(
+      "{.arg {given}} can't be used with {form}.", "argument",
+      call = call
+    )
+  }
+}
+
+check_item_data <- function(item_data, n_rows, call) {
+  if (is.null(item_data)) {
+    return(NULL)
+  }
+  if (!is.data.frame(item_data) || nrow(item_data) != n_rows) {
+    expected <- sprintf("a data frame with a row for each item (%d)", n_rows)
+    stop_argument(item_data, expected, "item_data", call)
+  }
+  check_unique_names(names(item_data), "Item columns", call)
+  columns <- Map(check_values, item_data, names(item_data), list(call))
+  tibble::new_tibble(lapply(columns, unname), nrow = n_rows)
+}

@@ -1,0 +1,120 @@
+# Whether the labelled items look like a random sample of the panel.
+#
+# Nothing is known of an unlabelled item but its votes. So items are sorted into
+# sets by their votes, such as the quarter on which voters agree least, and each
+# set should hold its fair share of the labels.
+
+# The chance that random labels are taken for selected ones.
+label_test_level <- 0.01
+# A smaller excess, as a share of the labels, moves no figure that matters.
+min_label_excess <- 0.02
+# Of the labelled items, and of the others. More would add time and no power.
+max_tested_items <- 5000
+
+selected_gold_note <-
+  "The labelled items don't look like a random sample, which this assumes."
+
+# That note, or NULL where the labels look random.
+label_sample_note <- function(panel) {
+  if (!is.null(test_label_sample(panel))) selected_gold_note
+}
+
+# NULL if the labels look random within each `slice` (an integer for each item).
+# Otherwise `differs`, what the labelled items differ in, and the `slices` in
+# which that shows.
+test_label_sample <- function(panel, slice = rep(1L, length(panel$items))) {
+  if (!has_gold(panel) || !anyNA(panel$gold)) {
+    return(NULL)
+  }
+  tested <- split(seq_along(slice), is.na(panel$gold))
+  at <- unlist(lapply(tested, thin_items, panel), use.names = FALSE)
+  unlabelled_share <- mean(is.na(panel$gold))
+  panel <- take_items(panel, at)
+  sets <- vote_sets(panel)
+  if (ncol(sets) == 0) {
+    return(NULL)
+  }
+  counts <- label_counts(sets, !is.na(panel$gold), slice[at], panel$group)
+  n_slices <- nrow(counts$excess)
+  level <- label_test_level / ncol(sets) / min(n_slices, 2)
+  surprise <- function(counts) {
+    # Thinning keeps the contrast with unlabelled items, and not their number.
+    contrast <- abs(counts$excess) / pmax(counts$pairs, 1e-9)
+    p <- label_p_values(counts)
+    replace(p, contrast * unlabelled_share < min_label_excess, 1)
+  }
+  within <- surprise(counts) * n_slices
+  overall <- surprise(lapply(counts, function(count) t(colSums(count))))
+  best <- pmin(apply(within, 2, min), overall)
+  if (min(best) >= level) {
+    return(NULL)
+  }
+  slices <- sort(unique(slice[at]))
+  if (min(overall) >= level) slices <- slices[apply(within, 1, min) < level]
+  list(differs = colnames(sets)[which.min(best)], slices = slices)
+}
+
+# At most max_tested_items of `items`, whatever the panel's order.
+thin_items <- function(items, panel) {
+  if (length(items) <= max_tested_items) {
+    return(items)
+  }
+  sorted <- items[order_values(panel$items[items])]
+  sorted[utils::head(fixed_shuffle(length(items)), max_tested_items)]
+}
+
+# A logical matrix of items by sets, each named for what defines it.
+vote_sets <- function(panel) {
+  features <- answer_kind(panel)$features(panel)
+  sets <- lapply(features, function(x) {
+    x[is.na(x)] <- -Inf
+    x <- signif(x, 10)
+    cuts <- stats::quantile(x, c(0.25, 0.5, 0.75), names = FALSE, type = 1)
+    # Where most items share the top value, all below it are one set.
+    cuts <- unique(pmin(cuts, max(x[x < max(x)], -Inf)))
+    outer(x, cuts, `<=`)
+  })
+  named <- rep(names(features), vapply(sets, ncol, 1L))
+  sets <- do.call(cbind, sets)
+  colnames(sets) <- named
+  sets[, colSums(sets) > 0, drop = FALSE]
+}
+
+# Matrices of slices by sets. A slice's smaller side, labelled or not, has `n`
+# items, and `expected` of them should be in the set. The labels there are
+# `excess` too many, with `variance` if drawn at random.
+label_counts <- function(sets, labelled, slice, group) {
+  slice <- match(slice, sort(unique(slice)))
+  size <- tabulate(slice)
+  rate <- as.vector(rowsum(1 * labelled, slice)) / size
+  within <- rowsum(1 * sets, slice) / size
+  terms <- (labelled - rate[slice]) * (sets - within[slice, , drop = FALSE])
+  pairs <- size * rate * (1 - rate)
+  variance <- pairs * within * (1 - within) * size / pmax(size - 1, 1)
+  if (!is.null(group)) {
+    # Labels may have been drawn a group at a time.
+    cell <- vctrs::vec_group_id(vctrs::data_frame(slice, group))
+    by_group <- rowsum(terms, cell)^2
+    variance <- pmax(variance, rowsum(by_group, slice[!duplicated(cell)]))
+  }
+  n <- size * pmin(rate, 1 - rate)
+  list(
+    n = n + 0 * within, pairs = pairs + 0 * within, variance = variance,
+    expected = n * (within * (rate <= 0.5) + (1 - within) * (rate > 0.5)),
+    excess = rowsum(terms, slice)
+  )
+}
+
+# Two-sided, from the binomial of the same mean and variance: a normal tail
+# would raise false alarms on few labels and rare sets.
+label_p_values <- function(counts) {
+  p <- share(counts$expected, counts$n)
+  scale <- share(counts$n * p * (1 - p), counts$variance)
+  n <- counts$n * scale
+  seen <- pmin(pmax((counts$expected + counts$excess) * scale, 0), n)
+  tail <- pmin(
+    stats::pbeta(p, seen, n - seen + 1),
+    stats::pbeta(p, seen + 1, n - seen, lower.tail = FALSE)
+  )
+  replace(pmin(2 * tail, 1), is.na(tail), 1)
+}
