@@ -136,7 +136,7 @@ held_out_text <- function(methods) {
 }
 
 hindsight_caption <- function(methods) {
-  if (any(methods$method %in% names(yardsticks))) {
+  if (any(methods$method %in% names(baselines))) {
     "A pick in hindsight is made on the scored items, which flatters it."
   }
 }

@@ -35,7 +35,7 @@ test_label_sample <- function(panel, slice = rep(1L, length(panel$items))) {
     return(NULL)
   }
   counts <- label_counts(sets, !is.na(panel$gold), slice[at], panel$group)
-  n_slices <- nrow(counts$excess)
+  n_slices <- nrow(counts$within$excess)
   level <- label_test_level / ncol(sets) / min(n_slices, 2)
   surprise <- function(counts) {
     # Thinning keeps the contrast with unlabelled items, and not their number.
@@ -43,8 +43,8 @@ test_label_sample <- function(panel, slice = rep(1L, length(panel$items))) {
     p <- label_p_values(counts)
     replace(p, contrast * unlabelled_share < min_label_excess, 1)
   }
-  within <- surprise(counts) * n_slices
-  overall <- surprise(lapply(counts, function(count) t(colSums(count))))
+  within <- surprise(counts$within) * n_slices
+  overall <- surprise(counts$overall)
   best <- pmin(apply(within, 2, min), overall)
   if (min(best) >= level) {
     return(NULL)
@@ -80,9 +80,10 @@ vote_sets <- function(panel) {
   sets[, colSums(sets) > 0, drop = FALSE]
 }
 
-# Matrices of slices by sets. A slice's smaller side, labelled or not, has `n`
-# items, and `expected` of them should be in the set. The labels there are
-# `excess` too many, with `variance` if drawn at random.
+# Matrices of slices by sets, `within` each slice and summed `overall`. A
+# slice's smaller side, labelled or not, has `n` items, and `expected` of them
+# should be in the set. The labels there are `excess` too many, with `variance`
+# if drawn at random.
 label_counts <- function(sets, labelled, slice, group) {
   slice <- match(slice, sort(unique(slice)))
   size <- tabulate(slice)
@@ -91,18 +92,21 @@ label_counts <- function(sets, labelled, slice, group) {
   terms <- (labelled - rate[slice]) * (sets - within[slice, , drop = FALSE])
   pairs <- size * rate * (1 - rate)
   variance <- pairs * within * (1 - within) * size / pmax(size - 1, 1)
-  if (!is.null(group)) {
-    # Labels may have been drawn a group at a time.
-    cell <- vctrs::vec_group_id(vctrs::data_frame(slice, group))
-    by_group <- rowsum(terms, cell)^2
-    variance <- pmax(variance, rowsum(by_group, slice[!duplicated(cell)]))
-  }
   n <- size * pmin(rate, 1 - rate)
-  list(
+  counts <- list(
     n = n + 0 * within, pairs = pairs + 0 * within, variance = variance,
     expected = n * (within * (rate <= 0.5) + (1 - within) * (rate > 0.5)),
     excess = rowsum(terms, slice)
   )
+  overall <- lapply(counts, function(count) t(colSums(count)))
+  if (!is.null(group)) {
+    # Labels may have been drawn a group at a time, across the slices too.
+    cell <- vctrs::vec_group_id(vctrs::data_frame(slice, group))
+    by_cell <- rowsum(rowsum(terms, cell)^2, slice[!duplicated(cell)])
+    counts$variance <- pmax(variance, by_cell)
+    overall$variance <- pmax(overall$variance, colSums(rowsum(terms, group)^2))
+  }
+  list(within = counts, overall = overall)
 }
 
 # Two-sided, from the binomial of the same mean and variance: a normal tail
