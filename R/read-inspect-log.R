@@ -29,14 +29,12 @@ read_inspect_log <- function(path, call) {
     run_id = dig_text(eval, "run_id"),
     model = dig_text(eval, "model"),
     scorers = dig_list(eval, "scorers"),
+    roles = dig_list(eval, "model_roles"),
+    keys = unique(unlist(lapply(log$samples[kept], \(x) names(x$scores)))),
     id = id[kept],
     epoch = epoch[kept],
     samples = log$samples[kept]
   )
-}
-
-as_number <- function(text) {
-  suppressWarnings(as.numeric(text))
 }
 
 # Newer vitals logs call the task "<name>/<model>/<hash>".
@@ -76,77 +74,27 @@ read_eval_archive <- function(path, call) {
   )
 }
 
-slim_sample <- function(sample) {
-  target <- clean_text(unlist(dig(sample, "target")))
-  scores <- dig_list(sample, "scores")
-  if (length(scores) == 0 && length(dig_list(sample, "score")) > 0) {
-    scores <- list(score = sample[["score"]])
-  }
-  withdrawn <- length(dig(sample, "invalidation")) > 0
-  list(
-    id = dig(sample, "id"),
-    epoch = dig(sample, "epoch"),
-    content = fingerprint(
-      input_text(dig(sample, "input")), dig(sample, "choices"), target
-    ),
-    gold = inspect_gold(target, length(dig(sample, "choices")) > 0),
-    output = if (!withdrawn) output_text(sample),
-    scores = if (!withdrawn && is_named(scores)) lapply(scores, slim_score),
-    judges = judge_models(dig_list(sample, "events")),
-    limited = length(dig(sample, "limit")) > 0
+sample_rows <- function(log) {
+  vctrs::data_frame(
+    path = log$path, task = log$task, model = log$model, id = log$id,
+    epoch = log$epoch, content = each_text(log$samples, "content")
   )
 }
 
-# Several targets are all required in multiple choice, and else alternatives.
-inspect_gold <- function(target, multiple_choice) {
-  if (multiple_choice && length(target) > 1) {
-    paste(sort(target, method = "radix"), collapse = ", ")
-  } else {
-    target[1]
-  }
+# A scorer's grades: one column, or one for each name if its value is an object.
+grade_columns <- function(log, key) {
+  values <- lapply(log$samples, function(sample) {
+    dig(sample, "scores", key, "values") %||% NA_character_
+  })
+  parts <- unique(unlist(lapply(values, names)))
+  set_names(
+    lapply(parts %||% 1, function(part) unname(vapply(values, `[`, "", part))),
+    if (is.null(parts)) key else paste0(key, "/", parts)
+  )
 }
 
-# Messages carry random ids, so only their content identifies an input.
-input_text <- function(input) {
-  if (is.list(input)) lapply(input, dig, "content") else input
-}
-
-output_text <- function(sample) {
-  content <- dig(sample, "output", "choices", 1, "message", "content")
-  if (is.list(content)) {
-    parts <- each_text(content, "text")
-    content <- paste(parts[!is.na(parts)], collapse = "\n")
-  }
-  text <- dig_text(sample, "output", "completion") %|% scalar_text(content)
-  attached_text(text, sample)
-}
-
-attached_text <- function(text, sample) {
-  if (is.na(text) || !startsWith(text, "attachment://")) {
-    return(text)
-  }
-  dig_text(sample, "attachments", sub("attachment://", "", text, fixed = TRUE))
-}
-
-# `values` has one grade, or one for each name of an object.
-slim_score <- function(score) {
-  value <- dig(score, "value")
-  values <- if (is_json_object(value) && length(value) > 0) {
-    vapply(value, value_text, "")
-  } else {
-    value_text(value)
-  }
-  # Before Inspect 0.3.245 a judge's unreadable reply was graded incorrect.
-  unreadable <- grepl("^Grade not found", dig_text(score, "explanation"))
-  values[unreadable | values %in% c("NA", "NaN", "Infinity", "-Infinity")] <- NA
-  list(values = values, answer = dig_text(score, "answer"))
-}
-
-# The models that were called once scoring had begun.
-judge_models <- function(events) {
-  event <- each_text(events, "event")
-  scoring <- cumsum(
-    event %in% c("step", "span_begin") & each_text(events, "type") %in% "scorer"
-  ) > 0
-  unique(each_text(events[scoring & event %in% "model"], "model"))
+# vitals writes "solver (model)" and "scorer (judge)".
+model_in_brackets <- function(name) {
+  pattern <- "^.* \\(([^()]+)\\)$"
+  ifelse(grepl(pattern, name), sub(pattern, "\\1", name), NA_character_)
 }

@@ -10,44 +10,62 @@ inspect_scorer_votes <- function(logs, call) {
   log <- vctrs::vec_group_id(rows$path)
   rows$output_id <- paste(sample, rows$epoch)
   run <- number_runs(split(rows, log), each_text(logs, "model"), graded_apart)
-  writer <- number_names(rows$model, run[log], "run")
-  writer <- number_names(writer, rows$epoch, "epoch")
+  rows$system <- number_names(rows$model, run[log], "run")
+  writer <- number_names(rows$system, rows$epoch, "epoch")
   several <- any(varies_within(writer, sample))
   votes <- new_long_table(
     item = if (several) paste0(sample, "/", writer) else sample,
     voter = rows$voter,
     answer = common_grades(rows$grade, rows$voter),
     source = rows$source,
-    group = if (several) sample
+    group = if (several) sample,
+    system = rows$system, task = rows$task, score = grade_number(rows$grade)
   )
-  inform_read(votes, "scorers that failed or gave no readable grade")
+  # A scorer that is in several logs of the same outputs votes once.
+  once <- occurrence(votes$item, votes$voter) == 1
+  votes <- votes[once, ]
+  inform_read(votes, "scorers that failed or gave no readable grade", c(
+    i = if (!all(once)) {
+      "Grades that {first_few(unique(rows$voter[!once]))} gave the same outputs
+       in several logs count once."
+    },
+    i = if (any(rows$edited)) {
+      "Took {count_of(sum(rows$edited[once]), 'grade')} as edited by hand."
+    }
+  ))
   votes
 }
 
-# Two logs of a model show the same outputs only if the text agrees and other
-# scorers graded it, as after scoring a run again.
+# Two logs of a model show the same outputs, as after scoring a run again, only
+# if they differ in their scorers and agree in the text and every shared grade.
 graded_apart <- function(a, b) {
-  shared <- match(a$output_id, b$output_id)
-  any(!is.na(shared)) && (
-    any(a$voter %in% b$voter) || any(a$output != b$output[shared], na.rm = TRUE)
+  output <- match(a$output_id, b$output_id)
+  vote <- match(paste(a$output_id, a$voter), paste(b$output_id, b$voter))
+  regraded <- !is.na(vote) & paste(a$grade) != paste(b$grade[vote])
+  any(!is.na(output)) && (
+    setequal(a$voter, b$voter) || any(regraded) ||
+      any(a$output != b$output[output], na.rm = TRUE)
   )
 }
 
 scorer_rows <- function(log, call) {
-  judges <- scorer_judges(log)
-  check_not_combined(log, judges, call)
+  grades <- lapply(set_names(log$keys), grade_columns, log = log)
+  judges <- Map(scorer_judges, log$keys, lengths(grades), list(log))
+  check_not_combined(log, judges[log$chosen], call)
   warn_if_scorer_silent(log)
   rows <- sample_rows(log)
-  rows$output <- vapply(log$samples, function(sample) {
-    fingerprint(sample$output)
-  }, "")
-  source <- vapply(judges, function(judge) {
-    if (length(judge) == 1) judge else NA_character_
-  }, "")
+  rows$output <- vapply(log$samples, \(sample) fingerprint(sample$output), "")
+  source <- vapply(judges, \(x) if (length(x) == 1) x else NA_character_, "")
   by_judge <- judged_names(source)
-  rows <- vctrs::vec_rbind(!!!lapply(log$keys, function(key) {
-    rows$source <- source[[key]]
-    grade_rows(rows, log$samples, key, by_judge[[key]])
+  rows <- vctrs::vec_rbind(!!!lapply(log$chosen, function(key) {
+    voter <- rep(names(grades[[key]]), each = nrow(rows))
+    edited <- each_text(log$samples, "scores", key, "edited") %in% "true"
+    vctrs::data_frame(
+      vctrs::vec_rep(cbind(rows, edited), length(grades[[key]])),
+      voter = voter, source = source[[key]],
+      judge = paste0(by_judge[[key]], substring(voter, nchar(key) + 1)),
+      grade = unlist(grades[[key]], use.names = FALSE)
+    )
   }))
   rows[order(match(rows$id, log$id), rows$epoch), ]
 }
@@ -61,75 +79,49 @@ judged_names <- function(source) {
 }
 
 warn_if_scorer_silent <- function(log) {
-  keys <- scorer_keys(log)
-  if (length(log$scorers) > length(keys)) {
+  listed <- scorer_keys(each_text(log$scorers, "name"))
+  if (length(listed) > length(log$keys)) {
     warn_voteworth(
-      "{first_few(setdiff(listed_scorers(log), keys))} in
-       {first_few(basename(log$path))} graded no sample, so cast no vote.",
+      "{first_few(setdiff(listed, log$keys))} in {list_files(log$path)} graded
+       no sample, so cast no vote.",
       "silent_scorer"
     )
   }
 }
 
-# A repeated scorer's key is its name and a count of those before it.
-listed_scorers <- function(log) {
-  name <- sub(".*/", "", each_text(log$scorers, "name"))
-  paste0(name, sub("^0$", "", occurrence(name) - 1))
-}
-
-# A scorer whose value is an object is a voter for each name in it.
-grade_rows <- function(rows, samples, key, judge) {
-  values <- lapply(samples, function(sample) {
-    dig(sample, "scores", key, "values") %||% NA_character_
+# The judge models behind a scorer that logs `n_grades` grades a sample. There
+# are several only if it combines them.
+scorer_judges <- function(key, n_grades, log) {
+  listed <- scorer_keys(each_text(log$scorers, "name"))
+  options <- dig(log$scorers[listed == key], 1, "options")
+  named <- model_names(dig(options, "model"))
+  called <- lapply(log$samples, function(sample) {
+    judges <- if (length(log$keys) == 1) sample$judges else sample$judges[key]
+    unique(unlist(judges, use.names = FALSE))
   })
-  parts <- unique(unlist(lapply(values, names)))
-  suffixes <- if (is.null(parts)) "" else paste0("/", parts)
-  vctrs::vec_rbind(!!!unname(Map(function(suffix, part) {
-    rows$voter <- paste0(key, suffix)
-    rows$judge <- paste0(judge, suffix)
-    rows$grade <- vapply(values, function(value) unname(value[part]), "")
-    rows
-  }, suffixes, parts %||% 1)))
+  called <- called[[which.max(lengths(called))]]
+  if (length(named) > 1 || length(called) > n_grades) {
+    return(c(named, called))
+  }
+  role <- dig_text(options, "model_role") %|%
+    if (startsWith(key, "model_graded")) "grader" else NA_character_
+  judges <- c(
+    model_in_brackets(key), named, if (length(called) == 1) called,
+    model_names(log$roles[[role]])
+  )
+  judges[!is.na(judges)][1]
 }
 
-# The judge models behind each scorer, as far as the log tells.
-scorer_judges <- function(log) {
-  keys <- scorer_keys(log)
-  listed <- listed_scorers(log)
-  lapply(set_names(keys), function(key) {
-    model <- dig(log$scorers[listed == key], 1, "options", "model")
-    models <- if (is_json_array(model)) model else list(model)
-    judges <- each_text(models) %|% each_text(models, "model")
-    if (length(judges) < 2 && length(keys) == 1) {
-      judges <- c(judges, called_judges(log))
-    }
-    if (length(models) > 1) {
-      return(judges)
-    }
-    judges <- setdiff(judges, NA)
-    named <- setdiff(model_in_brackets(key), NA)
-    if (length(judges) > 0 && length(named) == 0) judges[1] else named
-  })
-}
-
-# The most judge models that graded any one sample.
-called_judges <- function(log) {
-  judges <- lapply(log$samples, `[[`, "judges")
-  judges[[which.max(lengths(judges))]]
+# A model is logged as its name or as an object, alone or in an array.
+model_names <- function(model) {
+  models <- if (is_json_array(model)) model else list(model)
+  each_text(models) %|% each_text(models, "model")
 }
 
 check_not_combined <- function(log, judges, call) {
   combined <- names(judges)[
     lengths(judges) > 1 | grepl("^multi_scorer[0-9]*$", names(judges))
   ]
-  parts <- lapply(log$samples, function(sample) {
-    sum(lengths(lapply(sample$scores, `[[`, "values")))
-  })
-  more_judges <- length(called_judges(log)) > max(unlist(parts))
-  if (length(combined) == 0 && more_judges) {
-    combined <- names(judges)
-  }
-  combined <- intersect(combined, log$keys)
   if (length(combined) == 0) {
     return(invisible())
   }
@@ -139,30 +131,21 @@ check_not_combined <- function(log, judges, call) {
     i = "To log each vote, give the task a list with one scorer a judge, and
          grade the log again with {.code inspect score}."
   )
-  if (length(log$keys) == 1) {
+  if (length(judges) == 1) {
     stop_file(log$path, problem, "combined_score", call)
   }
   warn_voteworth(
-    c("A voter in {first_few(basename(log$path))} is a panel.", problem),
+    c("A voter in {list_files(log$path)} is a panel.", problem),
     "combined_score"
   )
 }
 
-# The letter that Inspect counts the same as `grade`, or NA.
-letter_grade <- function(grade) {
-  letters <- c(
-    c = "C", "1" = "C", true = "C", yes = "C", p = "P", "0.5" = "P",
-    i = "I", "0" = "I", false = "I", no = "I"
-  )
-  unname(letters[match(tolower(grade), names(letters))])
-}
-
 # Scorers spell one verdict in several ways. A scale such as 1 to 5 stays.
 common_grades <- function(grade, voter) {
-  letter <- letter_grade(grade)
-  own_scale <- voter %in% voter[is.na(letter) & !grade %in% c(NA, "N")]
-  convert <- !own_scale & !is.na(letter)
-  mixed <- any(varies_within(tolower(grade[convert]), letter[convert]))
+  letter <- c("I", "P", "C")[match(grade_number(grade), c(0, 0.5, 1))]
+  own_scale <- voter %in% voter[is.na(letter) & !is.na(grade)]
+  convert <- !own_scale & !grade %in% c(NA, "N")
+  mixed <- any(varies_within(fold_label(grade[convert]), letter[convert]))
   if (mixed || any(grade %in% c("C", "I"))) {
     grade[convert] <- letter[convert]
   }

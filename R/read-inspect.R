@@ -10,17 +10,35 @@
 #' their source. A sample that failed before it had an answer, or that was
 #' invalidated, is an abstention.
 #'
-#' Of several accepted targets the first is the gold. A warning tells you when
-#' comparing answers with the gold doesn't give the log's own grades, as with
-#' free text; [cluster_answers()] is the remedy.
+#' Of several accepted targets the first is the gold. Where logs shuffle the
+#' choices, letters follow the order in the first log, so that models agree when
+#' they pick the same text. Votes are checked against the first scorer that
+#' stores answers.
+#'
+#' @section Checks against the log's scores:
+#' Where models are the voters, an answer that the log marks right is written as
+#' the gold if it is an accepted target but for case, outer punctuation or the
+#' format of a number. If a log ignores such differences, wrong answers that
+#' differ in no other way are written alike too.
+#'
+#' Each vote is then right or wrong, and that is compared with its score in the
+#' log. You get a warning if the two differ, as they do with free text, for
+#' which [cluster_answers()] is the remedy. You also get one if they can't be
+#' compared, because the log lacks either the gold or the scores. Scores other
+#' than 0 and 1 are kept in the column `score`.
 #'
 #' @section Scorers as voters:
-#' An item is one output: a sample, from one model, in one epoch. The outputs of
-#' a sample form a group. The answer is the scorer's grade, and there is no
+#' An item is one output: a sample, from one model, in one epoch. That model is
+#' the item's `system`, and the outputs of a sample form a group. There is no
 #' gold, as the target says nothing of whether a grade is right. A judge that
-#' crashed or gave no readable grade abstains. Where scorers mix `C` and `I`, 1
-#' and 0, true and false or yes and no, all are read as `C` and `I`. Where logs
-#' have different judges behind one scorer's name, each judge is a voter.
+#' crashed or gave no readable grade abstains, unless a person has edited the
+#' grade. Where logs have different judges behind one scorer's name, such as in
+#' the model role `grader`, each judge is a voter.
+#'
+#' The answer is the scorer's grade, and a number keeps all its digits. Where
+#' scorers mix `C` and `I`, 1 and 0, true and false or yes and no, all are read
+#' as `C` and `I`. The column `score` has every grade as the number that Inspect
+#' counts it as, for `vote_panel(votes, answer = score, scale = "score")`.
 #'
 #' `multi_scorer()`, and a model-graded scorer with a list of models, log only
 #' their combined grade. List each judge as a scorer of its own.
@@ -33,7 +51,7 @@
 #'
 #' @section Limits:
 #' A `.json` log, or one sample of an `.eval` log, may unpack to 1 GB, and a
-#' whole `.eval` log to 20 GB. JSON may nest 200 levels deep.
+#' whole `.eval` log to 20 GB. JSON may nest 126 levels deep.
 #'
 #' @param paths Paths of logs, or of folders to search for them, as a character
 #'   vector.
@@ -42,7 +60,8 @@
 #'   for models, the one whose answers to take. `NULL` means all.
 #' @param answer For models, `"scorer"` takes the answer that the scorer
 #'   extracted, and `"output"` the model's whole output.
-#' @returns The long table: see [read_votes()].
+#' @returns The long table (see [read_votes()]) with the column `task`, and for
+#'   scorers `system` and `score`.
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' logs <- system.file("extdata", "inspect", package = "voteworth")
@@ -56,7 +75,7 @@ read_inspect <- function(paths, voters = c("models", "scorers"), scorer = NULL,
   voters <- match_choice(voters, c("models", "scorers"))
   answer <- match_choice(answer, c("scorer", "output"))
   logs <- current_logs(read_inspect_logs(files, call))
-  if (voters == "scorers" || answer == "scorer") {
+  if (voters == "scorers" || answer == "scorer" || !is.null(scorer)) {
     logs <- scored_logs(logs, scorer, call)
   }
   warn_if_unfinished(logs)
@@ -85,33 +104,8 @@ read_inspect_logs <- function(files, call) {
       "Passed over files that aren't logs: {first_few(passed_over)}.", "skipped"
     )
   }
-  drop_logs(logs[!foreign], "samples", call, function(log) {
-    length(log$samples) > 0
-  })
-}
-
-list_logs <- function(logs) {
-  first_few(basename(each_text(logs, "path")))
-}
-
-# Keeps the logs that have `what`, and stops if none has.
-drop_logs <- function(logs, what, call, has) {
-  kept <- vapply(logs, has, NA)
-  if (!any(kept)) {
-    stop_file(logs[[1]]$path, c(
-      x = "It has no {what}.",
-      i = if (what == "scores") {
-        "Score it with {.code inspect score}, or read the models' whole outputs
-         with {.code answer = \"output\"}."
-      }
-    ), "no_votes", call)
-  }
-  if (!all(kept)) {
-    warn_voteworth(
-      "Left out logs with no {what}: {list_logs(logs[!kept])}.", "skipped"
-    )
-  }
-  logs[kept]
+  logs <- logs[!foreign]
+  keep_logs(logs, lengths(lapply(logs, `[[`, "id")) > 0, "samples", call)
 }
 
 # Without copies, and without unfinished runs that a later log took up again.
@@ -133,31 +127,26 @@ current_logs <- function(logs) {
   if (any(retried | copied)) {
     inform_voteworth(
       "Passed over logs that were retried or are copies:
-       {list_logs(logs[retried | copied])}.",
+       {list_files(field('path')[retried | copied])}.",
       "skipped"
     )
   }
   logs[!(retried | copied)]
 }
 
-scorer_keys <- function(log) {
-  unique(unlist(lapply(log$samples, function(sample) names(sample$scores))))
-}
-
-# Each log gets the `keys` of the scorers to read.
+# Each log gets the keys of the scorers to read, as `chosen`.
 scored_logs <- function(logs, scorer, call) {
-  logs <- lapply(logs, function(log) c(log, list(keys = scorer_keys(log))))
-  logs <- drop_logs(logs, "scores", call, function(log) length(log$keys) > 0)
-  if (is.null(scorer)) {
-    return(logs)
+  keys <- lapply(logs, `[[`, "keys")
+  hint <- "Score it with {.code inspect score}, or read the models' whole
+           outputs with {.code answer = \"output\"}."
+  if (!is.null(scorer) && any(lengths(keys) > 0)) {
+    known <- unique(unlist(keys))
+    scorer <- match_choice(scorer, known, multiple = TRUE, call = call)
+    keys <- lapply(keys, intersect, scorer)
   }
-  known <- unique(unlist(lapply(logs, `[[`, "keys")))
-  scorer <- match_choice(scorer, known, multiple = TRUE, call = call)
-  logs <- lapply(logs, function(log) {
-    log$keys <- intersect(log$keys, scorer)
-    log
-  })
-  drop_logs(logs, "such scorer", call, function(log) length(log$keys) > 0)
+  logs <- Map(function(log, keys) c(log, list(chosen = keys)), logs, keys)
+  what <- if (is.null(scorer)) "scores" else "scores by that scorer"
+  keep_logs(logs, lengths(keys) > 0, what, call, hint)
 }
 
 warn_if_unfinished <- function(logs) {
@@ -167,82 +156,8 @@ warn_if_unfinished <- function(logs) {
     warn_voteworth(
       "Samples may be missing from logs with the status
        {first_few(unique(status[unfinished]))}:
-       {list_logs(logs[unfinished])}.",
+       {list_files(each_text(logs, 'path')[unfinished])}.",
       "unfinished"
     )
   }
-}
-
-sample_rows <- function(log) {
-  vctrs::data_frame(
-    path = log$path, task = log$task, model = log$model, id = log$id,
-    epoch = log$epoch, content = each_text(log$samples, "content")
-  )
-}
-
-# vitals writes "solver (model)" and "scorer (judge)".
-model_in_brackets <- function(name) {
-  pattern <- "^.* \\(([^()]+)\\)$"
-  ifelse(grepl(pattern, name), sub(pattern, "\\1", name), NA_character_)
-}
-
-inspect_model_votes <- function(logs, answer, call) {
-  rows <- vctrs::vec_rbind(!!!lapply(logs, model_rows, answer, call))
-  item <- name_items(rows, call)
-  voter <- name_model_runs(rows$model, item, rows$path)
-  votes <- new_long_table(
-    item, number_names(voter, rows$epoch, "epoch"), rows$answer,
-    gold = rows$gold, source = model_in_brackets(rows$model) %|% rows$model
-  )
-  inform_read(votes, "samples that failed or have no answer", c(
-    i = if (any(rows$limited)) {
-      "{count_of(sum(rows$limited), 'sample')} stopped at a limit."
-    }
-  ))
-  warn_if_apart(votes, "Run every model on the same samples and prompts.")
-  warn_if_grades_differ(votes, rows$correct)
-  votes
-}
-
-model_rows <- function(log, answer, call) {
-  rows <- sample_rows(log)
-  rows$gold <- each_text(log$samples, "gold")
-  rows$limited <- vapply(log$samples, `[[`, NA, "limited")
-  if (answer == "output") {
-    rows$answer <- each_text(log$samples, "output")
-    key <- scorer_keys(log)[1] %||% NA_character_
-  } else {
-    answers <- scorer_answers(log, call)
-    rows$answer <- Reduce(`%|%`, answers)
-    key <- names(answers)[1]
-  }
-  grade <- vapply(log$samples, function(sample) {
-    letter_grade(dig(sample, "scores", key, "values")[1] %||% NA)
-  }, "")
-  rows$correct <- ifelse(grade %in% c("C", "I"), grade == "C", NA)
-  rows
-}
-
-# The answers of the scorers that store any. They must not contradict.
-scorer_answers <- function(log, call) {
-  answers <- lapply(set_names(log$keys), function(key) {
-    clean_text(each_text(log$samples, "scores", key, "answer"))
-  })
-  answers <- Filter(function(x) !all(is.na(x)), answers)
-  if (length(answers) == 0) {
-    stop_file(log$path, c(
-      x = "Its scorers, {first_few(log$keys)}, store no answer.",
-      i = "Use {.code answer = \"output\"} for the models' whole outputs, or
-           {.code voters = \"scorers\"} for the grades."
-    ), "no_votes", call)
-  }
-  sample <- rep(seq_along(log$samples), length(answers))
-  if (any(varies_within(unlist(answers, use.names = FALSE), sample))) {
-    stop_file(log$path, c(
-      x = "The scorers {first_few(names(answers))} extract different answers.",
-      i = "Choose one with {.arg scorer}, or let them vote with
-           {.code voters = \"scorers\"}."
-    ), "ambiguous", call)
-  }
-  answers
 }

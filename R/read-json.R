@@ -123,7 +123,9 @@ scalar_text <- function(x) {
   } else if (is.logical(x)) {
     tolower(x)
   } else if (is.numeric(x)) {
-    sprintf("%.15g", x)
+    # The fewest digits that give the same number back.
+    text <- sprintf("%.*g", 15:17, as.double(x))
+    text[match(x, as.numeric(text), 3)]
   } else {
     NA_character_
   }

@@ -1,7 +1,12 @@
 # The tasks of a Label Studio export, in one shape, and their names.
 
 label_studio_tasks <- function(path, question, call) {
-  tasks <- unname(as_records(read_json_values(path, call)))
+  tasks <- if (grepl("[.][ct]sv([.]gz)?$", path, ignore.case = TRUE)) {
+    cells <- read_table_file(path, list(encoding = "UTF-8"), call)$cells
+    .mapply(function(...) Filter(nzchar, list(...)), cells, NULL)
+  } else {
+    unname(as_records(read_json_values(path, call)))
+  }
   has_any <- function(fields) {
     vapply(tasks, function(task) any(fields %in% names(task)), NA)
   }
@@ -9,7 +14,7 @@ label_studio_tasks <- function(path, question, call) {
     stop_file(path, c(x = "It holds no tasks."), "no_votes", call)
   }
   if (any(has_any("annotation_id")) && all(has_any("id"))) {
-    return(expand_json_min(tasks, question, path, call))
+    return(flat_tasks(tasks, question, path, call))
   }
   if (!all(has_any(c("annotations", "completions", "predictions")))) {
     stop_file(path, c(
@@ -21,27 +26,39 @@ label_studio_tasks <- function(path, question, call) {
   tasks
 }
 
-# JSON-MIN has a flat row an annotation, where questions look like data.
-expand_json_min <- function(rows, question, path, call) {
-  fields <- unique(unlist(lapply(rows, names)))
+# CSV and JSON-MIN have a row an annotation, where questions look like data.
+flat_tasks <- function(rows, question, path, call) {
+  fields <- setdiff(unlist(lapply(rows, names)), c(
+    "id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"
+  ))
   if (!isTRUE(question %in% fields)) {
     stop_file(path, c(
-      x = "It is a JSON-MIN export, which doesn't mark its questions.",
+      x = "It is a CSV or JSON-MIN export, which doesn't mark its questions.",
       i = "Set {.arg question} to one of {first_few(fields, 20)}."
     ), "ambiguous", call)
   }
   lapply(rows, function(row) {
-    value <- row[[question]]
-    value <- if (is_json_object(dig(value, 1))) value[[1]] else value
-    if (!is_json_object(value)) {
-      value <- list(choices = value)
-    }
-    result <- list(from_name = question, type = names(value)[1], value = value)
-    annotation <- list(completed_by = row[["annotator"]], result = list(result))
+    annotation <- list(
+      completed_by = row[["annotator"]],
+      result = lapply(flat_values(row[[question]], call), function(value) {
+        list(from_name = question, type = names(value)[1], value = value)
+      })
+    )
     list(
       id = row[["id"]], data = row, flat = TRUE,
       annotations = if (has_name(row, "annotation_id")) list(annotation)
     )
+  })
+}
+
+# A cell has one choice or text as it is, and anything else as JSON.
+flat_values <- function(cell, call) {
+  if (is_string(cell) && grepl("^(\\[[{\"]|\\{\"(choices|text)\":)", cell)) {
+    check_installed("jsonlite", "to read JSON.", call = call)
+    cell <- if (jsonlite::validate(cell)) jsonlite::parse_json(cell) else cell
+  }
+  lapply(if (is_json_array(cell)) cell else list(cell), function(value) {
+    if (is_json_object(value)) value else list(choices = value)
   })
 }
 

@@ -1,12 +1,13 @@
 #' Read votes from a Label Studio export
 #'
-#' Reads a JSON or JSON-MIN export. The tasks are the items, and the voters are
-#' the annotators, as `"user <id>"`, and the model versions that made
-#' predictions.
+#' Reads a JSON, JSON-MIN, CSV or TSV export. The tasks are the items, and the
+#' voters are the annotators, as `"user <id>"`, and the model versions that made
+#' predictions. Only JSON holds predictions and marks ground truth.
 #'
 #' An annotation marked as ground truth is the gold and not a vote. A skipped
 #' task is an abstention. Several choices are one answer, sorted and joined with
-#' commas. Spans and boxes can't be read, as they don't answer for a whole task.
+#' commas. A ranking is one answer too, such as `"best: b > a; worst: c"`. Spans
+#' and boxes can't be read, as they don't answer for a whole task.
 #'
 #' The ordinary export lists predictions by id only. To get their answers,
 #' create an export snapshot with predictions expanded.
@@ -19,7 +20,7 @@
 #' @param path The path of the export, or of a folder with a file a task, as a
 #'   string.
 #' @param question The `from_name` of the question to read, as a string. Needed
-#'   if there are several besides text areas, and for JSON-MIN.
+#'   if there are several besides text areas, and for every format but JSON.
 #' @param voters `"all"`, `"annotators"` or `"predictions"`.
 #' @param item The field of each task's data that names the item, as a string.
 #'   `NULL` takes the task's id, which differs between projects.
@@ -115,47 +116,6 @@ choose_question <- function(entries, question, path, call) {
     ), "ambiguous", call)
   }
   questions
-}
-
-# By id, as the other fields of a user are personal.
-annotator_name <- function(annotation) {
-  user <- dig(annotation, "completed_by")
-  paste("user", dig_text(user, "id") %|% scalar_text(user) %|% "unknown")
-}
-
-model_name <- function(prediction) {
-  dig_text(prediction, "model_version") %|% "unnamed model"
-}
-
-entry_rows <- function(found, name_voter, question) {
-  entries <- found$entries
-  is_set <- function(field) each_text(entries, field) %in% "true"
-  answer <- vapply(entries, entry_answer, "", question)
-  answer[is_set("was_cancelled") | is_set("skipped")] <- NA
-  vctrs::data_frame(
-    task = found$task,
-    voter = vapply(entries, name_voter, ""),
-    answer = answer,
-    is_gold = is_set("ground_truth"),
-    prompted = lengths(lapply(entries, dig, "parent_prediction")) > 0 |
-      lengths(lapply(entries, dig, "prediction")) > 0
-  )
-}
-
-entry_answer <- function(entry, question) {
-  results <- dig_list(entry, "result")
-  results <- results[each_text(results, "from_name") %in% question]
-  parts <- unlist(lapply(results, function(result) {
-    # Most types name their field, but not text areas and pairwise choices.
-    fields <- c(dig_text(result, "type"), "choices", "text", "selected")
-    value <- dig_list(result, "value")
-    value <- dig(value[intersect(tolower(fields), names(value))], 1)
-    # A taxonomy's choice is a path.
-    vapply(as.list(value), function(part) {
-      paste(each_text(as.list(part)), collapse = " > ")[!is.null(part)][1]
-    }, "")
-  }))
-  paste(sort(as.character(parts), method = "radix"), collapse = ", ")
 }
 
 ground_truth <- function(rows, path, call) {

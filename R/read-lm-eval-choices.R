@@ -5,16 +5,15 @@ other_option <- "(other)"
 
 is_likelihood <- function(response) {
   is.list(response) && length(response) == 2 &&
-    tolower(dig_text(response, 2)) %in% c("true", "false")
+    fold_label(dig_text(response, 2)) %in% c("true", "false")
 }
 
+# NULL where there is only one continuation to score.
 choice_answers <- function(lines, metric, config, path, call) {
   likelihoods <- lapply(lines, option_likelihoods)
   n_options <- lengths(likelihoods)
   if (all(n_options < 2)) {
-    stop_file(path, c(
-      x = "It scores one continuation a document, so no model chose an answer."
-    ), "no_votes", call)
+    return(NULL)
   }
   options <- Map(
     option_texts, lines, n_options,
@@ -24,19 +23,14 @@ choice_answers <- function(lines, metric, config, path, call) {
     likelihoods <- per_length(likelihoods, options, metric, path, call)
   }
   chosen <- vapply(likelihoods, function(x) c(which.max(x), NA)[1] - 1, 1)
-  correct <- logged_correct(lines, metric)
-  gold <- choice_gold(lines, options, chosen, correct)
-  if (all(is.na(correct))) {
-    warn_voteworth(
-      "{first_few(basename(path))} gives no gold, as it doesn't log {metric} as
-       right or wrong. See {.arg metric}.",
-      "no_gold"
-    )
-  }
+  scores <- line_scores(lines, metric)
+  score <- scores[[metric]] %||% NA
+  correct <- if (all(score %in% 0:1)) score == 1 else rep(NA, length(lines))
+  gold <- as.character(choice_gold(lines, options, chosen, correct))
   vctrs::data_frame(
-    answer = as.character(chosen),
-    gold = as.character(gold),
-    correct = correct,
+    line = seq_along(lines), repetition = 1, reduced = FALSE,
+    answer = as.character(chosen), gold = gold, accepted = as.list(gold),
+    correct = correct, scores = scores, target = NA_character_,
     options = vapply(options, function(x) {
       if (anyNA(x)) NA_character_ else fingerprint(x)
     }, "")
@@ -104,15 +98,30 @@ position_readings <- function(text) {
   number <- as_number(ifelse(grepl("^[0-9]+$", text), text, NA))
   list(
     zero = number, one = number - 1,
-    letter = match(tolower(trimws(text)), letters) - 1
+    letter = match(fold_label(trimws(text)), letters) - 1
   )
 }
 
-# One gold an item, from all files. Leaving it unknown where every voter was
-# wrong would drop the hardest items and raise every accuracy.
-complete_gold <- function(rows, item) {
-  known <- !is.na(rows$gold)
-  gold <- rows$gold[known][match(item, item[known])]
-  gold[is.na(gold) & item %in% item[rows$correct %in% FALSE]] <- other_option
-  gold
+# One gold an item, by preference from a voter who was right. Leaving it unknown
+# where every voter was wrong would drop the hardest items and raise every
+# accuracy.
+complete_gold <- function(rows) {
+  known <- intersect(order(!rows$correct), which(!is.na(rows$gold)))
+  gold <- rows$gold[known][match(rows$item, rows$item[known])]
+  is_choice <- is.na(rows$target)
+  missed <- rows$item[is_choice & rows$correct %in% FALSE]
+  replace(gold, is.na(gold) & rows$item %in% missed, other_option)
+}
+
+# The scores under `metric`, or under every metric if the file lacks that one.
+line_scores <- function(lines, metric) {
+  fields <- names(lines[[1]])
+  if (!metric %in% fields) {
+    metric <- each_text(dig_list(lines, 1, "metrics"))
+  }
+  if (length(metric) == 0) {
+    metric <- fields[!grepl("^(doc_id|target|filter|.*_hash)$", fields)]
+  }
+  grades <- lapply(set_names(metric), function(name) each_text(lines, name))
+  logged_scores(grades, length(lines))
 }

@@ -10,7 +10,10 @@
 #' run of a model is a further voter of the same source.
 #'
 #' Documents are joined by `doc_id`, and only if their content agrees. Where
-#' several tasks use the same ids, items are named `task/doc_id`.
+#' tasks use the same ids for other documents, options or targets, items are
+#' named `task/doc_id`, and the items of one document form a group. A task in
+#' which the model chooses nothing, such as one of perplexity, is left out with
+#' a warning.
 #'
 #' @section Multiple choice:
 #' The answer is the position of the most likely option, counted from 0. The
@@ -22,8 +25,10 @@
 #' The answer is the filtered response, and `[invalid]` is an abstention. Answer
 #' and target lose what the task's `exact_match` ignores, as the results file
 #' records it; without that file, a target that ends in `#### 42` is read as in
-#' GSM8K. A warning tells you if the result doesn't give the logged grades.
+#' GSM8K. Of a list of accepted answers the first is the gold, and a target that
+#' is a position stands for the text of that option.
 #'
+#' @inheritSection read_inspect Checks against the log's scores
 #' @inheritSection read_votes Limits
 #' @param paths Paths of samples files, or of folders to search for them, as a
 #'   character vector. Its names, if any, name the voters.
@@ -32,48 +37,74 @@
 #'   name their filters, which are then `"1"`, `"2"` and so on.
 #' @param metric How an option is chosen: by its log-likelihood (`"acc"`), or by
 #'   that per character (`"acc_norm"`) or per byte (`"acc_bytes"`).
-#' @returns The long table: see [read_votes()].
+#' @param repeats `TRUE` or `FALSE`: where a task generates several responses to
+#'   a document, whether each is a voter, with the model as its source. The
+#'   filter is then applied to each response, as the results file records it.
+#' @returns The long table (see [read_votes()]) with the column `task`.
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' read_lm_eval(system.file("extdata", "lm-eval", package = "voteworth"))
 #' @export
 read_lm_eval <- function(paths, filter = NULL,
-                         metric = c("acc", "acc_norm", "acc_bytes")) {
+                         metric = c("acc", "acc_norm", "acc_bytes"),
+                         repeats = FALSE) {
   call <- current_env()
   files <- find_files(paths, "[.]jsonl([.]gz)?$")
   if (!is.null(filter)) {
     check_string(filter)
   }
   metric <- match_choice(metric, c("acc", "acc_norm", "acc_bytes"))
-  rows <- vctrs::vec_rbind(!!!lapply(
-    cli::cli_progress_along(files$path, "Reading samples"),
-    function(i) lm_eval_rows(files$path[i], files$name[i], filter, metric, call)
-  ))
-  item <- name_items(rows, call)
+  check_flag(repeats)
+  logs <- lapply(cli::cli_progress_along(files$path, "Reading samples"), \(i) {
+    rows <- lm_eval_rows(files[i, ], filter, metric, repeats, call)
+    list(path = files$path[i], rows = rows)
+  })
+  logs <- keep_logs(
+    logs, lengths(lapply(logs, `[[`, "rows")) > 0, "answers", call,
+    "It scores one given text a document, so the model chose nothing."
+  )
+  lm_eval_votes(vctrs::vec_rbind(!!!lapply(logs, `[[`, "rows")), call)
+}
+
+lm_eval_votes <- function(rows, call) {
+  item <- name_items(rows, call, paste(rows$content, rows$options, rows$target))
   check_same_items(item, rows$doc_hash, rows$path, call)
   check_same_items(item, rows$options, rows$path, call)
-  gold <- complete_gold(rows, item)
-  votes <- new_long_table(
-    item, name_model_runs(rows$model, item, rows$path), rows$answer,
-    gold = gold, source = rows$model
+  rows$item <- item
+  rows$gold <- complete_gold(rows)
+  rows$voter <- number_names(
+    name_model_runs(rows$source, item, rows$path), rows$repetition, "repeat"
   )
+  document <- paste(rows$id, rows$content)
+  if (any(varies_within(item, document))) {
+    rows$group <- item[match(document, document)]
+  }
+  votes <- model_votes(rows)
   taken <- unique(rows$filter[!is.na(rows$other_filter)])
   inform_read(votes, "responses from which no answer was extracted", c(
     i = if (length(taken) > 0) {
       "Took the {.arg filter} {first_few(taken)}, not
        {first_few(setdiff(rows$other_filter, NA))}."
     },
-    i = if (any(gold %in% other_option)) {
+    i = if (other_option %in% rows$gold) {
       "The files don't say which option is right. Where no voter was, the gold
        is {.val {other_option}}."
     }
   ))
+  if (any(rows$reduced)) {
+    warn_voteworth(c(
+      "The filter reduces several responses to one vote in
+       {list_files(rows$path[rows$reduced])}.",
+      i = "To let each response vote, set {.code repeats = TRUE}."
+    ), "repeats")
+  }
   warn_if_apart(votes, "Run every model on the same task.")
-  warn_if_grades_differ(votes, rows$correct)
   votes
 }
 
-lm_eval_rows <- function(path, name, filter, metric, call) {
+# NULL for a task that has no answers.
+lm_eval_rows <- function(file, filter, metric, repeats, call) {
+  path <- file$path
   lines <- as_records(read_json_values(path, call))
   id <- each_text(lines, "doc_id")
   responses <- lapply(lines, dig_list, "filtered_resps")
@@ -86,32 +117,34 @@ lm_eval_rows <- function(path, name, filter, metric, call) {
     ), "format", call)
   }
   filters <- each_text(lines, "filter") %|% as.character(occurrence(id))
-  filter <- choose_filter(unique(filters), filter, call)
+  filter <- if (is.null(filter) || all(filters == "none")) {
+    filters[1]
+  } else {
+    match_choice(filter, unique(filters), call = call)
+  }
   kept <- which(filters == filter)
   kept <- kept[order(as_number(id[kept]))]
   lines <- lines[kept]
   run <- lm_eval_run(path, call)
   answers <- if (is_likelihood(responses[[1]][[1]])) {
     choice_answers(lines, metric, run$config, path, call)
-  } else {
-    generated_answers(lines, run$config, path, call)
+  } else if (!any(perplexity_metrics %in% names(lines[[1]]))) {
+    generated_answers(lines, run$config, filter, repeats, path, call)
   }
-  vctrs::data_frame(
-    path = path, task = run$task, model = if (nzchar(name)) name else run$model,
-    id = id[kept],
+  if (is.null(answers)) {
+    return(NULL)
+  }
+  documents <- vctrs::data_frame(
+    path = path, task = run$task, id = id[kept],
+    source = if (nzchar(file$name)) file$name else run$model,
     content = vapply(lines, function(line) fingerprint(dig(line, "doc")), ""),
     doc_hash = each_text(lines, "doc_hash"),
-    filter = filter, other_filter = setdiff(filters, filter)[1],
-    answers
+    filter = filter, other_filter = setdiff(filters, filter)[1]
   )
+  vctrs::data_frame(documents[answers$line, ], answers)
 }
 
-choose_filter <- function(filters, filter, call) {
-  if (is.null(filter) || identical(filters, "none")) {
-    return(filters[1])
-  }
-  match_choice(filter, filters, call = call)
-}
+perplexity_metrics <- c("word_perplexity", "byte_perplexity", "bits_per_byte")
 
 # The task, model and task settings, none of which the file itself holds.
 lm_eval_run <- function(path, call) {
@@ -131,58 +164,4 @@ lm_eval_run <- function(path, call) {
     model = dig_text(results, "model_name") %|% basename(folder),
     config = dig(results, "configs", parts[2])
   )
-}
-
-# TRUE or FALSE where `metric` is 0 or 1 on every line, and otherwise NA.
-logged_correct <- function(lines, metric) {
-  value <- each_text(lines, metric)
-  correct <- value %in% c("1", "true")
-  binary <- all(correct | value %in% c("0", "false"))
-  if (binary) correct else rep(NA, length(lines))
-}
-
-generated_answers <- function(lines, config, path, call) {
-  responses <- lapply(lines, function(line) unlist(line[["filtered_resps"]]))
-  if (any(lengths(responses) > 1)) {
-    stop_file(path, c(
-      x = "Its filter leaves several responses for a document.",
-      i = "Choose a {.arg filter} that leaves one."
-    ), "format", call)
-  }
-  answer <- each_text(responses)
-  answer[clean_text(answer) %in% "[invalid]"] <- NA
-  target <- vapply(lines, function(line) {
-    scalar_text(unlist(dig(line, "target"))[1])
-  }, "")
-  ignored <- exact_match_options(config, target)
-  vctrs::data_frame(
-    answer = drop_ignored(answer, ignored),
-    gold = drop_ignored(target, ignored),
-    correct = logged_correct(lines, "exact_match"),
-    options = NA_character_
-  )
-}
-
-exact_match_options <- function(config, target) {
-  metrics <- dig_list(config, "metric_list")
-  options <- dig(metrics[each_text(metrics, "metric") %in% "exact_match"], 1)
-  if (is.null(options) && all(grepl("#### ", target, fixed = TRUE))) {
-    return(list(regexes_to_ignore = list(",", "\\$", "(?s).*#### ", "\\.$")))
-  }
-  options
-}
-
-drop_ignored <- function(text, options) {
-  patterns <- c(
-    each_text(dig_list(options, "regexes_to_ignore")),
-    if (isTRUE(dig(options, "ignore_punctuation"))) "[[:punct:]]"
-  )
-  for (pattern in setdiff(patterns, NA)) {
-    # A pattern that only Python knows shows in the check against the grades.
-    text <- tryCatch(
-      gsub(pattern, "", text, perl = TRUE),
-      warning = function(cnd) text
-    )
-  }
-  if (isTRUE(dig(options, "ignore_case"))) tolower(text) else text
 }

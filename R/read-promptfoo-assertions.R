@@ -30,7 +30,8 @@ assertion_votes <- function(results, cells, path, call) {
   votes <- new_long_table(
     item, judge_names(rows, item), rows$answer,
     gold = cells$gold, source = rows$source,
-    group = if (any(varies_within(item, cells$group))) cells$group
+    group = if (any(varies_within(item, cells$group))) cells$group,
+    system = cells$writer, score = rows$score
   )
   lost <- sum(vapply(graded, attr, 1L, "unnamed"))
   inform_read(votes, "judges that crashed or gave no readable verdict", c(
@@ -88,12 +89,14 @@ judge_rows <- function(result) {
   rubric <- vapply(assertions[judged], function(assertion) {
     fingerprint(assertion[c("type", "value", "transform")])
   }, "")
+  answer <- vapply(grades[judged], judge_verdict, "", USE.NAMES = FALSE)
+  score <- as_number(each_text(grades[judged], "score"))
   rows <- vctrs::new_data_frame(list(
     judge = vapply(providers, provider_name, "") %|% "default grader",
     source = vapply(providers, provider_model, ""),
     metric = each_text(assertions[judged], "metric"),
     rubric = match(rubric, unique(rubric)),
-    answer = vapply(grades[judged], judge_verdict, "", USE.NAMES = FALSE)
+    answer = answer, score = replace(score, is.na(answer), NA)
   ))
   structure(rows, unnamed = sum(is.na(type)))
 }

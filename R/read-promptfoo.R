@@ -7,23 +7,30 @@
 #' An item is a test, named by its index, and the answer is the output. A voter
 #' is one provider with one prompt, and the provider is its source. A call that
 #' failed is an abstention. If every test was run equally often, as with
-#' `--repeat`, each repetition is a voter.
+#' `--repeat`, each repetition is a voter. Votes are checked against a test's
+#' `equals` assertion, or else against whether the test passed.
 #'
 #' @section Assertions as voters:
-#' An item is one output under one rubric, and the outputs of a test form a
-#' group. The voters are the judges of the model-graded assertions, such as
-#' `llm-rubric`, inside an `assert-set` or not, and the answers are `"pass"` and
-#' `"fail"`. A judge that crashed or whose reply couldn't be read abstains,
-#' though promptfoo logs a failure. With `weight: 0` promptfoo logs a pass, so
-#' the answer is whether the score reaches the threshold, or else 0.5.
+#' An item is one output under one rubric. The provider and prompt that wrote it
+#' are its `system`, and the outputs of a test form a group. The voters are the
+#' judges of the model-graded assertions, such as `llm-rubric`, inside an
+#' `assert-set` or not, and the answers are `"pass"` and `"fail"`. A judge that
+#' crashed or whose reply couldn't be read abstains, though promptfoo logs a
+#' failure. With `weight: 0` promptfoo logs a pass, so the answer is whether the
+#' score reaches the threshold, or else 0.5.
 #'
+#' The column `score` has each judge's score, for
+#' `vote_panel(votes, answer = score, scale = "score")`.
+#'
+#' @inheritSection read_inspect Checks against the log's scores
 #' @inheritSection read_votes Limits
 #' @param path The path of the results file, as a string.
 #' @param voters `"providers"` or `"assertions"`.
 #' @param gold The name of the test variable that holds the gold, as a string,
 #'   or `FALSE` for none. With `NULL`, the gold for providers is the value of a
 #'   test's `equals` assertion, if it has exactly one.
-#' @returns The long table: see [read_votes()].
+#' @returns The long table (see [read_votes()]), for assertions with the columns
+#'   `system` and `score`.
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' path <- system.file("extdata", "promptfoo.json", package = "voteworth")
@@ -44,7 +51,7 @@ read_promptfoo <- function(path, voters = c("providers", "assertions"),
   cells <- cells[cell_order, ]
   results <- results[cell_order]
   if (voters == "providers") {
-    provider_votes(results, cells, is.null(gold), path, call)
+    provider_votes(results, cells, gold, path, call)
   } else {
     assertion_votes(results, cells, path, call)
   }
@@ -70,88 +77,6 @@ promptfoo_results <- function(path, call) {
     ), "no_votes", call)
   }
   results
-}
-
-# A row a result: its place in promptfoo's grid, and the names for it.
-promptfoo_cells <- function(results) {
-  columns <- promptfoo_columns(results)
-  content <- vapply(results, function(result) {
-    test <- dig_list(result, "testCase")
-    fingerprint(
-      value_text(test_variables(result)), test[["description"]],
-      test[["assert"]]
-    )
-  }, "")
-  # Before version 3, a test is known by its variables alone.
-  position <- as_number(each_text(results, "testIdx"))
-  if (anyNA(position)) {
-    position <- vctrs::vec_group_id(vctrs::data_frame(
-      content = content,
-      repetition = occurrence(content, columns$column)
-    )) - 1
-  }
-  position <- as.vector(position)
-  tests <- tibble::tibble(position, content)[!duplicated(position), ]
-  tests <- tests[order(tests$position), ]
-  tests$repetition <- occurrence(tests$content)
-  tests$first <- tests$position[match(tests$content, tests$content)]
-  test <- tests[match(position, tests$position), ]
-  # Without variables, which can be stripped, equal tests can't be told.
-  has_variables <- all(lengths(lapply(results, test_variables)) > 0)
-  repeated <- has_variables && length(unique(table(tests$content))) == 1
-  vctrs::data_frame(
-    columns,
-    position = position,
-    test = as_label(if (repeated) test$first else position),
-    repetition = if (repeated) test$repetition else 1L,
-    group = as_label(if (has_variables) test$first else position)
-  )
-}
-
-test_variables <- function(result) {
-  variables <- dig(result, "testCase", "vars") %||% dig(result, "vars")
-  if (is_json_object(variables)) variables else list()
-}
-
-promptfoo_columns <- function(results) {
-  providers <- lapply(results, dig, "provider")
-  provider <- vapply(providers, provider_name, "")
-  prompt <- each_text(results, "prompt", "label") %|%
-    each_text(results, "prompt", "display") %|% ""
-  column <- as_number(each_text(results, "promptIdx"))
-  if (anyNA(column)) {
-    column <- as.vector(vctrs::vec_group_id(paste(provider, prompt)))
-  }
-  # A prompt without a label goes by its text, which makes a poor name.
-  long <- nchar(prompt) > 40 | grepl("[\n{]", prompt) | prompt == ""
-  number <- match(prompt, unique(prompt[order(column)]))
-  prompt[long] <- paste("prompt", number[long])
-  name <- ifelse(
-    varies_within(prompt, provider), paste0(provider, " / ", prompt), provider
-  )
-  name[is.na(provider)] <- prompt[is.na(provider)]
-  vctrs::data_frame(
-    column = column,
-    writer = number_names(name, column + 1, "column"),
-    source = vapply(providers, provider_model, "")
-  )
-}
-
-# The id of an HTTP provider is its address, which can hold a key.
-provider_id <- function(provider) {
-  id <- dig_text(provider, "id") %|% scalar_text(provider)
-  sub("(://)(?:[^/@]*@)?([^?#]*).*", "\\1\\2", id, perl = TRUE)
-}
-
-provider_name <- function(provider) {
-  dig_text(provider, "label") %|% provider_id(provider)
-}
-
-# One script or address can stand for many models, which only labels tell apart.
-provider_model <- function(provider) {
-  id <- provider_id(provider)
-  generic <- grepl("://|^(exec|python|golang|ruby):|^(https?|echo)$", id)
-  if (generic) provider_name(provider) else id
 }
 
 promptfoo_gold <- function(results, gold, voters, call) {
@@ -181,12 +106,18 @@ expected_output <- function(result) {
   if (grepl("^file://|\\{[{%]", value)) NA_character_ else value
 }
 
-call_failed <- function(results) {
-  each_text(results, "failureReason") %in% "2" |
-    !is.na(each_text(results, "response", "error"))
+# Whether an output passed its one `equals` assertion, or else all that it has.
+output_grade <- function(result) {
+  grades <- dig_list(result, "gradingResult", "componentResults")
+  equals <- grades[each_text(grades, "assertion", "type") %in% "equals"]
+  if (length(equals) == 1) {
+    dig_text(equals, 1, "score")
+  } else {
+    if (length(grades) > 0) dig_text(result, "success") else NA_character_
+  }
 }
 
-provider_votes <- function(results, cells, guessed_gold, path, call) {
+provider_votes <- function(results, cells, gold, path, call) {
   answer <- vapply(results, function(result) {
     value_text(dig(result, "response", "output"))
   }, "")
@@ -197,13 +128,17 @@ provider_votes <- function(results, cells, guessed_gold, path, call) {
       i = "Export it without {.envvar PROMPTFOO_STRIP_RESPONSE_OUTPUT}."
     ), "no_votes", call)
   }
-  votes <- new_long_table(
-    cells$test, number_names(cells$writer, cells$repetition, "repeat"), answer,
-    gold = cells$gold, source = cells$source,
-    group = if (any(cells$group != cells$test)) cells$group
-  )
+  # With `gold = FALSE` the user has asked for no accuracy.
+  grades <- if (!isFALSE(gold)) list(pass = vapply(results, output_grade, ""))
+  votes <- model_votes(vctrs::data_frame(
+    item = cells$test, answer = answer, gold = cells$gold,
+    source = cells$source, path = path,
+    voter = number_names(cells$writer, cells$repetition, "repeat"),
+    group = if (any(cells$group != cells$test)) cells$group,
+    scores = logged_scores(grades, length(results))
+  ))
   inform_read(votes, "calls that failed or gave no output", c(
-    i = if (guessed_gold && has_name(votes, "gold")) {
+    i = if (is.null(gold) && has_name(votes, "gold")) {
       "The gold is the value of each test's {.code equals} assertion."
     }
   ))

@@ -28,13 +28,11 @@ vitals_long_table <- function(data, call) {
   check_same_items(item, content, task, call)
   # A task that ran once has no epoch.
   epoch <- as.numeric(data[["epoch"]] %||% rep(1, nrow(data))) %|% 1
-  votes <- new_long_table(
-    item, number_names(task, epoch, "epoch"), answer,
-    gold = gold, source = task
-  )
-  grade <- letter_grade(as.character(data$score))
-  warn_if_grades_differ(votes, ifelse(grade == "P", NA, grade == "C"))
-  votes
+  model_votes(vctrs::data_frame(
+    item = item, answer = answer, gold = gold,
+    voter = number_names(task, epoch, "epoch"), source = task, path = task,
+    scores = logged_scores(list(score = as.character(data$score)), nrow(data))
+  ))
 }
 
 nested_text <- function(samples, column) {

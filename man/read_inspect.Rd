@@ -24,7 +24,8 @@ for models, the one whose answers to take. \code{NULL} means all.}
 extracted, and \code{"output"} the model's whole output.}
 }
 \value{
-The long table: see \code{\link[=read_votes]{read_votes()}}.
+The long table (see \code{\link[=read_votes]{read_votes()}}) with the column \code{task}, and for
+scorers \code{system} and \code{score}.
 }
 \description{
 Reads the \code{.eval} and \code{.json} logs of Inspect AI, and the logs of the R
@@ -38,19 +39,39 @@ voter, and so is each further run of it on the same samples; the model is
 their source. A sample that failed before it had an answer, or that was
 invalidated, is an abstention.
 
-Of several accepted targets the first is the gold. A warning tells you when
-comparing answers with the gold doesn't give the log's own grades, as with
-free text; \code{\link[=cluster_answers]{cluster_answers()}} is the remedy.
+Of several accepted targets the first is the gold. Where logs shuffle the
+choices, letters follow the order in the first log, so that models agree when
+they pick the same text. Votes are checked against the first scorer that
+stores answers.
+}
+
+\section{Checks against the log's scores}{
+
+Where models are the voters, an answer that the log marks right is written as
+the gold if it is an accepted target but for case, outer punctuation or the
+format of a number. If a log ignores such differences, wrong answers that
+differ in no other way are written alike too.
+
+Each vote is then right or wrong, and that is compared with its score in the
+log. You get a warning if the two differ, as they do with free text, for
+which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. You also get one if they can't be
+compared, because the log lacks either the gold or the scores. Scores other
+than 0 and 1 are kept in the column \code{score}.
 }
 
 \section{Scorers as voters}{
 
-An item is one output: a sample, from one model, in one epoch. The outputs of
-a sample form a group. The answer is the scorer's grade, and there is no
+An item is one output: a sample, from one model, in one epoch. That model is
+the item's \code{system}, and the outputs of a sample form a group. There is no
 gold, as the target says nothing of whether a grade is right. A judge that
-crashed or gave no readable grade abstains. Where scorers mix \code{C} and \code{I}, 1
-and 0, true and false or yes and no, all are read as \code{C} and \code{I}. Where logs
-have different judges behind one scorer's name, each judge is a voter.
+crashed or gave no readable grade abstains, unless a person has edited the
+grade. Where logs have different judges behind one scorer's name, such as in
+the model role \code{grader}, each judge is a voter.
+
+The answer is the scorer's grade, and a number keeps all its digits. Where
+scorers mix \code{C} and \code{I}, 1 and 0, true and false or yes and no, all are read
+as \code{C} and \code{I}. The column \code{score} has every grade as the number that Inspect
+counts it as, for \code{vote_panel(votes, answer = score, scale = "score")}.
 
 \code{multi_scorer()}, and a model-graded scorer with a list of models, log only
 their combined grade. List each judge as a scorer of its own.
@@ -67,7 +88,7 @@ once.
 \section{Limits}{
 
 A \code{.json} log, or one sample of an \code{.eval} log, may unpack to 1 GB, and a
-whole \code{.eval} log to 20 GB. JSON may nest 200 levels deep.
+whole \code{.eval} log to 20 GB. JSON may nest 126 levels deep.
 }
 
 \examples{

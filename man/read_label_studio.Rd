@@ -16,7 +16,7 @@ read_label_studio(
 string.}
 
 \item{question}{The \code{from_name} of the question to read, as a string. Needed
-if there are several besides text areas, and for JSON-MIN.}
+if there are several besides text areas, and for every format but JSON.}
 
 \item{voters}{\code{"all"}, \code{"annotators"} or \code{"predictions"}.}
 
@@ -27,14 +27,15 @@ if there are several besides text areas, and for JSON-MIN.}
 The long table: see \code{\link[=read_votes]{read_votes()}}.
 }
 \description{
-Reads a JSON or JSON-MIN export. The tasks are the items, and the voters are
-the annotators, as \code{"user <id>"}, and the model versions that made
-predictions.
+Reads a JSON, JSON-MIN, CSV or TSV export. The tasks are the items, and the
+voters are the annotators, as \code{"user <id>"}, and the model versions that made
+predictions. Only JSON holds predictions and marks ground truth.
 }
 \details{
 An annotation marked as ground truth is the gold and not a vote. A skipped
 task is an abstention. Several choices are one answer, sorted and joined with
-commas. Spans and boxes can't be read, as they don't answer for a whole task.
+commas. A ranking is one answer too, such as \code{"best: b > a; worst: c"}. Spans
+and boxes can't be read, as they don't answer for a whole task.
 
 The ordinary export lists predictions by id only. To get their answers,
 create an export snapshot with predictions expanded.

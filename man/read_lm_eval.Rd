@@ -4,7 +4,12 @@
 \alias{read_lm_eval}
 \title{Read votes from lm-evaluation-harness samples}
 \usage{
-read_lm_eval(paths, filter = NULL, metric = c("acc", "acc_norm", "acc_bytes"))
+read_lm_eval(
+  paths,
+  filter = NULL,
+  metric = c("acc", "acc_norm", "acc_bytes"),
+  repeats = FALSE
+)
 }
 \arguments{
 \item{paths}{Paths of samples files, or of folders to search for them, as a
@@ -16,9 +21,13 @@ name their filters, which are then \code{"1"}, \code{"2"} and so on.}
 
 \item{metric}{How an option is chosen: by its log-likelihood (\code{"acc"}), or by
 that per character (\code{"acc_norm"}) or per byte (\code{"acc_bytes"}).}
+
+\item{repeats}{\code{TRUE} or \code{FALSE}: where a task generates several responses to
+a document, whether each is a voter, with the model as its source. The
+filter is then applied to each response, as the results file records it.}
 }
 \value{
-The long table: see \code{\link[=read_votes]{read_votes()}}.
+The long table (see \code{\link[=read_votes]{read_votes()}}) with the column \code{task}.
 }
 \description{
 Reads the \verb{samples_<task>_<time>.jsonl} files that \code{lm_eval --log_samples}
@@ -32,7 +41,10 @@ file's folder. A file with another kind of name gives its own name. A second
 run of a model is a further voter of the same source.
 
 Documents are joined by \code{doc_id}, and only if their content agrees. Where
-several tasks use the same ids, items are named \code{task/doc_id}.
+tasks use the same ids for other documents, options or targets, items are
+named \code{task/doc_id}, and the items of one document form a group. A task in
+which the model chooses nothing, such as one of perplexity, is left out with
+a warning.
 }
 
 \section{Multiple choice}{
@@ -48,7 +60,22 @@ that was marked right, and \code{"(other)"} on items that no voter got right.
 The answer is the filtered response, and \verb{[invalid]} is an abstention. Answer
 and target lose what the task's \code{exact_match} ignores, as the results file
 records it; without that file, a target that ends in \verb{#### 42} is read as in
-GSM8K. A warning tells you if the result doesn't give the logged grades.
+GSM8K. Of a list of accepted answers the first is the gold, and a target that
+is a position stands for the text of that option.
+}
+
+\section{Checks against the log's scores}{
+
+Where models are the voters, an answer that the log marks right is written as
+the gold if it is an accepted target but for case, outer punctuation or the
+format of a number. If a log ignores such differences, wrong answers that
+differ in no other way are written alike too.
+
+Each vote is then right or wrong, and that is compared with its score in the
+log. You get a warning if the two differ, as they do with free text, for
+which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. You also get one if they can't be
+compared, because the log lacks either the gold or the scores. Scores other
+than 0 and 1 are kept in the column \code{score}.
 }
 
 \section{Limits}{

@@ -16,7 +16,8 @@ or \code{FALSE} for none. With \code{NULL}, the gold for providers is the value 
 test's \code{equals} assertion, if it has exactly one.}
 }
 \value{
-The long table: see \code{\link[=read_votes]{read_votes()}}.
+The long table (see \code{\link[=read_votes]{read_votes()}}), for assertions with the columns
+\code{system} and \code{score}.
 }
 \description{
 Reads the file that \verb{promptfoo eval -o results.json} writes, in any of its
@@ -27,17 +28,36 @@ three versions, or its \code{.jsonl} form.
 An item is a test, named by its index, and the answer is the output. A voter
 is one provider with one prompt, and the provider is its source. A call that
 failed is an abstention. If every test was run equally often, as with
-\verb{--repeat}, each repetition is a voter.
+\verb{--repeat}, each repetition is a voter. Votes are checked against a test's
+\code{equals} assertion, or else against whether the test passed.
 }
 
 \section{Assertions as voters}{
 
-An item is one output under one rubric, and the outputs of a test form a
-group. The voters are the judges of the model-graded assertions, such as
-\code{llm-rubric}, inside an \code{assert-set} or not, and the answers are \code{"pass"} and
-\code{"fail"}. A judge that crashed or whose reply couldn't be read abstains,
-though promptfoo logs a failure. With \code{weight: 0} promptfoo logs a pass, so
-the answer is whether the score reaches the threshold, or else 0.5.
+An item is one output under one rubric. The provider and prompt that wrote it
+are its \code{system}, and the outputs of a test form a group. The voters are the
+judges of the model-graded assertions, such as \code{llm-rubric}, inside an
+\code{assert-set} or not, and the answers are \code{"pass"} and \code{"fail"}. A judge that
+crashed or whose reply couldn't be read abstains, though promptfoo logs a
+failure. With \code{weight: 0} promptfoo logs a pass, so the answer is whether the
+score reaches the threshold, or else 0.5.
+
+The column \code{score} has each judge's score, for
+\code{vote_panel(votes, answer = score, scale = "score")}.
+}
+
+\section{Checks against the log's scores}{
+
+Where models are the voters, an answer that the log marks right is written as
+the gold if it is an accepted target but for case, outer punctuation or the
+format of a number. If a log ignores such differences, wrong answers that
+differ in no other way are written alike too.
+
+Each vote is then right or wrong, and that is compared with its score in the
+log. You get a warning if the two differ, as they do with free text, for
+which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. You also get one if they can't be
+compared, because the log lacks either the gold or the scores. Scores other
+than 0 and 1 are kept in the column \code{score}.
 }
 
 \section{Limits}{

@@ -35,13 +35,15 @@ test_that("models are the voters and the target is the gold", {
     voter = rep(c("example/large", "example/small"), each = 3),
     answer = c("Paris", "Canberra", "Ankara", "Paris", "Sydney", "Istanbul"),
     gold = rep(c("Paris", "Canberra", "Ankara"), 2),
-    source = voter
+    source = voter, task = "capitals"
   ))
 })
 
 test_that("scorers vote on outputs, without gold", {
   votes <- quiet(read_inspect(example_file("inspect"), voters = "scorers"))
-  expect_named(votes, c("item", "voter", "answer", "source", "group"))
+  expect_named(votes, c(
+    "item", "voter", "answer", "source", "group", "system", "task", "score"
+  ))
   sydney <- votes[votes$item == "2/example/small", ]
   expect_identical(sydney$answer, c("I", "C"))
   expect_identical(sydney$source, c("example/strict", "example/lenient"))
@@ -260,3 +262,129 @@ for (method in c(8, 93)) {
     expect_refusal(read(zip_bytes(c(a.txt = "text"), method)), "format")
   })
 }
+
+test_that("judges in the role of grader meet on the same outputs", {
+  folder <- log_fixture("grader-roles")
+  votes <- quiet(read_inspect(folder, "scorers", "model_graded_qa"))
+  expect_identical(unique(votes$item), c("1", "2", "3", "4"))
+  expect_identical(unique(votes$source), paste0("demo/judge-", letters[24:26]))
+  expect_setequal(ballots(votes), c("C C C I", "C I C I", "C I I I"))
+  with_match <- quiet(read_inspect(folder, "scorers"))
+  expect_identical(with_match[with_match$voter != "match", ], votes)
+  expect_identical(ballots(with_match)[["match"]], "C I I I")
+
+  without_events <- lapply(c("x", "y"), function(judge) {
+    roles <- list(model_roles = list(grader = list(model = judge)))
+    log_of(graded(1, match = "C", model_graded_qa = "I"), eval = roles)
+  })
+  expect_identical(
+    read_logs(without_events, "scorers")$source, c("match", "x", "y")
+  )
+})
+
+test_that("a grade that a person set is a vote", {
+  folder <- log_fixture("edited-grade")
+  expect_message(read_inspect(folder, "scorers"), "3 grades as edited")
+  votes <- quiet(read_inspect(folder, "scorers"))
+  expect_identical(unname(ballots(votes)), c("C C C I", "C I C I"))
+  commented <- list(value = "I", explanation = "Look again", history = list(
+    list(value = "I", explanation = "Grade not found"),
+    list(value = "UNCHANGED")
+  ))
+  log <- log_of(graded(1, a = commented, b = "C"))
+  expect_identical(read_logs(list(log), "scorers")$answer, c(NA, "C"))
+})
+
+test_that("partial scores and scores with several keys are reported", {
+  votes <- warned(
+    read_inspect(log_fixture("fractional-score")), "grades_differ",
+    "\"f1\".*0.25 by its votes.*0.85 in the log.*partial"
+  )
+  expect_equal(as.vector(tapply(votes$score, votes$voter, mean)), c(0.85, 0.5))
+  warned(
+    read_inspect(log_fixture("dictionary-score")), "grades_differ",
+    "rubric/correct"
+  )
+  keyed <- sample_of(1, value = list(style = 0.3, correct = TRUE))
+  expect_no_warning(read_logs(list(log_of(keyed))))
+})
+
+test_that("a right answer in another format is the gold", {
+  expect_accuracy(read_inspect(log_fixture("numeric-match")), c(1, 0.5), 4)
+  votes <- read_logs(list(log_of(
+    sample_of(1, "1.2346e+06", target = "$1,234,567"),
+    sample_of(2, "1.2346e+06", "I", target = "1234567"),
+    sample_of(3, "the nile.", target = list("Nile", "The Nile"))
+  )))
+  expect_identical(votes$answer, c("$1,234,567", "1.2346e+06", "Nile"))
+})
+
+test_that("a spelling doesn't tell right answers from wrong ones", {
+  answers <- c("(A)", "(A)", "-1", "1", "1/2", "12", ".5", "5", "x.", "X")
+  samples <- Map(
+    sample_of, 1:10, answers, rep(c("C", "I"), c(1, 9)),
+    target = rep(c("A", "B"), c(1, 9))
+  )
+  expect_identical(
+    read_logs(list(exec(log_of, !!!samples)))$answer,
+    c("A", "A", answers[3:8], "x.", "x.")
+  )
+})
+
+test_that("votes that can't be compared with the log are reported", {
+  read <- function(..., answer = "scorer") {
+    read_logs(list(log_of(sample_of(1, ...))), answer = answer)
+  }
+  warned(read(target = ""), "no_gold")
+  warned(read(value = "good"), "not_compared")
+  warned(read(scores = NULL, answer = "output"), "not_compared")
+  warned(read(value = "N"), "grades_differ")
+  warned(read(value = "P"), "grades_differ", "partial")
+  warned(read(output = NULL, answer = "output"), "grades_differ")
+})
+
+test_that("models agree by the text of shuffled choices", {
+  votes <- expect_accuracy(
+    read_inspect(log_fixture("shuffled-choices")), c(0.75, 0.5, 0.25), 4
+  )
+  expect_identical(camps(votes), c("3", "2+1", "2+1", "2+1"))
+
+  withr::local_seed(1)
+  picks <- replicate(4, sample(30, 2), simplify = FALSE)
+  logs <- lapply(seq_along(picks), function(i) {
+    order <- if (i == 1) 1:30 else sample(30)
+    mark <- function(x) c(LETTERS, 1:4)[sort(match(x, order))]
+    log_of(model = paste("model", i), sample_of(
+      1, toString(mark(picks[[i]])), "I",
+      choices = paste("option", order), target = mark(7)
+    ))
+  })
+  expect_identical(
+    read_logs(logs)$answer,
+    vapply(picks, function(x) toString(c(LETTERS, 1:4)[sort(x)]), "")
+  )
+  logs[[2]]$samples[[1]]$target <- "no letter"
+  expect_refusal(read_logs(logs), "items_differ")
+})
+
+test_that("numeric grades keep every digit", {
+  log <- log_of(graded(1, a = "?", b = 1, c = "P"), graded(2, a = 0, b = 7.5))
+  text <- sub("\"?\"", "0.30000000000000004", as_json(log), fixed = TRUE)
+  votes <- quiet(read_inspect(text_file(text), "scorers"))
+  expect_identical(votes$score, c(0.1 + 0.2, 1, 0.5, 0, 7.5, NA))
+  expect_identical(as.numeric(votes$answer[-3]), votes$score[-3])
+})
+
+test_that("judged outputs have their system, and their prompt as the group", {
+  votes <- quiet(read_inspect(example_file("leaderboard"), "scorers"))
+  items <- unique(votes[c("item", "system", "group", "task")])
+  expect_identical(anyDuplicated(items$item), 0L)
+  expect_identical(c(table(items$system, items$group)), rep(1L, 750))
+  gold <- utils::read.csv(example_file("leaderboard-gold.csv"))
+  expect_true(all(gold$item %in% items$item))
+
+  epochs <- log_of(sample_of(1), sample_of(1, epoch = 2))
+  votes <- read_logs(list(epochs), "scorers")
+  expect_identical(votes$item, c("1/m (epoch 1)", "1/m (epoch 2)"))
+  expect_identical(votes$system, c("m", "m"))
+})

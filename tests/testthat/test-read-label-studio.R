@@ -108,3 +108,32 @@ test_that("dependence and contradictions are reported", {
   other <- replace(task, "data", list(list(text = "other")))
   expect_refusal(read_tasks(list(task, other)), "items_differ")
 })
+
+test_that("only equal rankings agree", {
+  votes <- quiet(read_label_studio(log_fixture("ranker", "export.json")))
+  expect_identical(camps(votes), c("2+1", "1+1+1", "3", "2+1"))
+  expect_identical(votes$answer[4], "best: a > b; worst: c")
+  ranked <- answer_to("q", ranker = list(q = list("b", "c", "a")))
+  expect_identical(
+    read_tasks(list(task_of(1, annotation(1, ranked))))$answer, "b > c > a"
+  )
+})
+
+test_that("the CSV export is read once the question is named", {
+  skip_if_not_installed("readr")
+  path <- log_fixture("csv", "export.csv")
+  expect_refusal(read_label_studio(path), "ambiguous", "\"text\" and \"topic\"")
+  votes <- quiet(read_label_studio(path, "topic"))
+  expect_identical(camps(votes), c("2+1", "3", "2+1", "1+1"))
+  expect_identical(votes$answer[votes$item == "5"], NA_character_)
+  expect_identical(votes$answer[8:9], rep("food, service", 2))
+
+  cells <- c('"[{""rating"":4}]"', '"[{""taxonomy"":[[""x"",""y""]]}]"', "[1]")
+  path <- text_file(
+    "annotation_id\tannotator\tid\tq", paste(1:3, 1:3, 1, cells, sep = "\t"),
+    name = "export.tsv"
+  )
+  expect_identical(
+    quiet(read_label_studio(path, "q"))$answer, c("4", "x > y", "[1]")
+  )
+})

@@ -151,3 +151,90 @@ test_that("files without one answer a document are refused", {
   expect_refusal(read_samples(list(choice(0, -1, "0", 1))), "no_votes")
   expect_refusal(read_samples(list(generated(0, list("a", "b"), 1))), "format")
 })
+
+test_that("any metric is held against the votes", {
+  warned(
+    read_lm_eval(log_fixture("process-results")), "grades_differ",
+    "\"acc\".*0.25 by its votes.*0.75 in the log"
+  )
+  lines <- list(generated(0, "1200", 1)[1:4])
+  warned(read_samples(lines), "not_compared")
+  lines[[1]]$bleu <- 41.5
+  votes <- warned(read_samples(lines), "grades_differ", "partial")
+  expect_identical(votes$score, 41.5)
+})
+
+test_that("repeats are reported, and vote on request", {
+  folder <- log_fixture("repeats")
+  warned(read_lm_eval(folder), "repeats", "repeats = TRUE")
+  for (filter in c("first", "maj@3")) {
+    votes <- expect_no_warning(
+      quiet(read_lm_eval(folder, filter, repeats = TRUE))
+    )
+    expect_identical(unique(votes$source), c("demo/model-a", "demo/model-b"))
+    expect_identical(sort(unname(ballots(votes))), c(
+      "12 36 19 9", "12 36 21 9", "12 42 19 8",
+      "12 42 21 8", "12 42 21 8", "13 36 21 8"
+    ))
+  }
+  kept <- list(generated(0, list("1200", "12"), 1))
+  votes <- warned(read_samples(kept, repeats = TRUE), "not_compared")
+  expect_identical(votes$voter, c("m (repeat 1)", "m (repeat 2)"))
+  unknown <- list(generated(0, "1200", 1, resps = list(list("A: 1200", "B"))))
+  expect_refusal(read_samples(unknown, repeats = TRUE), "format", "results")
+})
+
+test_that("a regular expression picks the match and group that Python does", {
+  last <- list(regex_pattern = "(-?[$0-9.,]{2,})|(-?[0-9]+)", group_select = -1)
+  expect_identical(regex_answer("From 12 take 5", last), "5")
+  expect_identical(regex_answer("From 12 take 5", last[1]), "12")
+  expect_identical(regex_answer("a1 b2", list(regex_pattern = "b.")), "b2")
+  expect_identical(regex_answer(NA_character_, last), "[invalid]")
+})
+
+test_that("any of a list of answers is right", {
+  expect_accuracy(read_lm_eval(log_fixture("aliases")), c(0.75, 0.5), 4)
+  votes <- read_samples(list(
+    generated(0, "it's", 1, target = "['b', 'it\\'s']"),
+    generated(1, "c", 1, target = list("b", "c")),
+    generated(2, "d", 0, target = "b")
+  ))
+  expect_identical(votes$answer, c("b", "b", "d"))
+  literal <- read_samples(list(generated(0, "[1, 2]", 1, target = "[1, 2]")))
+  expect_identical(literal$gold, "[1, 2]")
+})
+
+test_that("a target that is a position stands for its option", {
+  expect_accuracy(read_lm_eval(log_fixture("choice-text")), c(0.75, 0.5), 4)
+  gold <- function(template, answer = "wrong") {
+    line <- generated(0, answer, answer == "y", target = "1")
+    line$doc <- list(a = "x", b = "y", all = list(text = c("x", "y")))
+    results <- list(configs = list(t = list(doc_to_choice = template)))
+    quiet(read_lm_eval(samples_file(list(line), results = results)))$gold
+  }
+  templates <- list(c("x", "y"), "{{['x', 'y']}}", "{{[a, b]}}", "{{all.text}}")
+  expect_identical(vapply(templates, gold, ""), rep("y", 4))
+  expect_identical(gold(NULL, "y"), "y")
+  expect_identical(gold(NULL), "1")
+})
+
+test_that("a task without answers is left out of a folder", {
+  folder <- log_fixture("several-tasks")
+  votes <- warned(read_lm_eval(folder), "skipped", "endings")
+  expect_accuracy(votes, c(5, 3) / 6, 6)
+  expect_identical(unique(votes$task), c("sums", "town"))
+  rolling <- generated(0, "-31.5", NULL, word_perplexity = list(-31.5, 9))
+  expect_refusal(read_samples(list(rolling)), "no_votes")
+})
+
+test_that("tasks that ask other things of one document are kept apart", {
+  votes <- expect_accuracy(
+    read_lm_eval(log_fixture("same-documents")), c(5, 3) / 6, 6
+  )
+  expect_identical(votes$group[1:3], votes$group[4:6])
+  paths <- c(
+    samples_file(list(generated(0, "a", 1, target = "a"))),
+    samples_file(list(generated(0, "b", 1, target = "b")), task = "u")
+  )
+  expect_identical(quiet(read_lm_eval(paths))$item, c("t/0", "u/0"))
+})

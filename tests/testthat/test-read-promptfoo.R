@@ -95,7 +95,7 @@ test_that("judges get distinct names that hold no key", {
 test_that("each column is a voter, and each output an item for judges", {
   grades <- lapply(list(rubric("a"), rubric("b")), verdict)
   results <- list(result_of(grades, column = 1), result_of(grades))
-  votes <- exec(read_results, !!!results, voters = "providers")
+  votes <- exec(read_results, !!!results, voters = "providers", gold = FALSE)
   expect_identical(votes$voter, c("p (column 1)", "p (column 2)"))
   expect_identical(
     unique(exec(read_results, !!!results)$item),
@@ -125,4 +125,27 @@ test_that("a file without results or outputs says how to export them", {
   stripped <- result_of(list())
   stripped$response$output <- "[output stripped]"
   expect_refusal(read_results(stripped, voters = "providers"), "no_votes")
+})
+
+test_that("judges' scores and the judged system are kept", {
+  grades <- lapply(list(rubric("a"), rubric("b")), verdict)
+  grades[[1]]$score <- 0.125
+  grades[[2]]$reason <- "No output"
+  votes <- read_results(
+    result_of(grades), result_of(grades, column = 1, provider = "q")
+  )
+  expect_identical(votes$score, c(0.125, NA, 0.125, NA))
+  expect_identical(votes$system, c("p", "p", "q", "q"))
+  expect_identical(votes$group, rep("0", 4))
+})
+
+test_that("providers' votes are held against their assertions", {
+  read <- function(type, ...) {
+    grades <- list(verdict(list(type = type, value = "ex")))
+    read_results(result_of(grades), voters = "providers", ...)
+  }
+  warned(read("equals"), "grades_differ")
+  warned(read("contains"), "no_gold")
+  warned(read("contains", gold = "n"), "grades_differ")
+  expect_no_warning(read("contains", gold = FALSE))
 })
