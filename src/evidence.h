@@ -18,6 +18,14 @@ inline vw::Evidence as_evidence(const Rcpp::List& panel) {
           Rcpp::as<bool>(field(panel, "open"))};
 }
 
+inline vw::Parameters as_parameters(const Rcpp::List& stored) {
+  vw::Parameters parameters;
+  for (const auto& name : Rcpp::as<std::vector<std::string>>(stored.names())) {
+    parameters[name] = Rcpp::as<std::vector<double>>(stored[name]);
+  }
+  return parameters;
+}
+
 // Defined in fit.cpp, the one file that compiles the methods and Eigen.
 vw::Method method_named(const std::string& name);
 

@@ -7,12 +7,7 @@ namespace {
 
 // `fit` has a method, its parameters, and the shape that it was fitted to.
 auto rule_maker(const Rcpp::List& fit, const vw::Votes& votes) {
-  const Rcpp::List stored = fit["parameters"];
-  vw::Parameters parameters;
-  const auto names = Rcpp::as<std::vector<std::string>>(stored.names());
-  for (const std::string& name : names) {
-    parameters[name] = Rcpp::as<std::vector<double>>(stored[name]);
-  }
+  const vw::Parameters parameters = as_parameters(fit["parameters"]);
   const vw::Shape shape = as_shape(fit);
   vw::require(shape.n_voters == votes.n_voters(),
               "the fit doesn't match the voters");
