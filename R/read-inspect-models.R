@@ -53,7 +53,7 @@ model_rows <- function(log, answer, call) {
 # The answers of the scorers that store any. They must not contradict.
 scorer_answers <- function(log, call) {
   answers <- lapply(set_names(log$chosen), function(key) {
-    clean_text(each_text(log$samples, "scores", key, "answer"))
+    clean_label(each_text(log$samples, "scores", key, "answer"))
   })
   answers <- Filter(function(x) !all(is.na(x)), answers)
   if (length(answers) == 0) {

@@ -145,7 +145,7 @@ common_grades <- function(grade, voter) {
   letter <- c("I", "P", "C")[match(grade_number(grade), c(0, 0.5, 1))]
   own_scale <- voter %in% voter[is.na(letter) & !is.na(grade)]
   convert <- !own_scale & !grade %in% c(NA, "N")
-  mixed <- any(varies_within(fold_label(grade[convert]), letter[convert]))
+  mixed <- any(varies_within(fold_case(grade[convert]), letter[convert]))
   if (mixed || any(grade %in% c("C", "I"))) {
     grade[convert] <- letter[convert]
   }

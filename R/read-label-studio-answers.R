@@ -32,7 +32,7 @@ entry_answer <- function(entry, question) {
     # Most types name their field, but not text areas and pairwise choices.
     fields <- c(dig_text(result, "type"), "choices", "text", "selected")
     value <- dig_list(result, "value")
-    value <- dig(value[intersect(fold_label(fields), names(value))], 1)
+    value <- dig(value[intersect(fold_case(fields), names(value))], 1)
     if (is_json_object(value)) {
       return(ranking_text(value))
     }

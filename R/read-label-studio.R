@@ -119,7 +119,7 @@ choose_question <- function(entries, question, path, call) {
 }
 
 ground_truth <- function(rows, path, call) {
-  gold <- clean_text(ifelse(rows$is_gold, rows$answer, NA))
+  gold <- clean_label(ifelse(rows$is_gold, rows$answer, NA))
   twice <- unique(rows$item[varies_within(gold, rows$item)])
   if (length(twice) > 0) {
     stop_file(
@@ -133,7 +133,7 @@ ground_truth <- function(rows, path, call) {
 label_studio_votes <- function(all_rows, left_out, items, question, path,
                                call) {
   rows <- all_rows[!left_out, ]
-  if (all(is.na(clean_text(rows$answer)))) {
+  if (all(is.na(clean_label(rows$answer)))) {
     stop_file(
       path, c(x = "These voters gave no answer to {first_few(question)}."),
       "no_votes", call

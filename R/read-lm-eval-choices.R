@@ -5,7 +5,7 @@ other_option <- "(other)"
 
 is_likelihood <- function(response) {
   is.list(response) && length(response) == 2 &&
-    fold_label(dig_text(response, 2)) %in% c("true", "false")
+    dig_text(response, 2) %in% c("true", "false", "True", "False")
 }
 
 # NULL where there is only one continuation to score.
@@ -98,7 +98,7 @@ position_readings <- function(text) {
   number <- as_number(ifelse(grepl("^[0-9]+$", text), text, NA))
   list(
     zero = number, one = number - 1,
-    letter = match(fold_label(trimws(text)), letters) - 1
+    letter = match(fold_case(trimws(text)), letters) - 1
   )
 }
 

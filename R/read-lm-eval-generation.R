@@ -65,7 +65,7 @@ filter_responses <- function(text, steps) {
   for (step in steps) {
     text <- switch(dig_text(step, "function"),
       regex = vapply(text, regex_answer, "", step, USE.NAMES = FALSE),
-      lowercase = utf8::utf8_normalize(text, map_case = TRUE),
+      lowercase = fold_case(text),
       remove_whitespace = trimws(text),
       text
     )

@@ -77,5 +77,5 @@ drop_ignored <- function(text, options) {
       warning = function(cnd) text
     )
   }
-  utf8::utf8_normalize(text, map_case = isTRUE(dig(options, "ignore_case")))
+  if (isTRUE(dig(options, "ignore_case"))) fold_case(text) else text
 }

@@ -5,7 +5,7 @@ grade_number <- function(grade) {
   words <- c(c = 1, p = 0.5, i = 0, n = 0, yes = 1, no = 0, true = 1, false = 0)
   number <- as_number(grade)
   word <- !is.finite(number)
-  number[word] <- words[match(fold_label(grade[word]), names(words))]
+  number[word] <- words[match(fold_case(grade[word]), names(words))]
   number
 }
 

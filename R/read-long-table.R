@@ -5,25 +5,16 @@
 new_long_table <- function(item, voter, answer, gold = NULL, source = NULL,
                            group = NULL, ...) {
   labels <- lapply(
-    list(gold = gold, source = source, group = group), clean_text
+    list(gold = gold, source = source, group = group), clean_label
   )
   votes <- tibble::tibble(
-    item = unname(item), voter = unname(voter), answer = clean_text(answer),
+    item = unname(item), voter = unname(voter), answer = clean_label(answer),
     !!!Filter(function(x) !all(is.na(x)), c(labels, list(...)))
   )
   if (has_name(votes, "source")) {
     votes$source <- spread_over(votes$source, votes$voter) %|% votes$voter
   }
   votes
-}
-
-# Text that looks the same becomes the same: accents as macOS stores them, and
-# no-break spaces and minus signs as web pages have them. Blank text is NA.
-clean_text <- function(x) {
-  values <- unique(as.character(x))
-  text <- gsub("\u00a0", " ", utf8::utf8_normalize(values), fixed = TRUE)
-  text <- gsub("\u2212", "-", text, fixed = TRUE)
-  clean_label(text)[match(x, values)]
 }
 
 # Fills the gaps in `x` from other rows of the same `key`.
@@ -71,3 +62,5 @@ inform_read <- function(votes, abstentions, notes = NULL, env = caller_env()) {
     notes
   ), "read", env = new_environment(counts, env))
 }
+
+clean_text <- function(x) clean_label(x)
