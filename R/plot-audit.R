@@ -26,7 +26,7 @@
 #' autoplot(audit)
 #' autoplot(audit, type = "size")
 autoplot.voteworth_audit <- function(object, type = c("summary", "size"), ...) {
-  check_no_dots(...)
+  check_no_dots()
   object <- upgrade(object)
   type <- match_choice(type, c("summary", "size"))
   if (type == "size") {

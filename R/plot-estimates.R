@@ -4,7 +4,7 @@
 #' @method autoplot voteworth_effective_votes
 #' @export
 autoplot.voteworth_effective_votes <- function(object, ...) {
-  check_no_dots(...)
+  check_no_dots()
   votes <- plot_table(
     object, c("method", "estimate"), c("lower", "upper", "n_voters", "note")
   )
@@ -64,7 +64,7 @@ mark_labels <- function(label) {
 #' @method autoplot voteworth_compare_votes
 #' @export
 autoplot.voteworth_compare_votes <- function(object, ...) {
-  check_no_dots(...)
+  check_no_dots()
   methods <- comparison_rows(object)
   title <- "Is voting better than asking one voter?"
   absent <- missing_caption(methods$label, methods$accuracy, methods$note)
@@ -145,7 +145,7 @@ hindsight_caption <- function(methods) {
 #' @method autoplot voteworth_estimate_rate
 #' @export
 autoplot.voteworth_estimate_rate <- function(object, ...) {
-  check_no_dots(...)
+  check_no_dots()
   rates <- plot_table(
     object, c("class", "estimator", "estimate"), c("lower", "upper", "note")
   )

@@ -32,7 +32,7 @@
 #' autoplot(fit, type = "coverage")
 autoplot.voteworth_fit <- function(
     object, type = c("weights", "reliability", "coverage"), ...) {
-  check_no_dots(...)
+  check_no_dots()
   object <- as_fit(object)
   type <- match_choice(type, c("weights", "reliability", "coverage"))
   if (type == "weights") {

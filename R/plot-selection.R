@@ -2,7 +2,7 @@
 #' @method autoplot voteworth_selection
 #' @export
 autoplot.voteworth_selection <- function(object, ...) {
-  check_no_dots(...)
+  check_no_dots()
   steps <- plot_table(
     object, c("size", "cost", "accuracy"), c("lower", "upper", "note")
   )

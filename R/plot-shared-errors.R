@@ -2,7 +2,7 @@
 #' @method autoplot voteworth_shared_errors
 #' @export
 autoplot.voteworth_shared_errors <- function(object, measure = NULL, ...) {
-  check_no_dots(...)
+  check_no_dots()
   chosen <- match_choice(
     measure %||% telling_measure(object), names(pair_measure_titles),
     arg = "measure"

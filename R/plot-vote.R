@@ -2,7 +2,7 @@
 #' @method autoplot voteworth_vote
 #' @export
 autoplot.voteworth_vote <- function(object, ...) {
-  check_no_dots(...)
+  check_no_dots()
   items <- plot_table(object, c("confidence", "tied"))
   title <- "How sure the vote is"
   decided <- items[!is.na(items$confidence), ]

@@ -4,7 +4,7 @@
 #' @method autoplot voteworth_voter_weights
 #' @export
 autoplot.voteworth_voter_weights <- function(object, ...) {
-  check_no_dots(...)
+  check_no_dots()
   weights <- plot_table(object, c("voter", "weight"), "source")
   weight_plot(weights, weights_subtitle(attr(object, "method")))
 }
@@ -45,7 +45,7 @@ weight_plot <- function(weights, subtitle) {
 #' @method autoplot voteworth_voter_blocs
 #' @export
 autoplot.voteworth_voter_blocs <- function(object, ...) {
-  check_no_dots(...)
+  check_no_dots()
   blocs <- plot_table(object, c("voter", "bloc", "bloc_share"), "source")
   m <- nrow(blocs)
   if (m == 0) {
@@ -83,7 +83,7 @@ autoplot.voteworth_voter_blocs <- function(object, ...) {
 #' @method autoplot voteworth_voter_influence
 #' @export
 autoplot.voteworth_voter_influence <- function(object, ...) {
-  check_no_dots(...)
+  check_no_dots()
   voters <- plot_table(
     object,
     c("voter", "coverage", "accuracy", "effective_votes_without"),
