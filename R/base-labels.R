@@ -13,7 +13,7 @@ as_label <- function(x) {
   # Unlike as.character(), sprintf() ignores OutDec. Whole numbers are written
   # in full, so that long ids stay distinct, and adding 0 drops the sign of -0.
   whole <- x == trunc(x) & is.finite(x)
-  labels <- sprintf(ifelse(whole, "%.0f", "%.15g"), x + 0)
+  labels <- sprintf(c("%.15g", "%.0f")[1 + whole], x + 0)
   replace(labels, is.na(x), NA)
 }
 
