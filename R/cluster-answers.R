@@ -69,7 +69,7 @@ cluster_answers <- function(data, same = NULL, embed = NULL, threshold = 0.78,
   }
 
   texts <- stack_texts(set_names(as.list(data)[columns], names(columns)), call)
-  texts$key <- drop_abstentions(texts, text_key(as.character(abstain)))
+  texts$key <- drop_abstentions(texts, text_key(clean_label(abstain, call)))
   texts <- texts[!is.na(texts$key), ]
   first_key <- cluster_keys(texts, same, embed, threshold, call)
   merged <- texts$text[match(first_key, texts$key)]
@@ -101,9 +101,10 @@ stack_texts <- function(values, call) {
   )
 }
 
-# What is left of a text when case and the blanks and dots around it are gone.
+# What is left of a label when case and the blanks and dots around it are gone.
+# fold_label() goes further, as it may for classes: "1.10" is not always "1.1".
 text_key <- function(text) {
-  key <- chartr("\u2019", "'", tolower(text))
+  key <- gsub("\u2019", "'", fold_case(text), fixed = TRUE)
   key <- sub("^(?!\\.\\d)[.\\h\\v]+", "", key, perl = TRUE)
   sub("(?<![.\\h\\v])[.\\h\\v]+$", "", key, perl = TRUE)
 }

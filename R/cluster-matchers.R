@@ -58,16 +58,22 @@ cluster_item <- function(position, is_gold, matcher) {
   first
 }
 
+# A verdict is kept with the text that came later, which is mostly the rarer.
+# One environment or hash table for all pairs slows down as it fills.
 same_matcher <- function(same, texts, call) {
-  verdicts <- new.env(parent = emptyenv())
-  function(firsts, new) {
-    Position(function(first) {
-      env_cache(
-        verdicts, paste(first, new),
-        ask_same(same, texts[c(first, new)], call)
-      )
-    }, firsts)
+  asked <- verdicts <- vector("list", length(texts))
+  is_same <- function(first, new) {
+    later <- max(first, new)
+    known <- verdicts[[later]][asked[[later]] == first - new]
+    if (length(known) > 0) {
+      return(known)
+    }
+    verdict <- ask_same(same, texts[c(first, new)], call)
+    asked[[later]] <<- c(asked[[later]], first - new)
+    verdicts[[later]] <<- c(verdicts[[later]], verdict)
+    verdict
   }
+  function(firsts, new) Position(function(first) is_same(first, new), firsts)
 }
 
 ask_same <- function(same, pair, call) {
