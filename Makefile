@@ -12,7 +12,7 @@ WITH_COPY := R_LIBS="$(BUILD)/library$${R_LIBS:+:$$R_LIBS}"
 
 export JOBS
 
-.PHONY: help install demo test lint lint-r lint-cpp check sanitize docs clean copy
+.PHONY: help install demo test engines lint lint-r lint-cpp check sanitize docs clean copy
 .NOTPARALLEL:
 .SILENT:
 
@@ -20,6 +20,7 @@ help:
 	echo "make install   install the package"
 	echo "make demo      install it and print the bundled panel's results"
 	echo "make test      run the tests, or some: FILTER=cluster"
+	echo "make engines   run the database tests on all five engines"
 	echo "make lint      run the linters: lint-r and lint-cpp"
 	echo "make check     run R CMD check --as-cran"
 	echo "make sanitize  run the core under sanitizers, or: SANITIZERS=thread"
@@ -36,6 +37,10 @@ demo: install
 test: copy
 	$(NEEDS) --optional suggests
 	$(WITH_COPY) NOT_CRAN=true Rscript .ci/test.R $(if $(FILTER),"$(FILTER)")
+
+engines:
+	bash .ci/with-servers $(MAKE) test FILTER=database
+	bash .ci/with-servers bash .ci/engines $(ENGINES)
 
 lint: lint-r lint-cpp
 

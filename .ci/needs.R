@@ -19,7 +19,9 @@ find_system_packages <- function() {
   c(
     "clang-format" = on_path("clang-format")[[1]],
     "clang-tidy" = on_path("clang-tidy")[[1]],
+    "default-jre-headless" = on_path("java")[[1]],
     "libsimde-dev" = dir.exists("/usr/include/simde"),
+    "mariadb-server-core" = file.exists("/usr/sbin/mariadbd"),
     pandoc = on_path("pandoc")[[1]],
     postgresql = length(Sys.glob("/usr/lib/postgresql/*/bin/initdb")) > 0,
     qpdf = on_path("qpdf")[[1]]

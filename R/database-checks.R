@@ -27,8 +27,8 @@ check_stored_types <- function(examples, call) {
 
 check_stored_ids <- function(table, call) {
   n_missing <- query_count(
-    table, "SELECT item FROM rows_ WHERE NOT (%s AND %s)",
-    is_filled_sql("item", table$con), is_filled_sql("voter", table$con)
+    table, "SELECT item FROM rows_ WHERE voter IS NULL OR NOT (%s)",
+    is_filled_sql("item", table$dialect)
   )
   if (n_missing > 0) {
     stop_voteworth(
@@ -43,6 +43,31 @@ check_stored_ids <- function(table, call) {
   }
 }
 
+# MariaDB's windows take texts that start alike for one, without a warning.
+check_stored_lengths <- function(table, call) {
+  n <- table$dialect$sort_length
+  for (role in names(Filter(is_text, if (!is.null(n)) table$examples))) {
+    n_alike <- query_count(
+      table,
+      "SELECT 1 FROM rows_ WHERE CHAR_LENGTH(%1$s) >= %2$d
+      GROUP BY MD5(LEFT(%1$s, %2$d)) HAVING COUNT(DISTINCT MD5(%1$s)) > 1",
+      role, n
+    )
+    if (n_alike > 0) {
+      stop_voteworth(
+        c(
+          "The database sorts text by its first {n} characters, and some values
+          of {.field {role}} differ only after those.",
+          i = "Run {.code SET max_sort_length = n} on the connection, with
+          {.code n} over four times the length of the longest."
+        ),
+        "long_text",
+        call = call
+      )
+    }
+  }
+}
+
 check_stored_repeats <- function(table, call) {
   repeats <- repeated_keys(table, "item, voter", "COUNT(*)")
   if (repeats$total > 0) {
@@ -50,8 +75,9 @@ check_stored_repeats <- function(table, call) {
       c(
         "A voter has several rows for one item:
         {join_few(repeats$shown, repeats$total)}.",
-        i = "Keep one in the query, or collect the table and use
-        {.arg repeats} in {.fn vote_panel}."
+        i = "A database's rows have no order to choose by. Keep one in the
+        query, or {.fn dplyr::collect} the votes in order and use
+        {.arg repeats}."
       ),
       "repeats",
       call = call
@@ -107,8 +133,9 @@ warn_stored_order <- function(answers) {
 warn_stored_overlap <- function(table, answers, gold) {
   n_shared <- query_count(
     table,
-    "SELECT gold FROM rows_ WHERE gold IS NOT NULL
-    INTERSECT SELECT answer FROM rows_"
+    "SELECT golds_.gold FROM (SELECT DISTINCT gold FROM rows_) AS golds_
+    JOIN (SELECT DISTINCT answer FROM rows_) AS answers_
+      ON golds_.gold = answers_.answer"
   )
   if (n_shared == 0) {
     check_overlap(

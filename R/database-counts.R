@@ -1,4 +1,4 @@
-# The queries behind a database source: pair counts, vote_coverage and the vote.
+# The queries behind a database source: pair counts and coverage.
 #
 # An item's figures come from window functions. Joined back from a subquery, of
 # whose size a planner knows little, they could take a nested loop.
@@ -105,52 +105,3 @@ vote_coverage.voteworth_database <- function(panel, against) {
 }
 
 # nolint end
-
-# As kTieTolerance in the core.
-tie_tolerance <- 1e-10
-
-# The table of corrected_vote(), still lazy. The weights are written into the
-# query, as a user may have no right to create a table.
-database_vote <- function(panel, weights, ties) {
-  con <- panel$table$con
-  # Scaling keeps the sums of huge weights finite.
-  cases <- sprintf(
-    "WHEN %s THEN %.17e",
-    quote_sql(panel$voter_ids, con), weights / max(weights)
-  )
-  columns <- c("item", "answer", "confidence", "n_votes", "tied")
-  results <- c(
-    "item", "CASE WHEN decided = 1 THEN answer END",
-    "CASE WHEN decided = 1 THEN score / total END", "CAST(n_votes AS INTEGER)",
-    "n_tied > 1"
-  )
-  vote <- query_sql(
-    panel$table,
-    ", weights_ AS (
-      SELECT voter, CASE voter %s END AS weight FROM rows_ GROUP BY voter
-    ), scores_ AS (
-      SELECT item, answer, COUNT(answer) AS n,
-        SUM(CASE WHEN answer IS NOT NULL THEN weight END) AS score
-      FROM rows_ LEFT JOIN weights_ ON rows_.voter = weights_.voter
-      GROUP BY item, answer
-    ), leaders_ AS (
-      SELECT item, answer, score, SUM(n) OVER (PARTITION BY item) AS n_votes,
-        SUM(score) OVER (PARTITION BY item) AS total,
-        CASE WHEN score >= %.17g * MAX(score) OVER (PARTITION BY item)
-          THEN 1 ELSE 0 END AS leads
-      FROM scores_
-    ), ranked_ AS (
-      SELECT leaders_.*, SUM(leads) OVER (PARTITION BY item) AS n_tied,
-        ROW_NUMBER() OVER (PARTITION BY item ORDER BY leads DESC, answer)
-          AS place
-      FROM leaders_
-    ), winners_ AS (
-      SELECT ranked_.*, %s AS decided FROM ranked_ WHERE place = 1
-    )
-    SELECT %s FROM winners_",
-    paste(cases[weights > 0], collapse = " "), 1 - tie_tolerance,
-    if (ties == "abstain") "n_tied" else "leads",
-    toString(paste(results, "AS", quote_sql(dbplyr::ident(columns), con)))
-  )
-  dplyr::tbl(con, dbplyr::sql(vote))
-}

@@ -1,10 +1,11 @@
 #' Votes that stay in a database
 #'
-#' [shared_errors()], [effective_votes()], [voter_weights()] and
-#' [corrected_vote()] also take a lazy table from `dplyr::tbl()`. The database
-#' counts the pairs, R gets the counts and a few distinct values, and the
-#' statistics are those of a panel in memory. For any other function,
-#' `dplyr::collect()` a random sample of the items.
+#' [shared_errors()], [effective_votes()], [voter_weights()], [corrected_vote()]
+#' and [predict()][predict.voteworth_fit()] also take a lazy table from
+#' `dplyr::tbl()`. The database does the work on the rows, R gets counts and
+#' distinct values, and the results are those of a panel in memory. For any
+#' other function, such as [fit_vote()], `dplyr::collect()` a random sample of
+#' the items.
 #'
 #' @section The table:
 #' It is long, with columns `item`, `voter`, `answer` and, if present, `gold`
@@ -19,20 +20,51 @@
 #'
 #' @section What differs from memory:
 #' * Voters come sorted.
-#' * Answers are taken as stored, so `"Yes"` and `"yes "` are two answers. A
-#'   warning names such spellings among the first 100 distinct values. Clean
-#'   them with `dplyr::mutate()`.
+#' * Except in `predict()`, answers are taken as stored, so `"Yes"` and `"yes "`
+#'   are two answers. A warning names such spellings among the first 100
+#'   distinct values. Clean them with `dplyr::mutate()`.
 #' * [effective_votes()] gives no interval.
-#' * [corrected_vote()] gives a lazy table, in no particular order, which you
-#'   can `collect()`, or `compute()` into the database. SQLite has no logical
-#'   type, so `tied` is 0 or 1 there.
+#' * [corrected_vote()] and `predict()` give a lazy table, in no particular
+#'   order, which you can `collect()`, or `compute()` into the database. A
+#'   factor comes back as text. SQLite, MariaDB and MySQL have no logical type,
+#'   so logicals such as `tied` are 0 or 1 there.
+#'
+#' @section Predicting:
+#' `predict()` writes the fitted rule into a query, for classes, open answers
+#' and scores. It reads the table's distinct voters and spellings, and encodes
+#' them as in memory, with the same warnings. Of an open panel it reads only the
+#' answers that may need cleaning. Scores must be stored as numbers.
+#'
+#' Repeated votes are combined if the fit's panel had `repeats = "agree"`. The
+#' other rules depend on the order of the rows, which a database doesn't keep,
+#' so there repeated votes are an error.
+#'
+#' Call `predict()` again when the table has changed. Rows added since then are
+#' counted but not checked: an item with a class in a spelling that `predict()`
+#' has not seen gets no answer, and open answers are taken as stored.
+#'
+#' A query holds at most 100,000 parameters and 10,000 spellings. A fit with
+#' gold has about the voters times the square of the classes as parameters.
 #'
 #' @section Engines:
-#' The tests run on SQLite and PostgreSQL. On both, a tie goes to the answer
-#' that sorts first in the C locale, whatever the table's collation. The queries
-#' only read, and need no more than `WITH`, window functions and `LIMIT`, but no
-#' other engine has been run. There the table's own collation settles ties, with
-#' a warning if it is seen to differ.
+#' The tests hold these engines equal to memory:
+#'
+#' | engine | driver | dbplyr |
+#' | --- | --- | --- |
+#' | SQLite 3.40 and 3.53 | RSQLite | 2.3.0 and 2.6.0 |
+#' | PostgreSQL 15 | RPostgreSQL | 2.3.0 |
+#' | MariaDB 10.11 | RMySQL and RMariaDB | 2.3.0 and 2.6.0 |
+#' | DuckDB 1.5 | duckdb | 2.6.0 |
+#' | Spark 3.5 | sparklyr | 2.6.0 |
+#'
+#' On each, voters and answers compare byte by byte whatever the table's
+#' collation, and a tie is settled as in memory. The queries only read, and need
+#' no more than `WITH`, window functions and `LIMIT`, but no other engine has
+#' been run. There the table's own collation decides which texts are equal and
+#' which comes first, and the counts warn if its order is seen to differ.
+#'
+#' MariaDB sorts by the start of a text only. Texts that differ only after about
+#' 250 characters are an error there, until you raise `max_sort_length`.
 #'
 #' @name voteworth-databases
 #' @examplesIf rlang::is_installed(c("dbplyr", "RSQLite"))
@@ -41,6 +73,7 @@
 #'
 #' effective_votes(votes)
 #' corrected_vote(votes, voter_weights(votes, "source"))
+#' predict(fit_vote(ten_voters), votes)
 #'
 #' DBI::dbDisconnect(con)
 NULL
@@ -58,11 +91,15 @@ as_count_source <- function(panel, call = caller_env()) {
 
 is_database <- function(x) inherits(x, "voteworth_database")
 
-# `table` is a stored_table(), and `voter_ids` are the `voters` as stored.
+# `table` is a stored_table(), and `voter_keys` are the `voters` as stored.
 database_source <- function(lazy, call) {
-  check_installed("dbplyr", "to count votes in a database.", version = "2.3.0")
-  table <- stored_table(lazy, call)
+  table <- stored_table(lazy, c("gold", "source"), call)
+  warn_pooled(
+    dplyr::group_vars(lazy), "Filter the votes to one slice, or ungroup them."
+  )
+  check_stored_types(table$examples, call)
   check_stored_ids(table, call)
+  check_stored_lengths(table, call)
   voters <- stored_voters(table, call)
   check_stored_repeats(table, call)
   has_gold <- "gold" %in% table$roles
@@ -83,19 +120,22 @@ stored_voters <- function(table, call) {
   )
   found <- query(
     table,
-    "SELECT %1$s, COUNT(answer) AS n FROM rows_ GROUP BY %1$s ORDER BY voter",
-    toString(intersect(c("voter", "source"), table$roles))
+    "SELECT %1$s, %2$s AS voter_key, COUNT(answer) AS n FROM rows_
+    GROUP BY %1$s ORDER BY voter",
+    toString(intersect(c("voter", "source"), table$roles)),
+    key_sql(table, "voter")
   )
-  ids <- vctrs::vec_unique(found$voter)
-  at <- vctrs::vec_match(found$voter, ids)
-  names <- as_label(ids)
+  keys <- unique(found$voter_key)
+  at <- match(found$voter_key, keys)
+  names <- as_label(found$voter[!duplicated(at)])
+  check_unique_names(names, "Voters", call)
   source <- names_of_owners(
     found[["source"]], at, names, "source", "voter", call
   )
   active <- seq_along(names) %in% at[found$n > 0]
   report_silent(names, active, call)
   list(
-    voters = names[active], voter_ids = ids[active], source = source[active],
+    voters = names[active], voter_keys = keys[active], source = source[active],
     silent = names[!active]
   )
 }

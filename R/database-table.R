@@ -2,69 +2,71 @@
 #
 # Queries are SQL text, as translating them from dplyr takes seconds each time.
 # The tables that they name end in an underscore, so as to hide none of a
-# user's. Users' names and values enter them only quoted by dbplyr.
+# user's. They hold standard SQL, and take the rest from database-sql.R.
 
-# The connection `con`, the `with` clause that defines `rows_`, and the `roles`
-# that are its columns. Gold and sources that are empty throughout are left out.
-stored_table <- function(lazy, call) {
+# The connection `con` with its `dialect`, the `with` clause that defines
+# `rows_`, the `roles` that are its columns, and `examples` of their values.
+# `optional` roles that are empty throughout are left out.
+stored_table <- function(lazy, optional, call) {
+  check_installed("dbplyr", "to read votes in a database.", version = "2.3.0")
   con <- dbplyr::remote_con(lazy)
+  dialect <- sql_dialect(con)
   given <- dbplyr::sql_render(lazy)
   select_rows <- function(columns) {
-    list(con = con, roles = names(columns), with = sprintf(
+    list(con = con, dialect = dialect, roles = names(columns), with = sprintf(
       "WITH rows_ AS (SELECT %s FROM (\n%s\n) AS given_)",
       toString(paste(columns, "AS", names(columns))), given
     ))
   }
-  columns <- default_role_columns(colnames(lazy), optional_roles, call)
-  columns[] <- quote_sql(dbplyr::ident(unname(columns)), con)
+  columns <- default_role_columns(colnames(lazy), optional, call)
+  columns[] <- quote_names(unname(columns), con)
   raw <- select_rows(columns)
-  examples <- lapply(set_names(setdiff(raw$roles, "item")), example_of, raw)
-  check_stored_types(examples, call)
-  for (role in names(examples)) {
-    columns[[role]] <- value_sql(
-      columns[[role]], is.character(examples[[role]]), con
+  examples <- lapply(set_names(raw$roles), example_of, raw)
+  for (role in names(columns)) {
+    columns[[role]] <- column_sql(
+      columns[[role]], role, is_text(examples[[role]]), dialect
     )
   }
-  empty <- intersect(names(examples)[lengths(examples) == 0], optional_roles)
-  select_rows(columns[!names(columns) %in% empty])
+  empty <- intersect(names(examples)[lengths(examples) == 0], optional)
+  c(select_rows(columns[!names(columns) %in% empty]), list(examples = examples))
 }
-
-optional_roles <- c("gold", "source")
 
 # One value of a column, which shows its type; none if the column is empty.
 example_of <- function(role, table) {
   query(
     table, "SELECT %s FROM rows_ WHERE %s LIMIT 1",
-    role, is_filled_sql(role, table$con)
+    role, is_filled_sql(role, table$dialect)
   )[[role]]
 }
 
-quote_sql <- function(x, con) {
-  as.character(dbplyr::escape(x, parens = FALSE, collapse = NULL, con = con))
+is_filled_sql <- function(column, dialect) {
+  text <- sprintf(dialect$bytes, sprintf(dialect$text, column))
+  sprintf("COALESCE(TRIM(%s), '') <> ''", text)
 }
 
-text_sql <- function(column, con) {
-  dbplyr::translate_sql(as.character(!!dbplyr::sql(column)), con = con)
+# NaN and blanks, which SQLite allows among numbers too, become NULL. Text loses
+# its own type and collation. Items keep their type, so that results join back.
+column_sql <- function(column, role, is_text, dialect) {
+  if (role == "item") {
+    return(if (is_text) sprintf(dialect$id, column) else column)
+  }
+  text <- sprintf(dialect$text, column)
+  if (!is_text) {
+    return(sprintf(
+      "CASE WHEN LOWER(TRIM(%s)) NOT IN ('', 'nan') THEN %s END", text, column
+    ))
+  }
+  filled <- is_filled_sql(column, dialect)
+  sprintf(dialect$bytes, sprintf("CASE WHEN %s THEN %s END", filled, text))
 }
 
-is_filled_sql <- function(column, con) {
-  sprintf("COALESCE(TRIM(%s), '') <> ''", text_sql(column, con))
-}
-
-# A column with NULL for its blanks, which SQLite allows among numbers too.
-# Text loses its own type and collation, so that it compares byte by byte.
-value_sql <- function(column, is_text, con) {
-  value <- sprintf(
-    "CASE WHEN %s THEN %s END",
-    is_filled_sql(column, con), if (is_text) text_sql(column, con) else column
-  )
-  # The classes of RPostgres, RPostgreSQL and odbc.
-  postgres <- c("PqConnection", "PostgreSQLConnection", "PostgreSQL")
-  paste(
-    value,
-    if (is_text && inherits(con, postgres)) "COLLATE \"C\"",
-    if (is_text && inherits(con, "SQLiteConnection")) "COLLATE BINARY"
-  )
+# A column as the database writes it. R names a stored value by this key, as a
+# number may be rounded on its way to R and back.
+key_sql <- function(table, role) {
+  if (is_text(table$examples[[role]])) {
+    return(role)
+  }
+  sprintf(table$dialect$text, role)
 }
 
 # `template` continues the table's WITH clause, and takes `...` as in sprintf().
@@ -73,9 +75,7 @@ query_sql <- function(table, template, ...) {
 }
 
 query <- function(table, template, ...) {
-  found <- DBI::dbGetQuery(table$con, query_sql(table, template, ...))
-  # Some engines put names in upper case.
-  set_names(found, tolower)
+  run_query(table$con, query_sql(table, template, ...))
 }
 
 # The number of rows that a SELECT gives.
@@ -83,4 +83,31 @@ query_count <- function(table, template, ...) {
   as.double(query(
     table, "SELECT COUNT(*) AS n FROM (%s) AS counted_", sprintf(template, ...)
   )$n)
+}
+
+# The table with one more step, `name`, in its WITH clause.
+add_step <- function(table, name, template, ...) {
+  table$with <- sprintf(
+    "%s,\n%s AS (%s)", table$with, name, sprintf(template, ...)
+  )
+  table
+}
+
+# Adds the step `name`: each stored value of `role` with its `code`, which is
+# `codes` (as SQL) for the `keys` and `otherwise` for the rest.
+add_codes <- function(table, name, role, keys, codes, otherwise = "NULL") {
+  code <- recode_sql(
+    key_sql(table, role), quote_text(keys, table$con), codes, otherwise
+  )
+  add_step(
+    table, name, "SELECT %1$s, %2$s AS code FROM rows_ GROUP BY %1$s",
+    role, code
+  )
+}
+
+# A lazy table of `columns`, which are SQL with names, `from` a step.
+lazy_result <- function(table, columns, from) {
+  named <- paste(columns, "AS", quote_names(names(columns), table$con))
+  sql <- query_sql(table, "SELECT %s FROM %s", toString(named), from)
+  dplyr::tbl(table$con, dbplyr::sql(sql))
 }

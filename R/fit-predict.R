@@ -31,6 +31,11 @@ predict.voteworth_fit <- function(object, panel, ties = c("first", "abstain"),
   if (missing(panel)) {
     stop_argument(NULL, "the votes to decide", "panel", current_env())
   }
+  if (inherits(panel, "tbl_lazy")) {
+    call <- current_env()
+    encode <- function(votes) encode_for_fit(votes, object, call)
+    return(database_predict(object, panel, encode, ties, type))
+  }
   panel <- encode_for_fit(panel, object)
   if (type == "vote") {
     return(vote_table(panel, object, ties))

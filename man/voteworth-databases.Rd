@@ -4,11 +4,12 @@
 \alias{voteworth-databases}
 \title{Votes that stay in a database}
 \description{
-\code{\link[=shared_errors]{shared_errors()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_weights]{voter_weights()}} and
-\code{\link[=corrected_vote]{corrected_vote()}} also take a lazy table from \code{dplyr::tbl()}. The database
-counts the pairs, R gets the counts and a few distinct values, and the
-statistics are those of a panel in memory. For any other function,
-\code{dplyr::collect()} a random sample of the items.
+\code{\link[=shared_errors]{shared_errors()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_weights]{voter_weights()}}, \code{\link[=corrected_vote]{corrected_vote()}}
+and \link[=predict.voteworth_fit]{predict()} also take a lazy table from
+\code{dplyr::tbl()}. The database does the work on the rows, R gets counts and
+distinct values, and the results are those of a panel in memory. For any
+other function, such as \code{\link[=fit_vote]{fit_vote()}}, \code{dplyr::collect()} a random sample of
+the items.
 }
 \section{The table}{
 
@@ -27,23 +28,56 @@ times the square of the voters on each.
 
 \itemize{
 \item Voters come sorted.
-\item Answers are taken as stored, so \code{"Yes"} and \code{"yes "} are two answers. A
-warning names such spellings among the first 100 distinct values. Clean
-them with \code{dplyr::mutate()}.
+\item Except in \code{predict()}, answers are taken as stored, so \code{"Yes"} and \code{"yes "}
+are two answers. A warning names such spellings among the first 100
+distinct values. Clean them with \code{dplyr::mutate()}.
 \item \code{\link[=effective_votes]{effective_votes()}} gives no interval.
-\item \code{\link[=corrected_vote]{corrected_vote()}} gives a lazy table, in no particular order, which you
-can \code{collect()}, or \code{compute()} into the database. SQLite has no logical
-type, so \code{tied} is 0 or 1 there.
+\item \code{\link[=corrected_vote]{corrected_vote()}} and \code{predict()} give a lazy table, in no particular
+order, which you can \code{collect()}, or \code{compute()} into the database. A
+factor comes back as text. SQLite, MariaDB and MySQL have no logical type,
+so logicals such as \code{tied} are 0 or 1 there.
 }
+}
+
+\section{Predicting}{
+
+\code{predict()} writes the fitted rule into a query, for classes, open answers
+and scores. It reads the table's distinct voters and spellings, and encodes
+them as in memory, with the same warnings. Of an open panel it reads only the
+answers that may need cleaning. Scores must be stored as numbers.
+
+Repeated votes are combined if the fit's panel had \code{repeats = "agree"}. The
+other rules depend on the order of the rows, which a database doesn't keep,
+so there repeated votes are an error.
+
+Call \code{predict()} again when the table has changed. Rows added since then are
+counted but not checked: an item with a class in a spelling that \code{predict()}
+has not seen gets no answer, and open answers are taken as stored.
+
+A query holds at most 100,000 parameters and 10,000 spellings. A fit with
+gold has about the voters times the square of the classes as parameters.
 }
 
 \section{Engines}{
 
-The tests run on SQLite and PostgreSQL. On both, a tie goes to the answer
-that sorts first in the C locale, whatever the table's collation. The queries
-only read, and need no more than \code{WITH}, window functions and \code{LIMIT}, but no
-other engine has been run. There the table's own collation settles ties, with
-a warning if it is seen to differ.
+The tests hold these engines equal to memory:\tabular{lll}{
+   engine \tab driver \tab dbplyr \cr
+   SQLite 3.40 and 3.53 \tab RSQLite \tab 2.3.0 and 2.6.0 \cr
+   PostgreSQL 15 \tab RPostgreSQL \tab 2.3.0 \cr
+   MariaDB 10.11 \tab RMySQL and RMariaDB \tab 2.3.0 and 2.6.0 \cr
+   DuckDB 1.5 \tab duckdb \tab 2.6.0 \cr
+   Spark 3.5 \tab sparklyr \tab 2.6.0 \cr
+}
+
+
+On each, voters and answers compare byte by byte whatever the table's
+collation, and a tie is settled as in memory. The queries only read, and need
+no more than \code{WITH}, window functions and \code{LIMIT}, but no other engine has
+been run. There the table's own collation decides which texts are equal and
+which comes first, and the counts warn if its order is seen to differ.
+
+MariaDB sorts by the start of a text only. Texts that differ only after about
+250 characters are an error there, until you raise \code{max_sort_length}.
 }
 
 \examples{
@@ -53,6 +87,7 @@ votes <- dplyr::copy_to(con, ten_voters)
 
 effective_votes(votes)
 corrected_vote(votes, voter_weights(votes, "source"))
+predict(fit_vote(ten_voters), votes)
 
 DBI::dbDisconnect(con)
 \dontshow{\}) # examplesIf}

@@ -1,40 +1,109 @@
-# PostgreSQL runs only beside the server of .ci/with-postgres.
-local_database <- function(engine, env = parent.frame()) {
-  skip_if_not_installed("dbplyr", "2.3.0")
-  if (engine == "SQLite") {
+# The servers are those of .ci/with-servers.
+server_socket <- function(...) {
+  folder <- Sys.getenv("VOTEWORTH_SOCKETS")
+  skip_if(folder == "", "No database server was started for the tests")
+  file.path(folder, ...)
+}
+
+# How to connect to each engine. `make engines` sets the option to add more.
+test_engines <- getOption("voteworth.test_engines", list(
+  SQLite = function() {
     skip_if_not_installed("RSQLite")
-    con <- DBI::dbConnect(RSQLite::SQLite())
-  } else {
-    socket <- Sys.getenv("VOTEWORTH_POSTGRES_SOCKET")
-    skip_if(socket == "", "No PostgreSQL server was started for the tests")
+    DBI::dbConnect(RSQLite::SQLite())
+  },
+  PostgreSQL = function() {
+    socket <- server_socket()
     con <- DBI::dbConnect(
       RPostgreSQL::PostgreSQL(),
       host = socket, port = 5432, user = "voteworth", dbname = "postgres"
     )
     # On first use, dbplyr warns that this driver has an old interface.
     suppressWarnings(dplyr::tbl(con, dbplyr::sql("SELECT 1 AS one")))
+    con
+  },
+  MariaDB = function() {
+    socket <- server_socket("mariadb.sock")
+    con <- DBI::dbConnect(RMySQL::MySQL(), "voteworth", unix.socket = socket)
+    DBI::dbExecute(con, "SET NAMES utf8mb4")
+    con
   }
-  withr::defer(DBI::dbDisconnect(con), env)
-  con
+))
+
+# Runs `check(engine)` as a test on each.
+on_each_engine <- function(claim, check) {
+  for (engine in names(test_engines)) {
+    test_that(paste0(engine, ": ", claim), {
+      check(engine)
+    })
+  }
 }
 
-# A temporary table. `types` are SQL types for some of the columns.
+# One connection an engine, as Spark is slow to start.
+test_connections <- new.env()
+test_database <- function(engine) {
+  skip_if_not_installed("dbplyr", "2.3.0")
+  skip_if_not(engine %in% names(test_engines), paste(engine, "was not chosen"))
+  if (is.null(test_connections[[engine]])) {
+    con <- test_connections[[engine]] <- test_engines[[engine]]()
+    withr::defer(DBI::dbDisconnect(con), teardown_env())
+  }
+  test_connections[[engine]]
+}
+
+# `types` are SQL types for some of the columns.
 store_table <- function(con, data, types = NULL) {
   name <- basename(tempfile("votes"))
+  is_spark <- inherits(con, "spark_connection")
   declared <- vapply(data, function(x) DBI::dbDataType(con, x), "")
   declared[names(types)] <- types
   DBI::dbExecute(con, sprintf(
-    "CREATE TEMPORARY TABLE %s (%s)",
-    name, toString(paste(DBI::dbQuoteIdentifier(con, names(data)), declared))
+    "CREATE TABLE %s (%s) %s", name, toString(paste(names(data), declared)),
+    if (is_spark) "USING parquet" else ""
   ))
-  if (nrow(data) > 0) {
-    values <- lapply(data, dbplyr::escape, FALSE, NULL, con)
-    DBI::dbExecute(con, sprintf(
-      "INSERT INTO %s VALUES %s",
-      name, toString(paste0("(", do.call(paste, c(values, sep = ", ")), ")"))
-    ))
-  }
+  if (nrow(data) > 0) append_rows(con, name, data)
   dplyr::tbl(con, name)
+}
+
+# Text gets there without the package's own quoting, which is under test.
+append_rows <- function(con, name, data) {
+  values <- lapply(unname(data), function(x) {
+    sql <- if (!is.character(x)) {
+      as.character(x)
+    } else if (inherits(con, "spark_connection")) {
+      bytes <- vapply(x, function(x) paste(charToRaw(x), collapse = ""), "")
+      sprintf("CAST(X'%s' AS STRING)", bytes)
+    } else {
+      as.character(DBI::dbQuoteString(con, x))
+    }
+    replace(sql, is.na(x), "NULL")
+  })
+  rows <- paste0("(", do.call(paste, c(values, sep = ", ")), ")")
+  DBI::dbExecute(con, paste("INSERT INTO", name, "VALUES", toString(rows)))
+}
+
+# Names that break a query or merge under a collation, if anything does.
+hostile_names <- c(
+  "<b>{x}</b> 100%s", "o'; DROP TABLE x; --", "a\\", "a\\'b\\n", "\"B\"", "b",
+  "B", "?", "$1", "${spark.master}", "e", "\u00e9", "x\ny", "\U0001f600"
+)
+
+# Gaps are absent rows and missing answers; a third of the items lack gold.
+gappy_votes <- function(answers, voters, n_items = 40) {
+  data <- expand.grid(
+    voter = voters, item = seq_len(n_items), stringsAsFactors = FALSE
+  )
+  gold <- sample(answers, n_items, replace = TRUE)
+  data$answer <- sample(c(answers, answers, NA), nrow(data), replace = TRUE)
+  is_right <- runif(nrow(data)) < seq(0, 0.5, length.out = length(voters))
+  data$answer[is_right] <- gold[data$item[is_right]]
+  data$answer[data$item == 1] <- NA
+  data$gold <- replace(gold, seq(3, n_items, 3), NA)[data$item]
+  data[sample(nrow(data), 0.8 * nrow(data)), ]
+}
+
+# One item, with a voter for each answer.
+one_ballot <- function(answer, ...) {
+  data.frame(item = 1L, voter = letters[seq_along(answer)], answer, ...)
 }
 
 # The database sorts the voters, and a panel keeps their order.
@@ -42,19 +111,31 @@ sorted_panel <- function(data) {
   vote_panel(data[order(data$voter, method = "radix"), ])
 }
 
-expect_same_vote <- function(table, panel, ...) {
-  by_item <- function(vote) {
-    vote$tied <- as.logical(vote$tied)
-    as.data.frame(vote[order(vote$item, method = "radix"), ])
-  }
-  lazy <- corrected_vote(table, ...)
+# Not every engine has logicals or factors, and none keeps an order.
+expect_same_table <- function(lazy, expected) {
   expect_s3_class(lazy, "tbl_lazy")
-  expect_equal(
-    by_item(dplyr::collect(lazy)), by_item(corrected_vote(panel, ...))
+  plain <- function(table) {
+    table <- lapply(table, function(x) {
+      if (is.factor(x) || is.character(x)) enc2utf8(paste(x)) else as.double(x)
+    })
+    rows <- order(table$item, table$answer, method = "radix")
+    lapply(table, `[`, rows)
+  }
+  expect_equal(plain(dplyr::collect(lazy)), plain(expected), tolerance = 1e-9)
+}
+
+expect_same_vote <- function(table, panel, ...) {
+  expect_same_table(corrected_vote(table, ...), corrected_vote(panel, ...))
+}
+
+expect_same_prediction <- function(fit, table, data, ...) {
+  suppressMessages(
+    expect_same_table(predict(fit, table, ...), predict(fit, data, ...))
   )
 }
 
 expect_same_results <- function(table, panel) {
+  table <- as_count_source(table)
   for (against in c("majority", if (!is.null(panel$gold)) "gold")) {
     expect_equal(shared_errors(table, against), shared_errors(panel, against))
   }

@@ -1,0 +1,39 @@
+# Runs the database tests with drivers that are too heavy for Suggests. Started
+# by .ci/engines; the arguments name the engines, all by default.
+
+connect_spark <- function() {
+  config <- sparklyr::spark_config()
+  config[c(
+    "spark.sql.shuffle.partitions", "spark.sql.catalogImplementation",
+    "spark.sql.warehouse.dir", "spark.ui.enabled", "spark.driver.bindAddress",
+    "sparklyr.gateway.address", "sparklyr.connect.enablehivesupport",
+    "sparklyr.connect.timeout",
+    # On tiny tables, compiling each query costs more than it saves.
+    "spark.sql.codegen.wholeStage", "spark.sql.adaptive.enabled"
+  )] <- list(
+    1, "in-memory", tempfile(), "false", "127.0.0.1", "127.0.0.1", FALSE, 300,
+    "false", "false"
+  )
+  sparklyr::spark_connect("local[1]", config = config)
+}
+
+engines <- list(
+  SQLite = function() DBI::dbConnect(RSQLite::SQLite()),
+  MariaDB = function() {
+    socket <- file.path(Sys.getenv("VOTEWORTH_SOCKETS"), "mariadb.sock")
+    DBI::dbConnect(RMariaDB::MariaDB(), "voteworth", unix.socket = socket)
+  },
+  DuckDB = function() DBI::dbConnect(duckdb::duckdb()),
+  Spark = connect_spark
+)
+chosen <- commandArgs(trailingOnly = TRUE)
+if (length(chosen) > 0) {
+  engines <- engines[match.arg(chosen, names(engines), several.ok = TRUE)]
+}
+
+options(voteworth.test_engines = engines)
+testthat::test_dir(
+  "tests/testthat",
+  filter = "database", reporter = "check",
+  package = "voteworth", load_package = "installed"
+)
