@@ -33,3 +33,16 @@ test_that("audits of every format version print and plot", {
     expect_s3_class(ggplot2::ggplotGrob(autoplot(case$audit)), "gtable")
   }
 })
+
+test_that("an upgrade keeps every stored field, and gives today's fields", {
+  for (case in stored_cases()) {
+    for (stored in list(case$panel, case$fits[[1]])) {
+      kept <- setdiff(names(stored), "format_version")
+      expect_identical(unclass(upgrade(stored))[kept], unclass(stored)[kept])
+      expect_identical(upgrade(upgrade(stored)), upgrade(stored))
+    }
+    expect_setequal(names(upgrade(case$panel)), names(vote_panel(ten_voters)))
+    fit <- upgrade(case$audit)$fit_vote
+    expect_identical(fit$format_version, format_version)
+  }
+})
