@@ -15,6 +15,14 @@ join_notes <- function(...) {
   if (length(parts) == 0) NA_character_ else paste(parts, collapse = " ")
 }
 
+# `notes`, with `note` after those at which `where` holds. NULL adds nothing.
+add_note <- function(notes, note, where = TRUE) {
+  note <- rep_len(note %||% NA, length(notes))
+  at <- which(where & !is.na(note))
+  joined <- ifelse(is.na(notes[at]), note[at], paste(notes[at], note[at]))
+  replace(notes, at, joined)
+}
+
 # For each row, the name of the first of these conditions that holds, or NA.
 first_reason <- function(...) {
   conditions <- list2(...)

@@ -15,24 +15,42 @@ autoplot.voteworth_effective_votes <- function(object, ...) {
   }
   votes$upper[!is.na(votes$lower) & is.na(votes$upper)] <- Inf
   votes$method <- top_down(votes$method)
+  slice <- slice_names(object)
+  votes$row <- if (is.null(slice)) votes$method else top_down(slice)
   n_voters <- votes$n_voters[which.max(votes$n_voters)]
-  ggplot2::ggplot(votes, ggplot2::aes(.data$estimate, .data$method)) +
+  ggplot2::ggplot(votes, ggplot2::aes(.data$estimate, .data$row)) +
     interval_marks(colour = plot_colour("blue"), linewidth = 0.7) +
     ggplot2::geom_point(colour = plot_colour("blue"), size = 2, na.rm = TRUE) +
-    mark_labels(sprintf("%.2f", .data$estimate)) +
     reference_line(n_voters) +
     ggplot2::expand_limits(x = 0) +
     ggplot2::scale_x_continuous(
       breaks = whole_breaks, expand = ggplot2::expansion(mult = c(0.01, 0.1))
     ) +
-    ggplot2::scale_y_discrete(labels = dependence_label) +
+    dependence_layout(slice) +
     plot_titles(
       title,
       sprintf("The dashed line is its %s.", count_of(n_voters, "voter")),
       c(interval_caption(object), absent, deviation_caption(votes)),
       x = "Effective votes"
     ) +
-    plot_theme()
+    plot_theme(nlevels(votes$row))
+}
+
+# A row for each method; or for each slice, with the methods side by side.
+dependence_layout <- function(slice) {
+  if (is.null(slice)) {
+    return(list(
+      mark_labels(sprintf("%.2f", .data$estimate)),
+      ggplot2::scale_y_discrete(labels = dependence_label)
+    ))
+  }
+  list(
+    ggplot2::facet_wrap(
+      ggplot2::vars(in_order(dependence_label(as.character(.data$method)))),
+      ncol = 3
+    ),
+    name_axis(length(unique(slice)))
+  )
 }
 
 deviation_caption <- function(votes) {

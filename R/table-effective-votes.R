@@ -44,8 +44,12 @@
 #' @param resamples A whole number: the bootstrap resamples, or 0 for no
 #'   interval.
 #' @param level A number: the confidence level.
+#' @param by A character vector that names item columns, kept by `item_data` in
+#'   [vote_panel()]. Each slice of the items is analysed on its own. The default
+#'   is the columns of a `dplyr::group_by()`, if any.
 #'
-#' @return A tibble with a row for each method:
+#' @return A tibble with the columns of `by`, and a row for each slice and
+#'   method:
 #' * `method`, `estimate`, and the interval from `lower` to `upper`.
 #' * `dependence`: \eqn{r}.
 #' * `n_voters`, `n_items`: what the figure rests on.
@@ -62,11 +66,14 @@
 #' independent <- simulate_panel(2000, accuracy = rep(0.7, 10))
 #' effective_votes(independent, c("agreement", "error"))
 effective_votes <- function(panel, method = NULL, resamples = 1000,
-                            level = 0.95) {
+                            level = 0.95, by = NULL) {
   check_interval(resamples, level)
-  panel <- as_count_source(panel)
-  if (is_database(panel) && resamples > 0) {
-    return(note_no_interval(effective_votes(panel, method, 0, level)))
+  if (!inherits(panel, "tbl_lazy")) {
+    panel <- as_panel(panel, sliced = TRUE)
+  } else if (length(by) == 0) {
+    panel <- as_count_source(panel)
+  } else {
+    stop_needs_memory(current_env())
   }
   method <- match_choice(
     method %||% c("agreement", "deviation", if (has_gold(panel)) "error"),
@@ -76,19 +83,34 @@ effective_votes <- function(panel, method = NULL, resamples = 1000,
   wanted <- vctrs::vec_slice(
     dependence_methods, match(method, dependence_methods$method)
   )
+  if (is_database(panel)) {
+    rows <- dependence_table(panel, wanted, 0, level)
+    result <- new_result(rows, "effective_votes", level = level)
+    return(if (resamples > 0) note_no_interval(result) else result)
+  }
+  uses_gold <- "gold" %in% wanted$against && has_gold(panel)
+  rows <- over_slices(panel, by, function(slice) {
+    rows <- dependence_table(slice, wanted, resamples, level)
+    if (!uses_gold) {
+      return(rows)
+    }
+    assumes <- wanted$against == "gold" & !is.na(rows$estimate)
+    rows$note <- add_note(rows$note, label_sample_note(slice), assumes)
+    rows
+  })
+  if (resamples > 0) {
+    warn_few_groups(panel, if (uses_gold) "gold" else "majority")
+  }
+  new_result(rows, "effective_votes", level = level, by = by %||% panel$by)
+}
+
+dependence_table <- function(panel, wanted, resamples, level) {
   # Methods with one reference share its counts and its resamples.
   batches <- vctrs::vec_split(wanted, wanted[c("against", "by_class")])$val
   rows <- vctrs::vec_rbind(
     !!!lapply(batches, estimate_dependence, panel, resamples, level)
   )
-  if (resamples > 0) {
-    scarcest <- if ("gold" %in% wanted$against && has_gold(panel)) "gold"
-    warn_few_groups(panel, scarcest %||% "majority")
-  }
-  new_result(
-    vctrs::vec_slice(rows, match(method, rows$method)), "effective_votes",
-    level = level
-  )
+  vctrs::vec_slice(rows, match(wanted$method, rows$method))
 }
 
 dependence_methods <- data.frame(
