@@ -13,8 +13,11 @@ take_items <- function(panel, at) {
     panel$orders <- vctrs::vec_slice(panel$orders, !is.na(panel$orders$item))
   }
   panel$votes <- item_votes(panel, at)
-  by_item <- c("items", "gold", "group", "item_data")
-  panel[by_item] <- lapply(unclass(panel)[by_item], vctrs::vec_slice, at)
+  for (field in c("items", "gold", "group", "item_data")) {
+    if (!is.null(panel[[field]])) {
+      panel[[field]] <- vctrs::vec_slice(panel[[field]], at)
+    }
+  }
   panel["gold"] <- list(known_gold(panel$gold))
   panel
 }

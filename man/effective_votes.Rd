@@ -4,7 +4,13 @@
 \alias{effective_votes}
 \title{How many independent votes is a panel worth?}
 \usage{
-effective_votes(panel, method = NULL, resamples = 1000, level = 0.95)
+effective_votes(
+  panel,
+  method = NULL,
+  resamples = 1000,
+  level = 0.95,
+  by = NULL
+)
 }
 \arguments{
 \item{panel}{A panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts with
@@ -17,9 +23,14 @@ its defaults.}
 interval.}
 
 \item{level}{A number: the confidence level.}
+
+\item{by}{A character vector that names item columns, kept by \code{item_data} in
+\code{\link[=vote_panel]{vote_panel()}}. Each slice of the items is analysed on its own. The default
+is the columns of a \code{dplyr::group_by()}, if any.}
 }
 \value{
-A tibble with a row for each method:
+A tibble with the columns of \code{by}, and a row for each slice and
+method:
 \itemize{
 \item \code{method}, \code{estimate}, and the interval from \code{lower} to \code{upper}.
 \item \code{dependence}: \eqn{r}.
