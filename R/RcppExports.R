@@ -113,3 +113,11 @@ core_validate_selection <- function(panel, plan, costs, folds, settings) {
     .Call(`_voteworth_core_validate_selection`, panel, plan, costs, folds, settings)
 }
 
+core_sum_by <- function(values, key, n_keys) {
+    .Call(`_voteworth_core_sum_by`, values, key, n_keys)
+}
+
+core_slice_covariance <- function(part, slice, n_slices, unit, n_units) {
+    .Call(`_voteworth_core_slice_covariance`, part, slice, n_slices, unit, n_units)
+}
+

@@ -15,6 +15,8 @@
 #' | [compare_votes()] | Held-out accuracy beside mean confidence. |
 #' | [select_voters()] | Held-out accuracy against cost. |
 #' | [estimate_rate()] | Each class's share by each estimator. |
+#' | [estimate_mean()] | Each system's judged and corrected figure. |
+#' | [estimate_difference()] | The same for each pair of systems. |
 #'
 #' Fits and audits have their own pages: [autoplot.voteworth_fit()] and
 #' [autoplot.voteworth_audit()].

@@ -106,3 +106,8 @@ over_slices <- function(panel, by, analyse, call = caller_env()) {
     rep(seq_along(tables), vctrs::list_sizes(tables)), call
   )
 }
+
+# A name for each row of `keys`, whose columns are joined.
+key_names <- function(keys) {
+  exec(paste, !!!unname(lapply(as.list(keys), as_label)), sep = ", ")
+}

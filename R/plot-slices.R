@@ -3,7 +3,5 @@
 # A name for each row's slice, or NULL if the table has none.
 slice_names <- function(object) {
   by <- intersect(attr(object, "by"), names(object))
-  if (length(by) > 0) {
-    exec(paste, !!!unname(lapply(as.list(object)[by], as_label)), sep = ", ")
-  }
+  if (length(by) > 0) key_names(as.list(object)[by])
 }

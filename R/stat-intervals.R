@@ -42,8 +42,7 @@ effective_items <- function(sums) {
 }
 
 # Wilson's score interval for a share `p` of `n` independent items.
-wilson_interval <- function(p, n, plan) {
-  z <- critical_value(plan)
+wilson_interval <- function(p, n, plan, z = critical_value(plan)) {
   pull <- share(z^2, n)
   centre <- (p + pull / 2) / (1 + pull)
   half <- sqrt(pull * p * (1 - p) + pull^2 / 4) / (1 + pull)

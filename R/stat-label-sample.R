@@ -101,7 +101,7 @@ label_counts <- function(sets, labelled, slice, group) {
   overall <- lapply(counts, function(count) t(colSums(count)))
   if (!is.null(group)) {
     # Labels may have been drawn a group at a time, across the slices too.
-    cell <- vctrs::vec_group_id(vctrs::data_frame(slice, group))
+    cell <- vctrs::vec_group_id(vctrs::data_frame(a = slice, b = group))
     by_cell <- rowsum(rowsum(terms, cell)^2, slice[!duplicated(cell)])
     counts$variance <- pmax(variance, by_cell)
     overall$variance <- pmax(overall$variance, colSums(rowsum(terms, group)^2))

@@ -4,20 +4,23 @@
 \alias{estimate_rate}
 \title{What pass rate should I report?}
 \usage{
-estimate_rate(panel, method = "auto", level = 0.95)
+estimate_rate(panel, method = "auto", level = 0.95, by = NULL)
 }
 \arguments{
-\item{panel}{A panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts with
-its defaults.}
+\item{panel}{A closed panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts.}
 
 \item{method}{A string: a method of \code{\link[=fit_vote]{fit_vote()}}.}
 
-\item{level}{A number: the confidence level.}
+\item{level}{A number from 0.5 to 0.9999: the level of the intervals.}
+
+\item{by}{A character vector of item columns, whose values define the slices,
+at most 1,000. \code{NA} is a value like any other. The default is the columns
+of a \code{\link[dplyr:group_by]{dplyr::group_by()}}, or else one slice of all items.}
 }
 \value{
-A tibble with a row for each \code{class} and \code{estimator}: the \code{estimate},
-its interval from \code{lower} to \code{upper}, the \code{n_items} behind it, and a \code{note}
-on why a figure is \code{NA} or what to mind.
+A tibble with a row for each slice, \code{class} and \code{estimator}, after the
+columns of \code{by}: the \code{estimate}, its interval from \code{lower} to \code{upper}, the
+\code{n_items} behind it, and a \code{note} on why a figure is \code{NA} or what to mind.
 }
 \description{
 Estimates the share of items in each class of a closed panel. The share that
@@ -25,25 +28,13 @@ a vote passes carries the voters' shared bias, which can be 30 points. Gold
 on a sample of the items measures that bias and removes it.
 }
 \details{
-\strong{The labelled items must be a random sample} of the panel's items. Labels
+\strong{The labelled items must be a random sample} of each slice's items. Labels
 on the items that looked doubtful bias both estimators that use them.
-\itemize{
-\item \code{"vote"}: the share of the decided items that the vote gives to the class,
-ties split. Its interval covers sampling and not the vote's errors.
-\item \code{"gold"}: the share among the labelled items alone.
-\item \code{"corrected"}: the prediction-powered estimate, and the one to report:
-\deqn{\bar y_L + \lambda (\bar f - \bar f_L).}{mean(y on labelled items) +
-  lambda (mean(f on all items) - mean(f on labelled items)).}
-Here \eqn{y} marks the class in the gold, \eqn{L} is the labelled items,
-and \eqn{f} is the vote's confidence in the class, from a fit that didn't
-see the item. \eqn{\lambda} is the slope of \eqn{y} on \eqn{f}, and at
-least 0, so a useless vote leaves the labels' own estimate. The rates add
-up to 1, unless one had to be cut off at 0 or 1.
-}
 
-Intervals are Wilson's, for the number of independent labels that would give
-the estimator's variance, with groups as units. They describe the population
-that the items were drawn from.
+A class's rate is the mean that \code{\link[=estimate_mean]{estimate_mean()}} gives when that class
+counts as 1 and the others as 0. Its help page describes the estimators:
+\code{"vote"}, \code{"gold"}, and \code{"corrected"}, \strong{the one to report}. The rates add up
+to 1, unless one had to be cut off at 0 or 1.
 }
 \examples{
 set.seed(1)

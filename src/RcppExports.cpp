@@ -345,6 +345,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_sum_by
+std::vector<double> core_sum_by(const std::vector<double>& values, SEXP key, int n_keys);
+RcppExport SEXP _voteworth_core_sum_by(SEXP valuesSEXP, SEXP keySEXP, SEXP n_keysSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type key(keySEXP);
+    Rcpp::traits::input_parameter< int >::type n_keys(n_keysSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sum_by(values, key, n_keys));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_slice_covariance
+std::vector<double> core_slice_covariance(const std::vector<double>& part, SEXP slice, int n_slices, SEXP unit, int n_units);
+RcppExport SEXP _voteworth_core_slice_covariance(SEXP partSEXP, SEXP sliceSEXP, SEXP n_slicesSEXP, SEXP unitSEXP, SEXP n_unitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type part(partSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type slice(sliceSEXP);
+    Rcpp::traits::input_parameter< int >::type n_slices(n_slicesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< int >::type n_units(n_unitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_slice_covariance(part, slice, n_slices, unit, n_units));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_distinct_cells", (DL_FUNC) &_voteworth_core_distinct_cells, 2},
@@ -375,6 +401,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_resample_totals", (DL_FUNC) &_voteworth_core_resample_totals, 4},
     {"_voteworth_core_select", (DL_FUNC) &_voteworth_core_select, 5},
     {"_voteworth_core_validate_selection", (DL_FUNC) &_voteworth_core_validate_selection, 5},
+    {"_voteworth_core_sum_by", (DL_FUNC) &_voteworth_core_sum_by, 3},
+    {"_voteworth_core_slice_covariance", (DL_FUNC) &_voteworth_core_slice_covariance, 5},
     {NULL, NULL, 0}
 };
 

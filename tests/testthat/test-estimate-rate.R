@@ -43,10 +43,9 @@ test_that("the correction is the regression estimator", {
 
 test_that("the corrected interval covers where the vote misses", {
   withr::local_seed(1)
-  runs <- vctrs::vec_rbind(!!!replicate(
-    60, pass_rates(lenient_panel(600, 100, 0.55), "majority"),
-    simplify = FALSE
-  ))
+  runs <- vctrs::vec_rbind(!!!replicate(60, simplify = FALSE, {
+    suppressWarnings(pass_rates(lenient_panel(600, 100, 0.55), "majority"))
+  }))
   covers <- tapply(runs$lower <= 0.4 & 0.4 <= runs$upper, runs$estimator, mean)
   width <- tapply(runs$upper - runs$lower, runs$estimator, mean)
   expect_equal(covers[["vote"]], 0)

@@ -1,0 +1,139 @@
+# How many labels narrow a corrected interval to a width.
+
+# Fewer labels than this say too little of the spread to plan from.
+min_planning_labels <- 20
+
+# For each slice, the labels to add.
+labels_for_width <- function(panel, slices, width, value, level, method,
+                             call = caller_env()) {
+  every_class <- has_classes(panel) && is.null(value %||% own_values(panel))
+  value <- if (every_class) 0:1 else class_values(panel, value, call)
+  size <- lengths(slices$items)
+  has <- tabulate(slices$slice[labelled_items(panel)], length(size))
+  plans <- if (sum(has) < min_planning_labels) {
+    list(worst_case_plan(value, size, call))
+  } else {
+    grading <- new_grading(panel, slices, method, call)
+    outcomes <- grading$outcomes
+    if (every_class) {
+      lapply(seq_len(outcomes$n_basis), function(class) {
+        label_plan(grading, outcomes$basis(class))
+      })
+    } else {
+      list(label_plan(grading, outcomes$of(value)))
+    }
+  }
+  widths <- function(n) {
+    do.call(pmax, lapply(plans, planned_width, n, size, level))
+  }
+  warn_out_of_reach(widths(size), width, slices)
+  least <- pmin(pmax(has, min_slice_labels), size)
+  smallest_enough(\(n) widths(n) <= width, least, size) - has
+}
+
+# With n labels, a slice's variance is `fixed` + `residual` / n.
+label_plan <- function(grading, outcome) {
+  sample <- grading$labelled
+  slice <- sample$slice
+  fit <- corrected_means(outcome, grading$tuning, sample)
+  variance <- residual_variances(fit$residual, sample, variance_prior_labels)
+  strata <- sample$strata
+  residual <- over_strata(variance$moderated * strata$size, sample) /
+    sample$size
+  cell <- pair_ids(sample$unit, slice)
+  correlation <- unit_correlation(
+    correlation_terms(fit$residual, cell[sample$items])
+  )
+  n_units <- count_units(sample$unit, slice, sample$n_slices)$effective
+  overall <- mean(outcome$gold)
+  own <- replace(fit$estimate, sample$n == 0, overall)
+  list(
+    estimate = overall + (own - overall) * sample$n / (sample$n + 5),
+    fixed = diag(slice_covariance(fit$prediction_part, sample)) +
+      residual * correlation * (1 / n_units - 1 / sample$size),
+    residual = residual, range = outcome$range,
+    n_units = ifelse(n_units < sample$size, n_units, Inf),
+    n_labels = length(sample$items)
+  )
+}
+
+# Useless voters, and half of the items at each end of the range.
+worst_case_plan <- function(value, size, call) {
+  if (is.null(value)) {
+    stop_voteworth(
+      c(
+        "Planning for a {.arg width} needs {min_planning_labels} labels, to show
+        how far the scores are from gold.",
+        i = "Draw about 100 items with {.arg n}, and label those first."
+      ),
+      "no_gold",
+      call = call
+    )
+  }
+  inform_voteworth(
+    c(
+      "With under {min_planning_labels} labels, the plan is for the worst
+      case.",
+      i = "Label the first 100 rows and ask again: you may need far fewer."
+    ),
+    "worst_case"
+  )
+  range <- range(value)
+  list(
+    estimate = rep(mean(range), length(size)), fixed = 0,
+    residual = diff(range)^2 / 4, range = range, n_units = Inf, n_labels = Inf
+  )
+}
+
+# The width of each slice's interval with `n` of its `size` items labelled.
+planned_width <- function(plan, n, size, level) {
+  figures <- list(estimate = plan$estimate, range = plan$range)
+  variance <- plan$fixed + plan$residual / n
+  figures$df <- pmax(pmin(n, plan$n_units) - 1, 1)
+  if (!is.null(plan$range)) {
+    span <- diff(plan$range)
+    # Labels that never reached one end don't show that it can't be reached.
+    inset <- span / (plan$n_labels + 2)
+    figures$estimate <- pmin(
+      pmax(plan$estimate, plan$range[1] + inset), plan$range[2] - inset
+    )
+    variance <- plan$fixed + pmax(plan$residual, span * inset) / n +
+      (1 - n / size) * (span / n)^2
+    figures$worth <- widest_variance(figures$estimate, plan$range) / variance
+    figures$df[is.infinite(plan$n_units)] <- Inf
+  }
+  figures$covariance <- diag(variance, length(size))
+  interval <- slice_intervals(figures, level)
+  replace(interval$upper - interval$lower, is.na(interval$upper), 0)
+}
+
+# For each element, the smallest whole number from `low` to `high` that is
+# `enough()`, or else `high`.
+smallest_enough <- function(enough, low, high) {
+  while (any(low < high)) {
+    middle <- (low + high) %/% 2
+    met <- enough(middle)
+    high <- ifelse(met, middle, high)
+    low <- ifelse(met, low, pmin(middle + 1, high))
+  }
+  high
+}
+
+warn_out_of_reach <- function(narrowest, width, slices) {
+  short <- narrowest > width
+  if (any(short)) {
+    where <- if (length(short) > 1) {
+      paste0(" of ", first_few(key_names(slices$keys)[short], 3))
+    }
+    warn_voteworth(
+      c(
+        paste(
+          "Drew every unlabelled item{where %||% ''}, and the width will still",
+          "be up to {signif(max(narrowest), 2)}."
+        ),
+        i = "A narrower interval needs more items in the panel."
+      ),
+      "width_out_of_reach"
+    )
+  }
+}

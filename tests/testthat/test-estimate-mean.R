@@ -1,0 +1,265 @@
+withr::local_options(voteworth.threads = 1)
+
+test_that("one slice is PPI++", {
+  withr::local_seed(1)
+  gold <- stats::rbinom(6000, 1, 0.4)
+  votes <- replicate(5, stats::rbinom(6000, 1, 0.25 + 0.6 * gold))
+  n <- 600
+  panel <- vote_panel(votes, gold = replace(gold, -seq_len(n), NA))
+  y <- gold[1:n]
+  f <- rowMeans(votes)[1:n]
+  unlabelled <- rowMeans(votes)[-(1:n)]
+  # Example 6.1 of arXiv:2311.01453.
+  lambda <- stats::cov(y, f) /
+    ((1 + n / length(unlabelled)) * stats::var(c(f, unlabelled)))
+  estimate <- mean(y) + lambda * (mean(unlabelled) - mean(f))
+  error <- sqrt(
+    stats::var(y - lambda * f) / n +
+      stats::var(lambda * unlabelled) / length(unlabelled)
+  )
+  ours <- rows_of(estimate_mean(panel, method = "majority"), "corrected")
+  expect_lt(abs(ours$estimate - estimate), error / 20)
+  expect_equal(width_of(ours) / (2 * 1.96 * error), 1, tolerance = 0.02)
+})
+
+test_that("the labels alone give Student's intervals, paired by group", {
+  panel <- seeded(score_systems(c(0, 1), 0, 25, paired = TRUE))
+  gold <- matrix(panel$answers[panel$gold], ncol = 2)
+  own <- rows_of(estimate_mean(panel, "system"), "gold")
+  expect_equal(c(own$lower[2], own$upper[2]), c(t.test(gold[, 2])$conf.int))
+  gap <- rows_of(estimate_difference(panel, "system"), "gold")
+  paired <- t.test(gold[, 1], gold[, 2], paired = TRUE)
+  expect_equal(c(gap$lower, gap$upper), c(paired$conf.int))
+})
+
+test_that("independent rates differ by Newcombe's interval", {
+  gold <- c(rep(1:0, c(56, 14)), rep(1:0, c(48, 32)))
+  panel <- vote_panel(
+    cbind(judge = gold),
+    gold = gold, item_data = data.frame(arm = rep(1:2, c(70, 80)))
+  )
+  gap <- rows_of(estimate_difference(panel, "arm"), "gold")
+  # Newcombe (1998), Statistics in Medicine 17, table II, method 10.
+  expect_equal(round(c(gap$lower, gap$upper), 4), c(0.0524, 0.3339))
+})
+
+test_that("intervals cover where the judges rank the systems backwards", {
+  withr::local_seed(1)
+  rates <- c(0.8, 0.7, 0.6, 0.5)
+  runs <- replicate(40, simplify = FALSE, suppressWarnings(estimate_mean(
+    class_systems(rates, c(0, 0.18, 0.36, 0.54), 40), "system",
+    method = "majority"
+  )))
+  runs <- vctrs::vec_rbind(!!!runs)
+  mean_of <- function(estimator) {
+    rowMeans(matrix(rows_of(runs, estimator)$estimate, 4))
+  }
+  expect_false(is.unsorted(mean_of("vote")))
+  expect_lt(max(abs(mean_of("corrected") - rates)), 0.03)
+  expect_gte(mean(covers(rows_of(runs, "corrected"), rates)), 0.91)
+  expect_gte(mean(covers(rows_of(runs, "pooled"), rates)), 0.88)
+})
+
+test_that("pooling is closer where the judges are fair", {
+  withr::local_seed(1)
+  means <- seq(0, 1, length.out = 8)
+  runs <- vctrs::vec_rbind(!!!replicate(10, simplify = FALSE, {
+    suppressWarnings(estimate_mean(score_systems(means, 0, 12), "system"))
+  }))
+  error <- function(name) mean((rows_of(runs, name)$estimate - means)^2)
+  expect_lt(error("corrected"), 0.75 * error("gold"))
+  expect_lt(error("pooled"), 0.6 * error("corrected"))
+})
+
+test_that("uneven labels bias nothing and raise nothing, also overall", {
+  withr::local_seed(1)
+  panel <- class_systems(c(0.9, 0.3), c(0, 0.5), c(900, 100), 1500)
+  expect_no_warning(overall <- estimate_mean(panel))
+  expect_no_warning(slices <- estimate_mean(panel, "system"))
+  expect_equal(
+    rows_of(overall, "gold")$estimate, mean(rows_of(slices, "gold")$estimate)
+  )
+  expect_true(covers(rows_of(overall, "corrected"), 0.6))
+  expect_true(is.na(rows_of(overall, "corrected")$note))
+  expect_equal(estimate_rate(panel)$estimate[6], overall$estimate[3])
+})
+
+test_that("an overall figure says when a system has no labels", {
+  panel <- seeded(class_systems(c(0.9, 0.3), 0.2, c(100, 0)))
+  expect_warning(
+    overall <- estimate_mean(panel),
+    class = "voteworth_warning_unlabelled_slices"
+  )
+  expect_match(overall$note[2:4], "50% of items whose \"system\" has no labels")
+})
+
+test_that("labels picked by the votes get a warning and a note", {
+  withr::local_seed(1)
+  gold <- stats::rbinom(1200, 1, 0.5)
+  votes <- replicate(3, stats::rbinom(1200, 1, 0.2 + 0.6 * gold))
+  system <- rep(1:2, 600)
+  kept <- ifelse(system == 1, rowSums(votes) == 3, seq_along(gold) <= 200)
+  panel <- vote_panel(
+    votes,
+    gold = replace(gold, !kept, NA), item_data = data.frame(system)
+  )
+  expect_warning(
+    means <- estimate_mean(panel, "system"),
+    class = "voteworth_warning_selected_gold"
+  )
+  expect_match(means$note[2:4], "random sample")
+  expect_no_match(means$note[1], "random sample")
+})
+
+test_that("few labels give no corrected figure and a wide pooled one", {
+  panel <- seeded(score_systems(1:5 / 5, 0, c(60, 60, 300, 3, 0)))
+  means <- estimate_mean(panel, "system")
+  corrected <- rows_of(means, "corrected")
+  pooled <- rows_of(means, "pooled")
+  expect_identical(corrected$n_gold, c(60L, 60L, 300L, 3L, 0L))
+  expect_identical(is.na(corrected$estimate), 1:5 > 3)
+  expect_match(corrected$note[4:5], "Needs 5 labels")
+  expect_true(all(corrected$rank_upper[1:3] >= corrected$rank[1:3] + 2))
+  expect_gt(min(width_of(pooled)[4:5]), max(width_of(pooled)[1:3]))
+  # The third slice is fully labelled.
+  gold <- rows_of(means, "gold")$estimate[3]
+  expect_equal(c(corrected$estimate[3], pooled$estimate[3]), c(gold, gold))
+})
+
+test_that("under four slices, pooled is corrected", {
+  means <- estimate_mean(seeded(score_systems(1:3, 0, 20)), "system")
+  expect_equal(
+    rows_of(means, "pooled")[-2], rows_of(means, "corrected")[-2],
+    ignore_attr = TRUE
+  )
+})
+
+test_that("a class that a slice's labels never show leaves room for it", {
+  panel <- seeded(class_systems(c(1, 1, 0.5, 0.5), 0.3, 20, paired = TRUE))
+  means <- estimate_mean(panel, "system")
+  expect_true(all(means$lower[c(2:4, 6:8)] < 0.95))
+  expect_true(all(means$upper <= 1))
+  expect_true(all(width_of(estimate_difference(panel, "system"))[2:4] > 0.1))
+})
+
+test_that("awkward slices give figures or reasons, and never NaN", {
+  withr::local_seed(1)
+  system <- c(rep(c("a", "b", NA, "silent"), each = 30), "one", "lone")
+  gold <- replace(stats::rbinom(122, 1, 0.5), c(1:10, 122), NA)
+  votes <- replicate(3, stats::rbinom(122, 1, 0.5))
+  votes[c(1, 15, 91:120), ] <- NA
+  for (scale in c("class", "score")) {
+    for (labels in list(gold, 3 * gold, gold * 0 + 1, NULL, c(1, rep(NA, 121)))) {
+      panel <- vote_panel(
+        votes,
+        gold = labels, scale = scale, item_data = data.frame(system)
+      )
+      means <- suppressWarnings(estimate_mean(panel, "system"))
+      pairs <- suppressWarnings(estimate_difference(panel, "system"))
+      expect_identical(
+        unique(means$system), c("a", "b", "lone", "one", "silent", NA)
+      )
+      for (table in list(means, pairs)) {
+        figures <- as.matrix(as.data.frame(table)[c("estimate", "lower", "upper")])
+        expect_false(any(is.nan(figures) | is.infinite(figures)))
+        expect_false(anyNA(table$note[is.na(rowSums(figures))]))
+      }
+      expect_output(print(means), "6 slices")
+    }
+  }
+})
+
+test_that("a win rate is the rates of the classes, weighted by their values", {
+  withr::local_seed(1)
+  classes <- c("loss", "tie", "win")
+  gold <- sample(classes, 600, replace = TRUE)
+  votes <- replicate(3, ifelse(stats::runif(600) < 0.7, gold, sample(gold)))
+  panel <- vote_panel(
+    votes,
+    gold = replace(gold, 151:600, NA), item_data = data.frame(system = 1:600 %% 2)
+  )
+  wins <- estimate_mean(panel, "system", c(win = 1, tie = 0.5, loss = 0))
+  rates <- estimate_rate(panel, by = "system")
+  expect_named(rates, c("system", names(estimate_rate(panel))))
+  for (estimator in c("vote", "gold", "corrected")) {
+    shares <- matrix(rows_of(rates, estimator)$estimate, 3)
+    expect_equal(colSums(shares), c(1, 1))
+    expect_equal(rows_of(wins, estimator)$estimate, c(c(0, 0.5, 1) %*% shares))
+  }
+  expect_error(estimate_mean(panel), class = "voteworth_error_class_values")
+  expect_error(
+    estimate_mean(panel, value = c(win = 1, loss = 0)), "tie",
+    class = "voteworth_error_class_values"
+  )
+  expect_error(
+    estimate_mean(panel, value = 1:3),
+    class = "voteworth_error_argument"
+  )
+})
+
+test_that("rank intervals come from the simultaneous differences", {
+  panel <- seeded(score_systems(c(0, 0.1, 1, 1.4, 3), 0, 60, paired = TRUE))
+  means <- rows_of(estimate_mean(panel, "system"), "corrected")
+  each <- rows_of(estimate_difference(panel, "system"), "corrected")
+  all <- rows_of(
+    estimate_difference(panel, "system", simultaneous = TRUE), "corrected"
+  )
+  expect_equal(each$estimate, means$estimate[each$a] - means$estimate[each$b])
+  tukey <- stats::qtukey(0.95, 5, Inf) / sqrt(2) / stats::qnorm(0.975)
+  expect_equal(width_of(all) / width_of(each), rep(tukey, 10), tolerance = 0.03)
+  beaten <- table(c(all$a[all$upper < 0], all$b[all$lower > 0]))
+  beats <- table(c(all$a[all$lower > 0], all$b[all$upper < 0]))
+  expect_equal(means$rank_lower, 1 + as.vector(beaten))
+  expect_equal(means$rank_upper, 5 - as.vector(beats))
+  expect_equal(means$rank, rank(-means$estimate))
+})
+
+test_that("the order of the items and gold's scale change nothing", {
+  withr::local_seed(1)
+  panel <- score_systems(1:4 / 4, c(0, 0.5), 25, 100)
+  long <- as.data.frame(panel)
+  long <- long[sample(nrow(long)), ]
+  long$gold <- 100 * long$gold - 7
+  other <- vote_panel(long, scale = "score", item_data = "system")
+  figures <- c("estimate", "lower", "upper")
+  expect_equal(
+    as.matrix(as.data.frame(estimate_mean(other, "system"))[figures]),
+    100 * as.matrix(as.data.frame(estimate_mean(panel, "system"))[figures]) - 7,
+    tolerance = 1e-4
+  )
+})
+
+test_that("what can't be graded is refused", {
+  expect_error(estimate_mean(ten_voters), class = "voteworth_error_open_panel")
+  votes <- cbind(judge = rep(0:1, 501))
+  panel <- vote_panel(votes, item_data = data.frame(id = 1:1002))
+  expect_error(estimate_difference(panel), class = "voteworth_error_one_slice")
+  expect_error(estimate_mean(panel, "id"), class = "voteworth_error_too_large")
+})
+
+test_that("the leaderboard prints best first, and a changed table as a tibble", {
+  panel <- seeded(class_systems(c(0.2, 0.9, 0.88, 0.5), 0.2, c(99, 99, 99, 2)))
+  means <- estimate_mean(panel, "system")
+  expect_snapshot(means)
+  expect_output(print(means[means$estimator == "gold", ]), "A tibble")
+  means$estimate <- 100 * means$estimate
+  expect_output(print(means), "A tibble")
+})
+
+test_that("the plots show the tables' figures", {
+  panel <- seeded(class_systems(c(0.3, 0.9, 0.6), 0.2, 80))
+  means <- estimate_mean(panel, "system")
+  plot <- autoplot(means)
+  lines <- drawn(plot, "linerange")
+  lines <- lines[order(-lines$y), ]
+  expect_identical(row_names(plot, lines), rep(c("b", "c", "a"), each = 2))
+  expect_equal(lines$xmin, means$lower[c(5, 7, 9, 11, 1, 3)])
+  pooled <- means[means$estimator == "pooled", ]
+  expect_setequal(drawn(autoplot(pooled), "point")$x, pooled$estimate)
+  pairs <- estimate_difference(panel, "system")
+  expect_setequal(
+    drawn(autoplot(pairs), "linerange")$xmax, pairs$upper[c(TRUE, FALSE)]
+  )
+  rates <- estimate_rate(panel, by = "system")
+  expect_setequal(drawn(autoplot(rates), "point")$x, rates$estimate)
+})
