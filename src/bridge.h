@@ -4,6 +4,7 @@
 #define VOTEWORTH_BRIDGE_H_
 
 #include <Rcpp/Lightest>
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <string>
@@ -29,9 +30,24 @@ inline vw::Shape as_shape(const Rcpp::List& panel) {
           Rf_length(field(panel, "answers"))};
 }
 
+// The numbers behind the answers of a panel of scores; null for another panel.
+inline const double* as_values(const Rcpp::List& panel) {
+  SEXP scale = field(panel, "scale");
+  if (!is_vector(scale, STRSXP, 1) || Rcpp::as<std::string>(scale) != "score") {
+    return nullptr;
+  }
+  SEXP values = field(panel, "answers");
+  vw::require(TYPEOF(values) == REALSXP &&
+                  std::all_of(REAL(values), REAL(values) + Rf_xlength(values),
+                              [](double x) { return std::isfinite(x); }),
+              "a score is not a finite number");
+  return REAL(values);
+}
+
 // The view lives as long as the panel.
 inline vw::Votes as_votes(const Rcpp::List& panel) {
-  const vw::Shape shape = as_shape(panel);
+  vw::Shape shape = as_shape(panel);
+  shape.values = as_values(panel);
   vw::require(shape.n_items > 0 && TYPEOF(field(panel, "votes")) == VECSXP,
               "the votes are missing");
   const Rcpp::List stored = field(panel, "votes");

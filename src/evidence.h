@@ -27,7 +27,7 @@ inline vw::Parameters as_parameters(const Rcpp::List& stored) {
 }
 
 // Defined in fit.cpp, the one file that compiles the methods and Eigen.
-vw::Method method_named(const std::string& name);
+vw::Method method_named(const std::string& name, vw::Shape shape = {});
 
 // `folds` has a vector for each repeat.
 inline vw::Folds as_folds(const Rcpp::List& folds, const vw::Votes& votes) {

@@ -1,5 +1,6 @@
 #include "bridge.h"
 #include "core/methods/apply_rule.h"
+#include "core/methods/credit.h"
 #include "core/methods/methods.h"
 #include "evidence.h"
 
@@ -8,11 +9,12 @@ namespace {
 // `fit` has a method, its parameters, and the shape that it was fitted to.
 auto rule_maker(const Rcpp::List& fit, const vw::Votes& votes) {
   const vw::Parameters parameters = as_parameters(fit["parameters"]);
-  const vw::Shape shape = as_shape(fit);
+  vw::Shape shape = as_shape(fit);
+  shape.values = votes.shape().values;
   vw::require(shape.n_voters == votes.n_voters(),
               "the fit doesn't match the voters");
   const vw::Method method =
-      vw::find_method(Rcpp::as<std::string>(fit["method"]));
+      vw::find_method(Rcpp::as<std::string>(fit["method"]), shape);
   return [=] { return method.make_rule(parameters, shape); };
 }
 
@@ -41,16 +43,17 @@ Rcpp::List list_candidates(
 
 }  // namespace
 
-vw::Method method_named(const std::string& name) {
-  return vw::find_method(name);
+vw::Method method_named(const std::string& name, vw::Shape shape) {
+  return vw::find_method(name, shape);
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_fit(const Rcpp::List& panel, const std::string& method,
                     const Rcpp::List& settings) {
   Run run(settings);
-  return Rcpp::wrap(vw::find_method(method).fit(as_evidence(panel), run.kernel,
-                                                run.executor));
+  const vw::Evidence evidence = as_evidence(panel);
+  return Rcpp::wrap(vw::find_method(method, evidence.votes.shape())
+                        .fit(evidence, run.kernel, run.executor));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -73,6 +76,30 @@ Rcpp::List core_decide(const Rcpp::List& panel, const Rcpp::List& fit,
   return Rcpp::List::create(
       Rcpp::Named("answer") = answer, Rcpp::Named("confidence") = confidence,
       Rcpp::Named("n_votes") = n_votes, Rcpp::Named("n_tied") = n_tied);
+}
+
+// Each item's estimate, on a panel of scores.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_estimate(const Rcpp::List& panel, const Rcpp::List& fit,
+                         const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Votes votes = as_votes(panel);
+  vw::require(votes.shape().has_scores(), "the votes are not scores");
+  std::vector<double> answer(votes.n_items());
+  std::vector<double> spread(votes.n_items());
+  std::vector<double> standard(votes.n_items());
+  std::vector<int> n_votes(votes.n_items());
+  vw::apply_rule(votes, rule_maker(fit, votes), run.executor,
+                 [&](int item, const vw::Ballot& ballot, const auto& figures) {
+                   const vw::Estimate estimate = vw::Estimate::read(figures);
+                   answer[item] = or_na(estimate.value);
+                   spread[item] = or_na(estimate.spread);
+                   standard[item] = or_na(estimate.standard);
+                   n_votes[item] = static_cast<int>(ballot.size());
+                 });
+  return Rcpp::List::create(
+      Rcpp::Named("answer") = answer, Rcpp::Named("spread") = spread,
+      Rcpp::Named("standard") = standard, Rcpp::Named("n_votes") = n_votes);
 }
 
 // Every candidate answer of every item.
@@ -98,8 +125,8 @@ Rcpp::List core_cross_score(const Rcpp::List& panel, const std::string& method,
   vw::require(folds.size() == 1, "cross-fitting takes one repeat");
   std::vector<std::vector<vw::Candidate>> by_item(evidence.votes.n_items());
   vw::cross_validate(
-      evidence, {vw::find_method(method)}, as_folds(folds, evidence.votes),
-      run.kernel, run.executor,
+      evidence, {vw::find_method(method, evidence.votes.shape())},
+      as_folds(folds, evidence.votes), run.kernel, run.executor,
       [&](std::size_t /*method*/, std::size_t /*repeat*/, int item,
           const auto& scores) { by_item[item] = scores; });
   return list_candidates(by_item);
@@ -118,7 +145,7 @@ Rcpp::List core_cross_validate(const Rcpp::List& panel,
   std::vector<vw::Method> methods;
   methods.reserve(names.size());
   for (const std::string& name : names) {
-    methods.push_back(vw::find_method(name));
+    methods.push_back(vw::find_method(name, evidence.votes.shape()));
   }
   std::vector<int> row(n_items, -1);
   int n_rows = 0;
@@ -136,7 +163,7 @@ Rcpp::List core_cross_validate(const Rcpp::List& panel,
         if (row[item] < 0) return;
         const std::size_t at =
             (method * repeats.size() + repeat) * n_rows + row[item];
-        const vw::Decision decision = vw::decide(scores, evidence.gold[item]);
+        const vw::Decision decision = vw::assess(evidence, item, scores);
         answer[at] = answer_or_na(decision.answer);
         confidence[at] = or_na(decision.score);
         credit[at] = decision.credit;

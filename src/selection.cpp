@@ -12,11 +12,12 @@ vw::Search as_search(const Rcpp::List& plan, const vw::Votes& votes,
   const auto costs = Rcpp::as<std::vector<double>>(plan["costs"]);
   vw::require(costs.size() == static_cast<std::size_t>(additions.size()),
               "the costs don't match the voters");
-  vw::Search search{method_named(Rcpp::as<std::string>(plan["method"])),
-                    Rcpp::as<bool>(plan["calibrated"]),
-                    {},
-                    Rcpp::as<int>(plan["max_size"]),
-                    kernel};
+  vw::Search search{
+      method_named(Rcpp::as<std::string>(plan["method"]), votes.shape()),
+      Rcpp::as<bool>(plan["calibrated"]),
+      {},
+      Rcpp::as<int>(plan["max_size"]),
+      kernel};
   for (SEXP voters : additions) {
     vw::require(Rf_length(voters) > 0, "a source has no voters");
     search.additions.push_back(
@@ -41,13 +42,13 @@ std::vector<int> core_select(const Rcpp::List& panel, const Rcpp::List& plan,
   return path.additions;
 }
 
-// The credit of the labelled items, by repeats by steps.
+// The confidence and credit of the labelled items, by repeats by steps.
 // [[Rcpp::export(rng = false)]]
-std::vector<double> core_validate_selection(const Rcpp::List& panel,
-                                            const Rcpp::List& plan,
-                                            const std::vector<double>& costs,
-                                            const Rcpp::List& folds,
-                                            const Rcpp::List& settings) {
+Rcpp::List core_validate_selection(const Rcpp::List& panel,
+                                   const Rcpp::List& plan,
+                                   const std::vector<double>& costs,
+                                   const Rcpp::List& folds,
+                                   const Rcpp::List& settings) {
   Run run(settings);
   const vw::Evidence evidence = as_evidence(panel);
   const vw::Folds repeats = as_folds(folds, evidence.votes);
@@ -56,12 +57,19 @@ std::vector<double> core_validate_selection(const Rcpp::List& panel,
   for (std::size_t item = 0; item < row.size(); ++item) {
     if (evidence.gold[item] != vw::kNoAnswer) row[item] = n_rows++;
   }
-  std::vector<double> credits(n_rows * repeats.size() * costs.size());
-  vw::validate_selection(
-      evidence, as_search(plan, evidence.votes, run.kernel), costs, repeats,
-      run.executor,
-      [&](std::size_t step, std::size_t repeat, int item, double credit) {
-        credits[(step * repeats.size() + repeat) * n_rows + row[item]] = credit;
-      });
-  return credits;
+  const std::size_t size = n_rows * repeats.size() * costs.size();
+  std::vector<double> confidence(size, NA_REAL);
+  std::vector<double> credit(size);
+  vw::validate_selection(evidence, as_search(plan, evidence.votes, run.kernel),
+                         costs, repeats, run.executor,
+                         [&](std::size_t step, std::size_t repeat, int item,
+                             const vw::Decision& decision) {
+                           const std::size_t at =
+                               (step * repeats.size() + repeat) * n_rows +
+                               row[item];
+                           confidence[at] = or_na(decision.score);
+                           credit[at] = decision.credit;
+                         });
+  return Rcpp::List::create(Rcpp::Named("confidence") = confidence,
+                            Rcpp::Named("credit") = credit);
 }

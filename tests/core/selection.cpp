@@ -42,8 +42,8 @@ std::pair<std::vector<int>, std::vector<double>> select(
   std::vector<double> credits(n_items * costs.size());
   validate_selection(
       evidence, search, costs, two_folds(evidence), executor,
-      [&](std::size_t step, std::size_t, int item, double credit) {
-        credits[step * n_items + item] = credit;
+      [&](std::size_t step, std::size_t, int item, const Decision& decision) {
+        credits[step * n_items + item] = decision.credit;
       });
   expect(are_shares(credits), "a validated selection gives shares of credit");
   return {path.additions, credits};

@@ -9,6 +9,7 @@
 
 #include "core/base/parallel.h"
 #include "core/methods/rule.h"
+#include "core/methods/score_sample.h"
 #include "core/methods/subset.h"
 
 namespace voteworth {
@@ -61,9 +62,10 @@ void cross_validate(const Evidence& evidence,
                     const std::vector<Method>& methods, const Folds& folds,
                     Kernel kernel, Executor& executor, const Visit& visit) {
   const std::vector<int> voters = positions(evidence.votes.n_voters());
+  const LearningItems learning(evidence);
   each_split(folds, executor, [&](std::size_t repeat, const Split& split) {
     if (split.held_out.empty()) return;
-    const Subset subset(evidence, split.training, voters);
+    const Subset subset(evidence, learning.among(split.training), voters);
     const Evidence& training = subset.evidence();
     Ballot ballot;
     // Two names may share one fit.

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
 
+#include "core/methods/credit.h"
 #include "core/methods/rule.h"
 #include "core/methods/subset.h"
 
@@ -66,13 +66,6 @@ class SubPanel {
   Ballot own_;
 };
 
-inline double score_of(const std::vector<Candidate>& candidates, int answer) {
-  for (const Candidate& candidate : candidates) {
-    if (candidate.answer == answer) return candidate.score;
-  }
-  return 0;
-}
-
 class ForwardSearch {
  public:
   // Every item of `labelled` has gold.
@@ -81,7 +74,8 @@ class ForwardSearch {
       : labelled_(labelled),
         search_(search),
         executor_(executor),
-        merit_(chance_merit()) {}
+        earned_(labelled, search.calibrated),
+        merit_(earned_.chance()) {}
 
   // Makes the best addition that keeps the cost within `budget`, if there is
   // one.
@@ -117,27 +111,12 @@ class ForwardSearch {
   SubPanel& panel() { return *panel_; }
 
  private:
-  // That of guessing each answer as often as it is the gold.
-  double chance_merit() const {
-    if (labelled_.open) return 0;
-    std::map<int, double> counts;
-    for (const int gold : labelled_.gold) ++counts[gold];
-    double merit = 0;
-    for (const auto& entry : counts) merit += entry.second * entry.second;
-    return merit / std::max(labelled_.votes.n_items(), 1);
-  }
-
-  // The items that a panel gets right. A probability of the gold tells more
-  // than a hit does, so it stands in for the hit where there is one.
   double measure(SubPanel& panel) const {
     double merit = 0;
     Ballot ballot;
     for (int item = 0; item < labelled_.votes.n_items(); ++item) {
       labelled_.votes.read_ballot(item, ballot);
-      const std::vector<Candidate>& candidates = panel.score(ballot);
-      const int gold = labelled_.gold[item];
-      merit += search_.calibrated ? score_of(candidates, gold)
-                                  : decide(candidates, gold).credit;
+      merit += earned_(item, panel.score(ballot));
     }
     return merit;
   }
@@ -159,8 +138,8 @@ class ForwardSearch {
     return voters;
   }
 
-  // How much more often each voter is right than the panel expects of its
-  // answers: the score test for giving it weight, squared with its sign.
+  // How far each voter's votes speak for the gold, beyond what the panel
+  // expects: the score test for giving it weight, squared with its sign.
   std::vector<double> score_tests() const {
     std::vector<double> surplus(labelled_.votes.n_voters());
     std::vector<double> variance(surplus.size(), 1);
@@ -169,18 +148,17 @@ class ForwardSearch {
     for (int item = 0; item < labelled_.votes.n_items(); ++item) {
       labelled_.votes.read_ballot(item, ballot);
       const std::vector<Candidate>& expected =
-          panel_ && search_.calibrated ? panel_->score(ballot) : no_view;
+          panel_ && earned_.is_graded() ? panel_->score(ballot) : no_view;
       for (const Vote& vote : ballot) {
-        const double right = vote.answer == labelled_.gold[item] ? 1 : 0;
-        const double surprise = right - score_of(expected, vote.answer);
+        const double surprise = earned_.surprise(item, vote, expected);
         surplus[vote.voter] += surprise;
         variance[vote.voter] += surprise * surprise;
       }
     }
     for (std::size_t voter = 0; voter < surplus.size(); ++voter) {
       const double own = surplus[voter];
-      surplus[voter] *=
-          (search_.two_sided ? own : std::abs(own)) / variance[voter];
+      const bool two_sided = search_.two_sided || earned_.may_run_backwards();
+      surplus[voter] *= (two_sided ? own : std::abs(own)) / variance[voter];
     }
     return surplus;
   }
@@ -197,7 +175,7 @@ class ForwardSearch {
   // only a count of hits, so many are tried. With many labels it is a sure
   // guide, and fits are slow.
   std::vector<int> shortlist(double budget) const {
-    const std::size_t length = !search_.calibrated                 ? 30
+    const std::size_t length = !earned_.is_graded()                ? 30
                                : labelled_.votes.n_items() <= 2000 ? 5
                                                                    : 2;
     const std::vector<double> tests = score_tests();
@@ -221,6 +199,7 @@ class ForwardSearch {
   const Evidence& labelled_;
   const Search& search_;
   Executor& executor_;
+  Merit earned_;
   std::vector<int> taken_;
   std::vector<int> voters_;
   double cost_ = 0;

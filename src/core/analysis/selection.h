@@ -9,6 +9,8 @@
 
 #include "core/analysis/cross_validation.h"
 #include "core/analysis/forward_search.h"
+#include "core/methods/credit.h"
+#include "core/methods/score_sample.h"
 #include "core/methods/subset.h"
 
 namespace voteworth {
@@ -31,9 +33,10 @@ struct Path {
 // for the one good voter, so under a budget steps by gain alone compete.
 inline Path select_additions(const Evidence& evidence, Search search,
                              int max_steps, double budget, Executor& executor) {
-  const Subset labelled(
-      evidence, labelled_among(evidence, positions(evidence.votes.n_items())),
-      positions(evidence.votes.n_voters()));
+  const std::vector<int> items =
+      LearningItems(evidence).among(positions(evidence.votes.n_items()));
+  const Subset labelled(evidence, labelled_among(evidence, items),
+                        positions(evidence.votes.n_voters()));
   const auto walk = [&](bool per_cost) {
     search.per_cost = per_cost;
     ForwardSearch forward(labelled.evidence(), search, executor);
@@ -49,7 +52,7 @@ inline Path select_additions(const Evidence& evidence, Search search,
 }
 
 // Selects and fits anew on each fold's training items, spending by each step no
-// more than `costs` has for it. Calls visit(step, repeat, item, credit) for
+// more than `costs` has for it. Calls visit(step, repeat, item, decision) for
 // each labelled held-out item, from any thread.
 template <typename Visit>
 void validate_selection(const Evidence& evidence, Search search,
@@ -59,11 +62,13 @@ void validate_selection(const Evidence& evidence, Search search,
   // this retraces either path, and no fold spends a dear step on a cheap voter.
   search.per_cost = false;
   const std::vector<int> voters = positions(evidence.votes.n_voters());
+  const LearningItems learning(evidence);
   each_split(folds, executor, [&](std::size_t repeat, const Split& split) {
     const std::vector<int> tested = labelled_among(evidence, split.held_out);
     if (tested.empty()) return;
-    const Subset training(evidence, split.training, voters);
-    const std::vector<int> known = labelled_among(evidence, split.training);
+    const std::vector<int> items = learning.among(split.training);
+    const Subset training(evidence, items, voters);
+    const std::vector<int> known = labelled_among(evidence, items);
     const Subset labelled(evidence, known, voters);
     ForwardSearch forward(labelled.evidence(), search, executor);
     Ballot ballot;
@@ -72,15 +77,14 @@ void validate_selection(const Evidence& evidence, Search search,
       if (forward.voters().empty()) continue;
       // The search fits to labelled items alone, and fit_vote() to all.
       const auto refitted =
-          known.size() == split.training.size()
+          known.size() == items.size()
               ? nullptr
               : std::make_unique<SubPanel>(training.evidence(),
                                            forward.voters(), search, executor);
       SubPanel& panel = refitted ? *refitted : forward.panel();
       for (const int item : tested) {
         evidence.votes.read_ballot(item, ballot);
-        visit(step, repeat, item,
-              decide(panel.score(ballot), evidence.gold[item]).credit);
+        visit(step, repeat, item, assess(evidence, item, panel.score(ballot)));
       }
     }
   });

@@ -22,6 +22,11 @@ struct Shape {
   int n_items = 0;
   int n_voters = 0;
   int n_answers = 0;
+  // On a panel of scores, the number that each answer stands for.
+  const double* values = nullptr;
+
+  bool has_scores() const { return values != nullptr; }
+  double value(int answer) const { return values[answer - 1]; }
 };
 
 struct Vote {

@@ -59,7 +59,8 @@ class Rule {
   virtual ~Rule() = default;
 
   // The answers in question, each with its confidence; none for no decision.
-  // New items may bring answers above the fit's n_answers.
+  // New items may bring answers above the fit's n_answers. On scores, the
+  // figures of an Estimate (see credit.h).
   virtual const std::vector<Candidate>& score(const Ballot& ballot) = 0;
 };
 
@@ -67,7 +68,8 @@ struct Method {
   const char* name;
   Parameters (*fit)(const Evidence& evidence, Kernel kernel,
                     Executor& executor);
-  // `shape` is that of the votes it was fitted to.
+  // `shape` is that of the votes it was fitted to, with the `values` of those
+  // that it will score.
   std::unique_ptr<Rule> (*make_rule)(const Parameters& parameters, Shape shape);
 };
 
