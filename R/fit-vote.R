@@ -65,6 +65,7 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
     panel <- keep_voters(panel, intersect(panel$voters, voters))
   }
   rule <- fit_rule(panel, method)
+  if (is_score(panel)) warn_constant_gold(panel, rule)
   n_votes <- voter_records(panel)$n_votes
   fitted_on <- list(
     calibrated = is_calibrated(method) &&
@@ -109,9 +110,12 @@ held_out_record <- function(panel, method) {
   }
   folds <- fixed_folds(panel, 5)
   held_out <- cross_validate(panel, method, folds)
-  tibble(
-    item = panel$items[held_out$items],
-    confidence = as.vector(held_out$confidence),
-    credit = as.vector(held_out$credit)
-  )
+  figures <- lapply(held_out[c("confidence", "credit")], as.vector)
+  if (is_score(panel)) {
+    figures <- list(
+      gold = panel$answers[panel$gold[held_out$items]],
+      answer = figures$confidence, standard = figures$credit
+    )
+  }
+  tibble(item = panel$items[held_out$items], !!!figures)
 }

@@ -1,7 +1,8 @@
 # The held-out decisions of voting methods.
 
 # The held-out labelled `items`, and arrays of them by repeats by methods: the
-# `answer`, its `confidence`, and its `credit` with ties split.
+# `answer`, its `confidence`, and its `credit` with ties split. On scores,
+# `confidence` is the estimate and `credit` its standard form; see credit.h.
 cross_validate <- function(panel, methods, folds) {
   items <- which(folds[[1]] > 0 & !is.na(panel$gold))
   held_out <- run_core(

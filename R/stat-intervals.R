@@ -109,11 +109,17 @@ dependence_interval <- function(r, m, draws, plan) {
 # by columns, with its interval. A column is a share from 0 to 1, or `paired`:
 # a difference of two. `extra_variance` is what resampling items doesn't show.
 mean_intervals <- function(values, plan, paired, extra_variance = 0) {
-  estimate <- colMeans(values, dims = 2)
+  draws <- if (plan$resamples > 0) resample_means(values, plan, paired)
+  draw_intervals(
+    colMeans(values, dims = 2), draws, plan, extra_variance, -paired, 1
+  )
+}
+
+# `draws` has a row for each estimate.
+draw_intervals <- function(estimate, draws, plan, extra_variance, least, most) {
   if (plan$resamples == 0) {
     return(tibble(estimate = estimate, lower = NA_real_, upper = NA_real_))
   }
-  draws <- resample_means(values, plan, paired)
   reach <- vapply(seq_along(estimate), function(column) {
     draw_limits(draws[column, ], plan, estimate[column]) - estimate[column]
   }, numeric(2))
@@ -122,8 +128,8 @@ mean_intervals <- function(values, plan, paired, extra_variance = 0) {
   }
   tibble(
     estimate = estimate,
-    lower = pmax(estimate - widen(-reach[1, ]), -paired),
-    upper = pmin(estimate + widen(reach[2, ]), 1)
+    lower = pmax(estimate - widen(-reach[1, ]), least),
+    upper = pmin(estimate + widen(reach[2, ]), most)
   )
 }
 

@@ -15,6 +15,7 @@ vote_method <- function(label, weights = NULL, kinds = c("closed", "open"),
   as.list(current_env())
 }
 
+all_kinds <- c("closed", "open", "score")
 share_of_weight <- "A share of the weight, not a probability."
 log_odds <- "A weight is what a vote adds to the log odds of its answer."
 
@@ -22,6 +23,10 @@ vote_methods <- list(
   majority = vote_method(
     "Majority", "Every voter has one vote.",
     headline = TRUE
+  ),
+  mean = vote_method(
+    "Plain mean", "Every voter's standardised score counts the same.",
+    kinds = "score", headline = TRUE
   ),
   shared_error = vote_method(
     "Shared-error weights",
@@ -35,7 +40,7 @@ vote_methods <- list(
   best_voter = vote_method(
     "Voter picked in advance",
     "The voter that did best on the labelled items decides.",
-    needs = "gold", role = "voter", headline = TRUE
+    kinds = all_kinds, needs = "gold", role = "voter", headline = TRUE
   ),
   dawid_skene = vote_method(
     "Dawid-Skene", log_odds,
@@ -43,9 +48,12 @@ vote_methods <- list(
   ),
   stacked = vote_method(
     "Stacked", log_odds,
-    needs = "gold", calibrated = TRUE
+    kinds = all_kinds, needs = "gold", calibrated = TRUE
   ),
-  auto = vote_method("Learned vote (auto)", calibrated = TRUE, headline = TRUE)
+  auto = vote_method(
+    "Learned vote (auto)",
+    kinds = all_kinds, calibrated = TRUE, headline = TRUE
+  )
 )
 
 method_applies <- function(method, panel) {

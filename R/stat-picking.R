@@ -11,6 +11,16 @@ picking_variance <- function(panel, plan) {
   if (plan$resamples == 0) {
     return(0)
   }
+  plan$resamples <- min(plan$resamples, max_picking_resamples)
+  resample <- if (is_score(panel)) contender_correlations else contender_hits
+  found <- resample(panel, plan)
+  picked <- max.col(t(found$draws), "first")
+  best <- found$draws[cbind(picked, seq_along(picked))]
+  2 * mean(best - found$estimate[picked])^2
+}
+
+# The accuracy of the best few voters: each one's `estimate`, and its `draws`.
+contender_hits <- function(panel, plan) {
   ranked <- order(
     -voter_records(panel)$n_right, panel$voters,
     method = "radix"
@@ -23,11 +33,24 @@ picking_variance <- function(panel, plan) {
   )
   right <- matrix(0, length(plan$items), length(contenders))
   right[cells[stats::complete.cases(cells), , drop = FALSE]] <- 1
-  plan$resamples <- min(plan$resamples, max_picking_resamples)
   draws <- resample_ratios(
     t(rowsum(cbind(1, right), plan$unit)), length(contenders), plan
   )
-  picked <- max.col(t(draws), "first")
-  optimism <- draws[cbind(picked, seq_along(picked))] - colMeans(right)[picked]
-  2 * mean(optimism)^2
+  list(estimate = colMeans(right), draws = draws)
+}
+
+# The same of the size of their correlation with gold, a gap being the mean.
+contender_correlations <- function(panel, plan) {
+  gold <- panel$answers[panel$gold[plan$items]]
+  votes <- list_votes(take_items(panel, plan$items))
+  z <- stats::ave(panel$answers[votes$answer], votes$voter, FUN = scale)
+  z[!is.finite(z)] <- 0
+  fit <- rowsum(cbind(z * (gold - mean(gold))[votes$item], z^2), votes$voter)
+  ranked <- as.integer(rownames(fit))[order(-share(fit[, 1]^2, fit[, 2]))]
+  column <- match(votes$voter, utils::head(ranked, max_contenders))
+  scores <- array(0, c(length(gold), 1, max(column, 1, na.rm = TRUE)))
+  kept <- which(!is.na(column))
+  scores[votes$item[kept] + (column[kept] - 1) * length(gold)] <- z[kept]
+  found <- resample_correlations(scores, gold, plan)
+  lapply(found, function(r) abs(replace(r, is.na(r), 0)))
 }

@@ -5,15 +5,23 @@ score_hindsight_voter <- function(panel, items, n_repeats) {
   scored <- panel
   scored$gold[-items] <- NA
   rule <- fit_rule(scored, "best_voter")
-  answer <- apply_rule(panel, rule)$answer
-  credit <- answer_kind(panel)$credit(answer[items], panel$gold[items])
-  list(
-    credit = rep(credit, n_repeats),
-    note = paste0(
-      "Picked in hindsight, so too high: ",
-      first_few(panel$voters[rule$parameters$weight > 0]), "."
-    )
+  note <- paste0(
+    "Picked in hindsight, so too high: ",
+    first_few(panel$voters[rule$parameters$weight != 0]), "."
   )
+  c(lapply(assess_rule(panel, rule, items), rep, n_repeats), note = note)
+}
+
+# The `confidence` and `credit` of `items`, as cross_validate() gives them.
+assess_rule <- function(panel, rule, items) {
+  panel <- take_items(panel, items)
+  if (is_score(panel)) {
+    found <- estimate_scores(panel, rule)
+    credit <- replace(found$standard, is.na(found$standard), 0)
+    return(list(confidence = found$answer, credit = credit))
+  }
+  answer <- apply_rule(panel, rule)$answer
+  list(credit = answer_kind(panel)$credit(answer, panel$gold))
 }
 
 # Picked fold by fold, the class would score far below its share on a balanced

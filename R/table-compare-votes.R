@@ -81,12 +81,16 @@ compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
     )
   }
   if (resamples > 0) warn_few_groups(panel, "gold")
-  scores <- held_out_scores(panel, union("majority", methods), assigned, ties)
+  baseline <- answer_kind(panel)$baseline
+  scores <- held_out_scores(panel, union(baseline, methods), assigned, ties)
   plan <- bootstrap_plan(panel, scores$items, resamples, level)
   picks <- split == "cv" && any(picks_voter(methods))
-  table <- comparison_table(
-    scores, methods, plan, if (picks) picking_variance(panel, plan) else 0
-  )
+  picking <- if (picks) picking_variance(panel, plan) else 0
+  table <- if (is_score(panel)) {
+    score_comparison_table(scores, methods, panel, plan, picking)
+  } else {
+    comparison_table(scores, methods, plan, picking)
+  }
   new_result(
     withhold_untrained(table, panel, assigned), "compare_votes",
     split = split, level = level
@@ -120,11 +124,10 @@ held_out_scores <- function(panel, methods, folds, ties) {
   fitted <- intersect(methods, names(vote_methods))
   held_out <- cross_validate(panel, fitted, folds)
   items <- held_out$items
-  if (ties == "first") {
-    credit <- answer_kind(panel)$credit
+  credit <- answer_kind(panel)$credit
+  if (ties == "first" && !is.null(credit)) {
     held_out$credit[] <- credit(held_out$answer, panel$gold[items])
   }
-  held_out$confidence[is.na(held_out$confidence)] <- 0
   by_method <- lapply(set_names(methods), function(method) {
     if (method %in% fitted) {
       lapply(held_out[c("credit", "confidence")], \(values) values[, , method])
@@ -141,7 +144,9 @@ comparison_table <- function(scores, methods, plan, picking_variance) {
   votes <- which(kind == "vote")
   credit <- lapply(own, `[[`, "credit")
   gain <- lapply(credit, `-`, scores$by_method$majority$credit)
-  excess <- lapply(own[votes], \(vote) vote$confidence - vote$credit)
+  excess <- lapply(own[votes], function(vote) {
+    replace(vote$confidence, is.na(vote$confidence), 0) - vote$credit
+  })
   role <- rep(c("accuracy", "gain", "excess"), lengths(list(own, own, votes)))
   values <- unlist(c(credit, gain, excess), use.names = FALSE)
   dim(values) <- c(length(scores$items), scores$n_repeats, length(role))
@@ -179,6 +184,13 @@ withhold_untrained <- function(table, panel, folds) {
   labelled <- folds[[1]][labelled_items(panel)]
   if (length(unique(labelled)) > 1) {
     return(table)
+  }
+  if (has_name(table, "rmse")) {
+    table$rmse <- NA_real_
+    table$note <- vapply(
+      table$note, join_notes, "", "No rmse without gold to train on.",
+      USE.NAMES = FALSE
+    )
   }
   untrained <- vapply(table$method, function(method) {
     "gold" %in% vote_methods[[method]]$needs

@@ -83,10 +83,9 @@ select_voters <- function(panel, max_size = NULL, cost = NULL, budget = NULL,
   new_result(
     list2(
       size = lengths(voters), voters = voters, cost = costs,
-      accuracy = scores$accuracy$estimate,
-      lower = scores$accuracy$lower, upper = scores$accuracy$upper,
+      !!!scores[1:3],
       effective_votes = worth$estimate,
-      !!!name_interval(scores$gain, "gain"),
+      !!!scores[-c(1:3, length(scores))],
       n_items = length(labelled_items(panel)),
       note = unlist(Map(join_notes, scores$note, worth$note), FALSE, FALSE)
     ),
@@ -159,30 +158,47 @@ stop_nothing_fits <- function(search, by, call = caller_env()) {
   )
 }
 
-# Each step's held-out `accuracy` and `gain`, with intervals, and a `note`.
+# Each step's held-out figure with its interval, its `gain`, and last a `note`.
 validate_selection <- function(panel, search, costs, sizes, resamples, level) {
   plan <- bootstrap_plan(panel, labelled_items(panel), resamples, level)
+  measure <- answer_kind(panel)$measure
   if (plan$n_units < 2) {
-    unknown <- list(estimate = NA_real_, lower = NA_real_, upper = NA_real_)
-    return(list(
-      accuracy = unknown, gain = unknown,
-      note = "No accuracy: validation needs gold on two items or groups."
+    figures <- c(
+      measure, "lower", "upper", "gain", "gain_lower", "gain_upper",
+      if (is_score(panel)) "rmse"
+    )
+    return(c(
+      rep_named(figures, list(NA_real_)),
+      note = paste0(
+        "No ", measure, ": validation needs gold on two items or groups."
+      )
     ))
   }
   folds <- random_folds(panel, 5, default_repeats(panel))
-  credit <- run_core(
+  held_out <- run_core(
     core_validate_selection, as_evidence(panel), search, costs, folds,
     task = "Validating the selection"
   )
-  values <- c(credit, credit - majority_credit(panel))
-  dim(values) <- c(length(plan$items), length(folds), 2 * length(costs))
-  is_gain <- rep(c(FALSE, TRUE), each = length(costs))
+  shape <- c(length(plan$items), length(folds), length(costs))
+  held_out <- lapply(held_out, array, shape)
   # A voter picked by luck casts one of the panel's votes.
-  picking <- picking_variance(panel, plan) / rep(sizes, 2)^2
-  intervals <- mean_intervals(values, plan, is_gain, picking)
-  list(
-    accuracy = intervals[!is_gain, ], gain = intervals[is_gain, ],
-    note = join_notes(if (resamples > 0) plan_caveat(plan))
+  picking <- picking_variance(panel, plan) / sizes^2
+  if (is_score(panel)) {
+    baseline <- cross_validate(panel, "mean", folds)$credit
+    return(correlation_table(held_out, baseline, panel, plan, picking))
+  }
+  selection_accuracy(held_out$credit, panel, plan, picking)
+}
+
+selection_accuracy <- function(credit, panel, plan, picking) {
+  values <- c(credit, credit - majority_credit(panel))
+  dim(values) <- dim(credit) * c(1, 1, 2)
+  is_gain <- rep(c(FALSE, TRUE), each = length(picking))
+  intervals <- mean_intervals(values, plan, is_gain, rep(picking, 2))
+  c(
+    set_names(intervals[!is_gain, ], c("accuracy", "lower", "upper")),
+    name_interval(intervals[is_gain, ], "gain"),
+    note = join_notes(if (plan$resamples > 0) plan_caveat(plan))
   )
 }
 

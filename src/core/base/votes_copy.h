@@ -31,7 +31,7 @@ struct VotesCopy {
   VotesCopy(const Votes& votes, const std::vector<int>& items,
             const std::vector<int>& voters)
       : shape{static_cast<int>(items.size()), static_cast<int>(voters.size()),
-              votes.n_answers()} {
+              votes.n_answers(), votes.shape().values} {
     if (votes.is_dense()) {
       cells.resize(items.size() * voters.size());
       std::uint8_t* cell = cells.data();
