@@ -13,7 +13,8 @@ simulate_panel(
   ...,
   abstention = 0,
   n_gold = n_items,
-  prevalence = NULL
+  prevalence = NULL,
+  scale = c("class", "score")
 )
 }
 \arguments{
@@ -38,9 +39,11 @@ giving no vote.}
 
 \item{prevalence}{A numeric vector with the relative frequency of each class
 in the gold; equal by default.}
+
+\item{scale}{A string: \code{"class"}, or \code{"score"} for a panel of numbers.}
 }
 \value{
-A closed panel, as from \code{\link[=vote_panel]{vote_panel()}}.
+A closed panel or one of scores, as from \code{\link[=vote_panel]{vote_panel()}}.
 }
 \description{
 On each item, a voter gives its source's shared answer with probability
@@ -53,6 +56,16 @@ source's shared answer has the mean accuracy of its voters. So where those
 are equal, each voter keeps its accuracy, and two voters of one source have
 errors with a correlation \code{phi} of \code{copy^2}. Sources are independent.
 }
+\section{Scores}{
+
+With \code{scale = "score"}, gold and each voter's score are standard normal, and
+\code{accuracy} is a voter's correlation with gold. A negative one gives a scale
+that runs backwards. A voter's error has a correlation of \code{copy} with its
+source's shared error, so \code{phi} is again \code{copy^2}. If \code{n_classes} is given,
+votes and gold are rounded to ratings from 1 to \code{n_classes}, which lowers the
+correlations a little.
+}
+
 \examples{
 set.seed(1)
 panel <- simulate_panel(
@@ -60,4 +73,6 @@ panel <- simulate_panel(
   accuracy = 0.75, source = c("a", "a", "a", "b", "c"), copy = 0.8
 )
 shared_errors(panel, against = "gold")[c("voter_a", "voter_b", "phi")]
+
+simulate_panel(200, c(0.8, 0.7, -0.6), n_classes = 10, scale = "score")
 }

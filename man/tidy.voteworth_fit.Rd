@@ -19,6 +19,8 @@ A tibble with a row for each voter:
 what a vote adds to the log odds of its answer against another, averaged
 over the classes. It is negative where the voter's answer, given the other
 votes, speaks against itself. Otherwise only the ratios of weights matter.
+On scores it is what one standard deviation of the voter's score adds to
+the combined score, whose own standard deviation is 1.
 \item \code{voice}: 1 over the number of the voter's copies, itself included. It is
 1 for methods that don't look for copies.
 }
