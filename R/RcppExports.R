@@ -29,6 +29,10 @@ core_decide <- function(panel, fit, settings) {
     .Call(`_voteworth_core_decide`, panel, fit, settings)
 }
 
+core_estimate <- function(panel, fit, settings) {
+    .Call(`_voteworth_core_estimate`, panel, fit, settings)
+}
+
 core_score <- function(panel, fit, settings) {
     .Call(`_voteworth_core_score`, panel, fit, settings)
 }

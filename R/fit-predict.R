@@ -10,6 +10,8 @@
 #' @inheritParams corrected_vote
 #' @param type A string: `"vote"` for each item's answer, or `"prob"` for every
 #'   answer in question.
+#' @param level A number from 0.5 to 0.9999: on scores, the share of items whose
+#'   gold the interval should hold.
 #' @param ... Must be empty.
 #'
 #' @return A tibble with the columns of [corrected_vote()], or with
@@ -17,26 +19,42 @@
 #'   `probability`. The answers are those that got a vote, or all classes for
 #'   a model that scores each (see [voteworth-models]). [fit_vote()] says when
 #'   `confidence` and `probability` are true probabilities.
+#'
+#'   On scores, a row for each `item`: its `answer` on gold's scale, the interval
+#'   from `lower` to `upper` where its gold would fall, and `n_votes`. With gold
+#'   of 0 and 1, `answer` is the probability of 1. Without gold it is in standard
+#'   deviations from the mean of the fit's items, and has no interval. An item
+#'   without a vote gets `NA`. No item's row depends on the rest of its batch.
 #' @export
 #' @examples
 #' fit <- fit_vote(ten_voters)
 #' predict(fit, ten_voters)
 #' predict(fit, ten_voters, type = "prob")
 predict.voteworth_fit <- function(object, panel, ties = c("first", "abstain"),
-                                  type = c("vote", "prob"), ...) {
+                                  type = c("vote", "prob"), level = 0.95, ...) {
   check_no_dots()
   object <- as_fit(object)
   ties <- match_choice(ties, c("first", "abstain"))
   type <- match_choice(type, c("vote", "prob"))
+  check_number(level, min = 0.5, max = 0.9999)
+  if (type == "prob") {
+    refuse_scores(
+      object, "A probability for each answer",
+      "With gold of 0 and 1, the {.field answer} of {.fn predict} is one."
+    )
+  }
   if (missing(panel)) {
     stop_argument(NULL, "the votes to decide", "panel", current_env())
   }
   if (inherits(panel, "tbl_lazy")) {
     call <- current_env()
     encode <- function(votes) encode_for_fit(votes, object, call)
-    return(database_predict(object, panel, encode, ties, type))
+    return(database_predict(object, panel, encode, ties, type, level = level))
   }
   panel <- encode_for_fit(panel, object)
+  if (is_score(object)) {
+    return(score_table(panel, object, level))
+  }
   if (type == "vote") {
     return(vote_table(panel, object, ties))
   }
@@ -57,7 +75,9 @@ encode_for_fit <- function(panel, fit, call = caller_env()) {
     build_panel(panel, list(gold = quo(NULL)), rules, call)
   }
   panel[c("gold", "raters", "orders")] <- list(NULL)
-  match_answers(match_voters(panel, fit, call), fit)
+  panel <- match_voters(panel, fit, call)
+  panel$scale <- fit$scale
+  if (is_score(fit)) match_scores(panel, fit, call) else match_answers(panel, fit)
 }
 
 match_voters <- function(panel, fit, call) {

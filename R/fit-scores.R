@@ -6,6 +6,16 @@ estimate_scores <- function(panel, rule) {
   run_core(core_estimate, panel, rule, task = "Voting")
 }
 
+# The panel's answers as the numbers that the fit would have read.
+match_scores <- function(panel, fit, call) {
+  scores <- as_scores(panel$answers, fit$abstain, "scores", call)
+  if (!anyNA(scores)) {
+    return(recode_answers(panel, seq_along(scores), scores))
+  }
+  voting <- !is.na(scores)
+  recode_answers(panel, replace(cumsum(voting), !voting, NA), scores[voting])
+}
+
 has_interval <- function(rule) has_name(rule$parameters, "interval_width")
 
 # The number of spreads on either side of the answer; NA for a rule without an

@@ -15,6 +15,9 @@
 #' that didn't see it. Their 95% Wilson intervals take the items to be
 #' independent, and hold for one bin or threshold at a time.
 #'
+#' On scores, `"reliability"` draws gold against the predicted score, with the
+#' mean gold of each bin. `"coverage"` is refused, as a score has no confidence.
+#'
 #' @param object A fit from [fit_vote()].
 #' @param type A string: `"weights"`, `"reliability"` or `"coverage"`.
 #' @param ... Must be empty.
@@ -40,44 +43,41 @@ autoplot.voteworth_fit <- function(
       plot_table(tidy(object), c("voter", "weight"), "source"),
       c(
         sprintf("Fitted by \"%s\".", object$method),
-        if (object$calibrated) log_odds else weights_subtitle(object$method)
+        fit_weights_subtitle(object)
       )
     ))
+  }
+  if (type == "coverage") {
+    refuse_scores(object, "Coverage", "Use {.code type = \"reliability\"}.")
+  } else if (is_score(object)) {
+    return(score_reliability_plot(object))
   }
   items <- held_out_items(object)
   if (type == "reliability") reliability_plot(items) else coverage_plot(items)
 }
 
+fit_weights_subtitle <- function(fit) {
+  if (is_score(fit)) {
+    "A weight is what a standard deviation of the voter adds to the score."
+  } else if (fit$calibrated) {
+    log_odds
+  } else {
+    weights_subtitle(fit$method)
+  }
+}
+
 # The items that got an answer, the surest first, and the number of all items.
 held_out_items <- function(fit, call = caller_env()) {
-  if (!any(!is.na(fit$held_out$confidence))) {
-    stop_voteworth(
-      c(
-        "This plot needs held-out items with gold, and the fit has none.",
-        i = "Label about 100 random items and fit again."
-      ),
-      "no_gold",
-      call = call
-    )
-  }
+  require_held_out(fit$held_out$confidence, call)
   items <- plot_table(fit$held_out, c("confidence", "credit"), call = call)
   # Confidences that differ only by rounding are one threshold.
   items$confidence <- round(items$confidence, 9)
   items[order(-items$confidence), ]
 }
 
-accuracy_interval <- function(credit, n) {
-  interval <- wilson_interval(
-    pmin(credit / n, 1), n, list(level = 0.95, grouped = FALSE)
-  )
-  set_names(interval, c("accuracy", "lower", "upper"))
-}
-
-# At most ten bins of at least 15 items. Equal confidences share a bin.
 reliability_bins <- function(items) {
   items <- items[!is.na(items$confidence), ]
-  n_bins <- min(max(nrow(items) %/% 15, 1), 10)
-  bin <- ceiling(rank(items$confidence) * n_bins / nrow(items))
+  bin <- equal_bins(items$confidence)
   sums <- unname(rowsum(cbind(items$confidence, items$credit, 1), bin))
   vctrs::data_frame(
     confidence = sums[, 1] / sums[, 3], n_items = sums[, 3],
@@ -151,19 +151,4 @@ coverage_plot <- function(items) {
       x = "Share of the items kept", y = "Accuracy on them"
     ) +
     plot_theme()
-}
-
-# One point makes no line, and gets its interval as a bar.
-line_with_band <- function(points) {
-  interval <- ggplot2::aes(ymin = .data$lower, ymax = .data$upper)
-  blue <- plot_colour("blue")
-  if (nrow(points) == 1) {
-    return(ggplot2::geom_linerange(interval, colour = blue, na.rm = TRUE))
-  }
-  list(
-    if (!anyNA(points[c("lower", "upper")])) {
-      ggplot2::geom_ribbon(interval, fill = blue, alpha = 0.15)
-    },
-    ggplot2::geom_line(colour = blue, linewidth = 0.7, na.rm = TRUE)
-  )
 }

@@ -3,31 +3,34 @@
 #' @export
 autoplot.voteworth_selection <- function(object, ...) {
   check_no_dots()
+  measure <- plot_measure(object)
   steps <- plot_table(
-    object, c("size", "cost", "accuracy"), c("lower", "upper", "note")
+    object, c("size", "cost", measure$column), c("lower", "upper", "note")
   )
+  steps$figure <- steps[[measure$column]]
   title <- "Which voters are worth paying for"
   absent <- missing_caption(
-    count_of(steps$size, "voter"), steps$accuracy, steps$note
+    count_of(steps$size, "voter"), steps$figure, steps$note
   )
-  steps <- steps[!is.na(steps$accuracy), ]
+  steps <- steps[!is.na(steps$figure), ]
   if (nrow(steps) == 0) {
     return(empty_plot(title, absent))
   }
   priced <- any(steps$cost != steps$size)
-  ggplot2::ggplot(steps, ggplot2::aes(.data$cost, .data$accuracy)) +
+  ggplot2::ggplot(steps, ggplot2::aes(.data$cost, .data$figure)) +
     line_with_band(steps) +
     ggplot2::geom_point(colour = plot_colour("blue"), size = 2.2) +
     ggplot2::scale_x_continuous(
       breaks = if (priced) ggplot2::waiver() else whole_breaks,
       sec.axis = step_axis(steps)
     ) +
-    ggplot2::scale_y_continuous(labels = percent_label) +
+    ggplot2::scale_y_continuous(labels = measure$axis) +
     plot_titles(
       title,
       "Each point is scored on items that played no part in choosing voters.",
       c(interval_caption(object, marks = "The band shows"), absent),
-      x = if (priced) "Cost per item" else "Voters", y = "Held-out accuracy"
+      x = if (priced) "Cost per item" else "Voters",
+      y = paste("Held-out", tolower(measure$name))
     ) +
     plot_theme() +
     ggplot2::theme(plot.margin = ggplot2::margin(5.5, 75, 5.5, 5.5))

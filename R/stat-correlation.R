@@ -17,17 +17,16 @@ correlation_table <- function(held_out, baseline, panel, plan,
   interval <- function(estimate, draws, most) {
     draw_intervals(estimate, draws, plan, extra_variance, -most, most)
   }
-  correlation <- interval(found$estimate[own], found$draws, 1)
+  fit <- interval(found$estimate[own], found$draws, 1)
   guesses <- held_out$confidence
   errors <- replace(guesses, is.na(guesses), mean(gold)) - gold
   tibble(
-    correlation = correlation$estimate,
-    lower = correlation$lower, upper = correlation$upper,
+    correlation = fit$estimate, lower = fit$lower, upper = fit$upper,
     !!!name_interval(interval(gains$estimate[, 1], gains$draws, 2), "gain"),
     rmse = unname(colMeans(sqrt(colMeans(errors^2)))),
     note = mapply(
       join_notes,
-      correlation_note(correlation$estimate, gold),
+      correlation_note(fit$estimate, gold),
       no_estimate_note(colMeans(is.na(guesses), dims = 2)),
       if (plan$resamples > 0) plan_caveat(plan) %||% NA else NA,
       USE.NAMES = FALSE

@@ -9,6 +9,7 @@
   panel,
   ties = c("first", "abstain"),
   type = c("vote", "prob"),
+  level = 0.95,
   ...
 )
 }
@@ -24,6 +25,9 @@ its defaults.}
 \item{type}{A string: \code{"vote"} for each item's answer, or \code{"prob"} for every
 answer in question.}
 
+\item{level}{A number from 0.5 to 0.9999: on scores, the share of items whose
+gold the interval should hold.}
+
 \item{...}{Must be empty.}
 }
 \value{
@@ -32,6 +36,12 @@ A tibble with the columns of \code{\link[=corrected_vote]{corrected_vote()}}, or
 \code{probability}. The answers are those that got a vote, or all classes for
 a model that scores each (see \link{voteworth-models}). \code{\link[=fit_vote]{fit_vote()}} says when
 \code{confidence} and \code{probability} are true probabilities.
+
+On scores, a row for each \code{item}: its \code{answer} on gold's scale, the interval
+from \code{lower} to \code{upper} where its gold would fall, and \code{n_votes}. With gold
+of 0 and 1, \code{answer} is the probability of 1. Without gold it is in standard
+deviations from the mean of the fit's items, and has no interval. An item
+without a vote gets \code{NA}. No item's row depends on the rest of its batch.
 }
 \description{
 New votes are encoded as the fit's panel was. Voters match by name, in any

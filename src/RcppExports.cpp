@@ -95,6 +95,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_estimate
+Rcpp::List core_estimate(const Rcpp::List& panel, const Rcpp::List& fit, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_estimate(SEXP panelSEXP, SEXP fitSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_estimate(panel, fit, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_score
 Rcpp::List core_score(const Rcpp::List& panel, const Rcpp::List& fit, const Rcpp::List& settings);
 RcppExport SEXP _voteworth_core_score(SEXP panelSEXP, SEXP fitSEXP, SEXP settingsSEXP) {
@@ -332,7 +344,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_validate_selection
-std::vector<double> core_validate_selection(const Rcpp::List& panel, const Rcpp::List& plan, const std::vector<double>& costs, const Rcpp::List& folds, const Rcpp::List& settings);
+Rcpp::List core_validate_selection(const Rcpp::List& panel, const Rcpp::List& plan, const std::vector<double>& costs, const Rcpp::List& folds, const Rcpp::List& settings);
 RcppExport SEXP _voteworth_core_validate_selection(SEXP panelSEXP, SEXP planSEXP, SEXP costsSEXP, SEXP foldsSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -380,6 +392,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_codes_by_owner", (DL_FUNC) &_voteworth_core_codes_by_owner, 4},
     {"_voteworth_core_fit", (DL_FUNC) &_voteworth_core_fit, 3},
     {"_voteworth_core_decide", (DL_FUNC) &_voteworth_core_decide, 3},
+    {"_voteworth_core_estimate", (DL_FUNC) &_voteworth_core_estimate, 3},
     {"_voteworth_core_score", (DL_FUNC) &_voteworth_core_score, 3},
     {"_voteworth_core_cross_score", (DL_FUNC) &_voteworth_core_cross_score, 4},
     {"_voteworth_core_cross_validate", (DL_FUNC) &_voteworth_core_cross_validate, 5},
