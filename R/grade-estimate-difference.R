@@ -42,7 +42,7 @@ estimate_difference <- function(panel, by = NULL, value = NULL, level = 0.95,
   method <- match_choice(method, names(vote_methods))
   check_interval(0, level)
   check_flag(simultaneous)
-  panel <- as_panel(panel, sliced = TRUE)
+  panel <- as_panel(panel, sliced = TRUE, by = by)
   value <- class_values(panel, value)
   slices <- panel_slices(panel, by)
   if (nrow(slices$keys) < 2) {

@@ -99,7 +99,7 @@ estimate_mean <- function(panel, by = NULL, value = NULL, level = 0.95,
                           method = "auto") {
   method <- match_choice(method, names(vote_methods))
   check_interval(0, level)
-  panel <- as_panel(panel, sliced = TRUE)
+  panel <- as_panel(panel, sliced = TRUE, by = by)
   value <- class_values(panel, value)
   grading <- new_grading(panel, panel_slices(panel, by), method)
   mean_table(grading, grade_outcome(grading, grading$outcomes$of(value)), level)

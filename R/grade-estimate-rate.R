@@ -29,7 +29,7 @@
 estimate_rate <- function(panel, method = "auto", level = 0.95, by = NULL) {
   method <- match_choice(method, names(vote_methods))
   check_interval(0, level)
-  panel <- as_panel(panel, sliced = TRUE)
+  panel <- as_panel(panel, sliced = TRUE, by = by)
   require_closed(panel, "A rate for each class")
   slices <- panel_slices(panel, by)
   grading <- new_grading(panel, slices, method)

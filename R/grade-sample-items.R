@@ -42,7 +42,7 @@ sample_items <- function(panel, n = NULL, width = NULL, by = NULL, value = NULL,
   if (!is.null(width)) check_positive(width)
   method <- match_choice(method, names(vote_methods))
   check_interval(0, level)
-  panel <- as_panel(panel, sliced = TRUE)
+  panel <- as_panel(panel, sliced = TRUE, by = by)
   slices <- panel_slices(panel, by)
   unlabelled <- setdiff(seq_along(panel$items), labelled_items(panel))
   counts <- if (is.null(n)) {

@@ -1,12 +1,17 @@
 # The entrance of every function that takes a panel.
 
 # A function that is not `sliced` pools the slices of a group_by(), and says so.
-as_panel <- function(panel, call = caller_env(), sliced = FALSE) {
+# A table keeps the columns that `by` names as its item columns.
+as_panel <- function(panel, call = caller_env(), sliced = FALSE, by = NULL) {
   if (is_panel(panel)) {
     panel <- upgrade(panel, call)
     check_panel(panel, call)
   } else {
-    panel <- build_panel(panel, call = call)
+    kept <- if (is.data.frame(panel) && is.character(by)) {
+      intersect(by, names(panel))
+    }
+    roles <- if (length(kept) > 0) list(item_data = quo(!!kept))
+    panel <- build_panel(panel, as.list(roles), call = call)
   }
   if (!sliced) {
     warn_pooled(panel$by, "Filter the votes to one slice, or ungroup them.")

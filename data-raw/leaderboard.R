@@ -1,6 +1,6 @@
 # Writes simulated Inspect logs in which three judges grade three systems, and
-# the true grades of a random 80 outputs of each. The judges are too kind to
-# "wordy", so that their own ranking is wrong.
+# the true grades: of all outputs, and of a random 80 of each system. The judges
+# are too kind to "wordy", so that their own ranking is wrong.
 
 set.seed(1)
 n_prompts <- 250
@@ -33,10 +33,18 @@ labels <- lapply(names(pass_rate), function(system) {
   file <- gzfile(file.path(folder, paste0(system, ".json.gz")), "w")
   writeLines(jsonlite::toJSON(log, auto_unbox = TRUE), file)
   close(file)
-  id <- sort(sample(n_prompts, 80))
-  data.frame(item = paste0(id, "/", system), gold = ifelse(good[id], "C", "I"))
+  data.frame(
+    item = paste0(seq_len(n_prompts), "/", system),
+    gold = ifelse(good, "C", "I"),
+    drawn = seq_len(n_prompts) %in% sample(n_prompts, 80)
+  )
 })
-write.csv(
-  do.call(rbind, labels), "inst/extdata/leaderboard-gold.csv",
-  row.names = FALSE, quote = FALSE
-)
+labels <- do.call(rbind, labels)
+write_grades <- function(rows, name) {
+  write.csv(
+    labels[rows, c("item", "gold")], paste0(folder, name),
+    row.names = FALSE, quote = FALSE
+  )
+}
+write_grades(labels$drawn, "-gold.csv")
+write_grades(TRUE, "-truth.csv")

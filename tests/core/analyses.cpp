@@ -1,11 +1,12 @@
-// Checks the analyses of the labelled items: influence, the Condorcet curves
-// and resampled totals.
+// Checks the analyses of the labelled items: influence, the Condorcet curves,
+// resampled totals and the covariance of slices.
 #include <cmath>
 #include <cstddef>
 #include <vector>
 
 #include "core/analysis/condorcet.h"
 #include "core/analysis/influence.h"
+#include "core/analysis/slice_covariance.h"
 #include "core/resample/bootstrap.h"
 #include "panels.h"
 
@@ -65,7 +66,28 @@ void check_resamples(const Evidence& evidence, const Units& units) {
   });
 }
 
+// With two slices, the covariance is a plain sum over the units.
+void check_slices(const Panel& panel) {
+  const int n_units = panel.n_items() / 3 + 2;
+  std::vector<double> part;
+  std::vector<int> slice;
+  std::vector<int> unit;
+  std::vector<std::vector<double>> sums(n_units, std::vector<double>(2));
+  for (int item = 0; item < panel.n_items(); ++item) {
+    part.push_back(panel.gold()[item]);
+    slice.push_back(item % 2);
+    unit.push_back(item % n_units);
+    sums[unit.back()][slice.back()] += part.back();
+  }
+  double product = 0;
+  for (const std::vector<double>& sum : sums) product += sum[0] * sum[1];
+  const auto covariance = slice_covariance(part, slice, 2, unit, n_units);
+  expect(covariance[1] == product && covariance[2] == product,
+         "a plain sum of the slices' products");
+}
+
 void check_panel(const Panel& panel) {
+  check_slices(panel);
   const Units units = labelled_units(panel);
   if (units.empty()) return;
   for (const Votes& votes : panel.layouts()) {

@@ -229,6 +229,15 @@ test_that("the order of the items and gold's scale change nothing", {
   )
 })
 
+test_that("a table is sliced by its own columns, or by its grouping", {
+  panel <- seeded(class_systems(c(0.4, 0.7), 0.2, 30, 60))
+  votes <- as.data.frame(panel)
+  expected <- estimate_mean(panel, "system")
+  expect_equal(estimate_mean(votes, "system"), expected)
+  skip_if_not_installed("dplyr")
+  expect_equal(estimate_mean(dplyr::group_by(votes, system)), expected)
+})
+
 test_that("what can't be graded is refused", {
   expect_error(estimate_mean(ten_voters), class = "voteworth_error_open_panel")
   votes <- cbind(judge = rep(0:1, 501))
