@@ -1,7 +1,7 @@
 # Signs that the ids or answers of a table are not what its author meant.
 
-check_ids <- function(id, role, table, call) {
-  rows <- table$row[id == ""]
+check_ids <- function(id, role, columns, table, call) {
+  rows <- unique(table$row[id == ""])
   if (length(rows) > 0) {
     stop_file(table$path, c(
       x = "The {role} is missing in {count_of(length(rows), 'row')}:
@@ -9,15 +9,74 @@ check_ids <- function(id, role, table, call) {
       i = "Fill it in on every row, merged cells too, or delete the row."
     ), "missing_id", call)
   }
+  if (length(columns) > 1) {
+    parts <- vctrs::vec_group_id(vctrs::new_data_frame(table$cells[columns]))
+    alike <- unique(id[varies_within(parts, id)])
+    if (length(alike) > 0) {
+      stop_file(table$path, c(
+        x = "Joining the columns gives different {role}s the same id:
+             {first_few(alike)}.",
+        i = "Remove the slashes from one of the columns."
+      ), "ambiguous", call)
+    }
+  }
+}
+
+# A list of answers is a vote for each of its places, never one answer.
+check_answer_lists <- function(columns, table, roles, call) {
+  header <- names(table$cells)
+  place <- paste0(header[roles$answer], ".*")
+  cast <- list(row = table$row, item = columns$item, voter = columns$voter)
+  if (any(place %in% table$places) &&
+    vctrs::vec_duplicate_any(vctrs::new_data_frame(cast))) {
+    stop_file(table$path, c(
+      x = "{first_few(header[roles$answer])} lists several answers for one
+           voter.",
+      i = "If each is a vote, add {first_few(place)} to {.arg voter}. To take
+           the first alone, end the path of {.arg answer} with {.val .1}."
+    ), "format", call)
+  }
+  if (any(header[roles[["voter"]]] %in% table$positions)) {
+    warn_voteworth(c(
+      "Positions in the list stand in for voters.",
+      i = "Unless each position is the same voter on every item, figures on
+           single voters and pairs mean nothing. If a field names the voters,
+           give its path as {.arg voter}."
+    ), "positions")
+  }
+}
+
+# The names of the columns in `others` that tell apart a voter's rows for one
+# item. Like a part of an item's id, they have values that voters share.
+distinguishing_columns <- function(item, voter, others) {
+  n_distinct <- function(...) {
+    vctrs::vec_unique_count(vctrs::data_frame(..., .name_repair = "minimal"))
+  }
+  n_rows <- length(item)
+  n_cells <- n_distinct(item, voter)
+  if (n_cells == n_rows) {
+    return(character())
+  }
+  others <- Filter(function(x) {
+    n_split <- n_distinct(item, voter, x)
+    n_split > n_cells && n_distinct(item, x) <= 0.75 * n_split
+  }, Filter(is.atomic, as.list(others)))
+  suffices <- function(...) n_distinct(item, voter, ...) == n_rows
+  alone <- Filter(suffices, others)
+  if (length(alone) > 0) {
+    return(names(alone))
+  }
+  if (exec(suffices, !!!unname(others))) names(others) else character()
 }
 
 warn_if_case_differs <- function(id, role) {
   id <- unique(id)
-  twice <- which(duplicated(tolower(id)))
+  key <- fold_case(id)
+  twice <- which(duplicated(key))
   if (length(twice) > 0) {
     warn_voteworth(c(
       "Kept {role} apart that differ only in letter case, such as
-       {first_few(id[tolower(id) == tolower(id[twice[1]])])}.",
+       {first_few(id[key == key[twice[1]]])}.",
       i = "If they are one, spell them alike."
     ), "id_case")
   }
@@ -39,11 +98,14 @@ check_answers_read <- function(votes, table, call) {
 }
 
 # Other software writes "1.0" in a column with gaps. Among a few classes that
-# is merged with "1", but open answers are compared as they are.
+# is merged with "1", but open answers are compared as they are. Scores are
+# numbers, however they are written.
 warn_if_spelled_twice <- function(answers, item) {
   classes <- unique(answers)
   decimal <- grep("^-?[0-9]+[.]0+$", classes, value = TRUE)
-  if (length(decimal) == 0 || !guess_open(classes, NULL, character())) {
+  number <- cell_number(setdiff(classes, NA))
+  if (length(decimal) == 0 || (!anyNA(number) && has_fractions(number)) ||
+    !guess_open(classes, NULL, character())) {
     return(invisible())
   }
   cast <- tibble(item = rep_len(item, length(answers)), answer = answers)
@@ -67,8 +129,9 @@ odd_answers <- function(answers) {
   answers <- answers[!is.na(answers)]
   classes <- unique(answers)
   odd <- grepl(missing_marks, classes, ignore.case = TRUE)
-  point <- if (any(grepl(".", classes, fixed = TRUE))) "[.]" else ","
-  number <- grepl(paste0("^-?[0-9]+(", point, "[0-9]+)?$"), classes)
+  has_points <- any(grepl(".", classes, fixed = TRUE))
+  number <- is.finite(cell_number(classes)) &
+    !(has_points & grepl(",", classes, fixed = TRUE))
   if (mean(answers %in% classes[number]) > 0.9) {
     odd <- !number
   }

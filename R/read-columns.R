@@ -33,6 +33,18 @@ column_aliases <- list(
   group = c("group", "groupid")
 )
 
+# Columns that describe the item or sum up its votes.
+not_voters <- c(
+  "note", "notes", "comment", "comments", "remark", "remarks", "reason",
+  "reasoning", "explanation", "rationale", "description", "title", "context",
+  "query", "category", "subject", "topic", "dataset", "split", "subset",
+  "language", "difficulty", "url", "date", "time", "timestamp", "createdat",
+  "correct", "majority", "majorityvote", "consensus", "agreement", "total",
+  "mean", "average", "confidence", "cost", "latency", "tokens", "run", "seed",
+  "system", "secs", "seconds", "ms", "duration", "elapsed", "length", "price",
+  "unnamed0"
+)
+
 # For the help page.
 list_aliases <- function(role) {
   lists <- column_aliases[sub("weak_", "", names(column_aliases)) == role]
@@ -43,18 +55,50 @@ list_columns <- function(table) {
   first_few(setdiff(names(table$cells), ""), 20)
 }
 
-# The position of the column called `name`; letter case matters only to choose
-# between several.
-named_column <- function(table, name, arg, call) {
-  found <- match_column(names(table$cells), name)
+is_known_name <- function(name, given = NULL) {
+  given <- c(unlist(given), sub("[.].*", "", unlist(given)))
+  name_key(name) %in% c(unlist(column_aliases), not_voters, name_key(given))
+}
+
+# Whether `names` rather than `others` are the voters: by names such as
+# "judge-a" and "q1", or else because there are no more of them.
+look_like_voters <- function(names, others, if_alike = TRUE) {
+  likeness <- vapply(list(names, others), function(x) {
+    first <- sub("[^a-z].*", "", fold_case(x))
+    all(first %in% column_aliases$voter) -
+      all(first %in% c("q", "question", "item", "task"))
+  }, 1)
+  if (likeness[1] != likeness[2]) {
+    return(likeness[1] > likeness[2])
+  }
+  if_alike && length(names) <= length(others)
+}
+
+# The position of a column that is given by its name or its position.
+find_column <- function(column, table, arg, call) {
+  header <- names(table$cells)
+  found <- if (is.numeric(column)) {
+    intersect(seq_along(header), column)
+  } else {
+    match_column(header, column)
+  }
   if (length(found) != 1) {
     stop_file(table$path, c(
-      x = "{.arg {arg}} names {first_few(name)}, and {length(found)} columns
-           are called that.",
-      i = "The columns are {list_columns(table)}."
+      x = "{.arg {arg}} names {describe_value(column)}, and
+           {count_of(length(found), 'column')} match it.",
+      i = "The columns are {list_columns(table)}.",
+      i = path_advice(table)
     ), "column", call)
   }
-  found
+  as.integer(found)
+}
+
+path_advice <- function(table) {
+  if (length(table$nested) > 0) {
+    "Lists or objects are in {first_few(table$nested)}. If one holds the votes,
+     name it as {.arg answer}. Name a field inside by its path, as in
+     {.val votes.label}, {.val labels.1} or {.val judges.*.verdict}."
+  }
 }
 
 # The positions, among `free`, of the columns whose names suit `role`.
@@ -94,9 +138,23 @@ stop_lacking <- function(table, role, call) {
          {.arg answer}.",
     i = "For a column a voter, name them with {.arg item}, {.arg voters} and,
          if one holds the right answers, {.arg gold}.",
-    i = "If these aren't the columns' names, set {.arg skip} to the number of
-         rows above the header.",
+    i = "For a row a voter and a column an item, set {.code transpose = TRUE}.",
+    i = path_advice(table) %||% "If these aren't the columns' names, set
+         {.arg skip} to the number of rows above them, or
+         {.code header = FALSE}.",
     i = "Logs of evaluation tools have their own readers: see
          {.code ?read_votes}."
   ), "column", call)
+}
+
+# An id may have several parts, but an answer has one.
+check_not_nested <- function(table, roles, call) {
+  single <- names(table$cells)[unlist(roles[c("answer", "voters", "gold")])]
+  nested <- intersect(single, table$nested)
+  if (length(nested) > 0) {
+    stop_file(table$path, c(
+      x = "The values of {first_few(nested)} are not single answers.",
+      i = path_advice(table)
+    ), "format", call)
+  }
 }

@@ -33,22 +33,49 @@ grid_to_table <- function(columns, path, format, call) {
   row <- which(Reduce(`|`, lapply(columns, nzchar), FALSE))
   row <- row[row > (format$skip %||% 0)]
   check_has_rows(row, path, call)
+  names <- unlist(format$given)
   top <- top_rows(lapply(columns, `[`, utils::head(row, max_header_row)))
-  header <- if (is.null(format$skip)) find_header(top, format$names) else 1
-  names(columns) <- top[header, ]
-  row <- row[-seq_len(header)]
-  row <- setdiff(row, repeated_headers(columns, row, path, call))
-  check_has_rows(row, path, call)
-  notes <- if (header > 1) {
-    paste("Skipped", count_of(header - 1, "row"), "above the header.")
+  at <- if (is.null(format$skip)) find_header(top, names) else 1
+  below <- row[-seq_len(at)]
+  header <- format$header %||%
+    is_header(top[at, ], columns, below, path, format, call)
+  notes <- NULL
+  if (header) {
+    names(columns) <- top[at, ]
+    row <- setdiff(below, repeated_headers(columns, below, path, call))
+    if (at > 1) {
+      notes <- paste("Skipped", count_of(at - 1, "row"), "above the header.")
+    }
+  } else {
+    is_pair <- length(columns) == length(format$pair)
+    names(columns) <- if (is_pair) format$pair else seq_along(columns)
   }
+  check_has_rows(row, path, call)
   list(cells = lapply(columns, `[`, row), row = row, path = path, notes = notes)
 }
 
-check_has_rows <- function(row, path, call) {
-  if (length(row) == 0) {
-    stop_file(path, c(x = "It has no rows below a header."), "no_votes", call)
+# A row looks like those below it if its cells recur there, apart from their
+# numbers. A second table has no argument to settle the doubt, and needs none.
+is_header <- function(cells, columns, below, path, format, call) {
+  shape <- function(x) gsub("-?[0-9][0-9.,]*(e-?[0-9]+)?", "0", x)
+  below <- utils::head(below, 1000)
+  recurs <- nzchar(cells) & vapply(seq_along(cells), function(j) {
+    shape(cells[j]) %in% shape(columns[[j]][below])
+  }, NA)
+  names_columns <- cells[1] == "" ||
+    any(is_known_name(cells[!recurs], format$given))
+  if (names_columns || sum(recurs) < min(2, length(cells) / 2)) {
+    return(TRUE)
   }
+  if (is.null(format$pair)) {
+    stop_file(path, c(
+      x = "Its first row, {first_few(cells)}, looks like the rows below it.",
+      i = "If it holds votes, set {.code header = FALSE} and give the columns
+           by position, as in {.code voter = 1, item = 2, answer = 3}.",
+      i = "If it names the columns, set {.code header = TRUE}."
+    ), "ambiguous", call)
+  }
+  FALSE
 }
 
 # Files pasted end to end repeat their header, perhaps in another order.

@@ -62,5 +62,3 @@ inform_read <- function(votes, abstentions, notes = NULL, env = caller_env()) {
     notes
   ), "read", env = new_environment(counts, env))
 }
-
-clean_text <- function(x) clean_label(x)

@@ -1,13 +1,15 @@
 # Which column of a table plays which role.
 
-# `given` holds the user's column names by role, and FALSE for a role that no
-# column has. Returns the positions by role; a wide table has `voters`.
+# `given` holds the user's columns by role, and FALSE for a role that no column
+# has. Returns the positions by role. A wide table has `voters`, and the item
+# columns are `kept`.
 assign_columns <- function(table, given, call) {
-  named <- Filter(is.character, given)
-  roles <- Map(function(names, arg) {
-    vapply(names, named_column, 1L, table = table, arg = arg, call = call)
-  }, named, names(named))
-  if (anyDuplicated(unlist(roles))) {
+  named <- Filter(Negate(isFALSE), given)
+  roles <- Map(function(columns, arg) {
+    vapply(unname(columns), find_column, 1L, table, arg, call)
+  }, named, sub("kept", "item_data", names(named)))
+  distinct <- c("item", "voter", "answer", "voters", "gold")
+  if (anyDuplicated(unlist(roles[distinct]))) {
     stop_voteworth("Each column can have one role only.", "column", call = call)
   }
   guessed <- c(
@@ -28,7 +30,7 @@ guess_column <- function(table, role, roles, call) {
   found <- columns_for(table, role, free_columns(table, roles))
   voter <- roles[["voter"]]
   if (role == "item") {
-    found <- item_columns(table, found, roles, long = length(voter) == 1)
+    found <- item_columns(table, found, roles, long = length(voter) > 0)
   }
   # Beside "model" and "prediction", "answer" is as likely to be the gold.
   own_name_wins <- role != "answer" ||
@@ -54,6 +56,9 @@ item_columns <- function(table, found, roles, long) {
 }
 
 long_columns <- function(table, roles, given, call) {
+  if (is.null(roles$voter) && length(table$places) > 0) {
+    roles$voter <- match(utils::tail(table$places, 1), names(table$cells))
+  }
   lacking <- setdiff(c("item", "voter", "answer"), names(roles))
   if (length(lacking) > 0) {
     stop_lacking(table, lacking[1], call)
@@ -62,6 +67,7 @@ long_columns <- function(table, roles, given, call) {
     roles$source <- guess_column(table, "source", roles, call)
   }
   roles <- Filter(length, roles)
+  check_not_nested(table, roles, call)
   check_long_shape(table, roles, given, call)
   if (is.null(given$answer)) {
     check_guessed_answer(table, roles, call)
@@ -71,7 +77,7 @@ long_columns <- function(table, roles, given, call) {
 
 # Rows that each have an item of their own make no panel.
 check_long_shape <- function(table, roles, given, call) {
-  if (anyDuplicated(table$cells[[roles$item]])) {
+  if (anyDuplicated(joined_cells(table, roles$item))) {
     return(invisible())
   }
   guessed <- is.null(given[["voter"]]) && is.null(given$answer)
@@ -84,7 +90,7 @@ check_long_shape <- function(table, roles, given, call) {
     ), "ambiguous", call)
   }
   repeats <- vapply(table$cells[free_columns(table, roles)], anyDuplicated, 1)
-  several <- length(unique(table$cells[[roles$voter]])) > 1
+  several <- length(unique(joined_cells(table, roles$voter))) > 1
   if (is.null(given$item) && several && any(repeats > 0)) {
     stop_file(table$path, c(
       x = "No two rows have the same
@@ -98,7 +104,7 @@ check_long_shape <- function(table, roles, given, call) {
 # A column on which all voters always agree may be the gold, or the text that
 # they judged.
 check_guessed_answer <- function(table, roles, call) {
-  item <- table$cells[[roles$item]]
+  item <- joined_cells(table, roles$item)
   varies <- function(x) any(varies_within(na_if_empty(x), item))
   if (varies(table$cells[[roles$answer]])) {
     return(invisible())
@@ -116,5 +122,3 @@ check_guessed_answer <- function(table, roles, call) {
     ), "ambiguous", call)
   }
 }
-
-na_if_empty <- function(x) replace(x, x == "", NA)

@@ -4,68 +4,77 @@ is_second_table <- function(x, table) {
   if (!is_string(x)) {
     return(is.data.frame(x))
   }
-  is_column <- name_key(x) %in% name_key(names(table$cells))
-  !is_column && (file.exists(x) || grepl("[/\\\\]|[.][a-z]{2,5}$", x))
+  is_column <- length(match_column(names(table$cells), x)) > 0
+  !is_column && (file.exists(x) || grepl(file_like, x))
 }
 
-# The value of `role` for each vote in `columns`, which were read under the
-# names in `header`.
-look_up <- function(table, role, columns, header, na, call) {
+file_like <- "[/\\\\]|[.](csv|tsv|txt|jsonl?|ndjson|xlsx?|parquet|gz)$"
+
+# The value of `role` for each vote in `columns`, from the second table `x` and
+# from what the votes have already. They were read under the names in `header`.
+look_up <- function(x, role, columns, header, na, encoding, call) {
   by <- if (role == "source") "voter" else "item"
+  table <- second_table(x, by, role, encoding, call)
   ids <- unique(columns[[by]])
-  key <- key_columns(table, by, header[[by]], ids)
-  pair <- key_and_value(table, key, by, role, call)
-  pair <- vctrs::vec_unique(pair[!pair$value %in% c("", na), ])
-  twice <- unique(pair$key[duplicated(pair$key)])
-  if (length(twice) > 0) {
-    stop_file(
-      table$path, c(x = "It has more than one {role} for {first_few(twice)}."),
-      "conflict", call
-    )
-  }
+  pair <- key_and_value(table, by, role, header, ids, call)
+  pair <- pair[!pair$value %in% c("", na), ]
   check_keys_match(pair$key, ids, by, role, table$path, call)
+  if (!is.null(columns[[role]])) {
+    known <- vctrs::data_frame(key = columns[[by]], value = columns[[role]])
+    pair <- vctrs::vec_rbind(pair, known[!known$value %in% c("", na, NA), ])
+  }
+  twice <- unique(pair$key[varies_within(pair$value, pair$key)])
+  if (length(twice) > 0) {
+    stop_file(table$path, c(
+      x = "There is more than one {role} for {first_few(twice)}."
+    ), "conflict", call)
+  }
   pair$value[match(columns[[by]], pair$key)]
 }
 
-second_table <- function(x, role, encoding, call) {
-  if (is_string(x)) {
+second_table <- function(x, by, role, encoding, call) {
+  if (is.character(x)) {
     check_file(x, role, call)
-    return(read_table_file(x, list(encoding = encoding, second = TRUE), call))
+    format <- list(encoding = encoding, pair = c(by, role))
+    return(read_table_file(x, format, call))
   }
   cells <- lapply(lapply(Filter(is.atomic, as.list(x)), as_label), cell_text)
   list(cells = cells, path = paste("the table of", role))
 }
 
-# The column named as in the votes, or else those of the usual names that hold
-# any of the votes' `ids`.
-key_columns <- function(table, by, name, ids) {
+# The ways to make a key: the columns named as in the votes, or else each of the
+# usual names that holds any of the votes' `ids`.
+key_columns <- function(table, by, names, ids) {
   key <- name_key(names(table$cells))
-  same <- which(key %in% name_key(name))
+  same <- match(name_key(names), key)
+  same <- if (length(same) > 0 && !anyNA(same)) list(same)
   usual <- which(key %in% unlist(column_aliases[paste0(c("", "weak_"), by)]))
-  for (found in list(same, usual)) {
-    found <- Filter(function(i) any(table$cells[[i]] %in% ids), found)
-    if (length(found) > 0) {
-      return(found[!duplicated(table$cells[found])])
+  for (found in list(same, as.list(usual))) {
+    cells <- lapply(found, joined_cells, table = table)
+    holds_ids <- vapply(cells, function(x) any(x %in% ids), NA)
+    if (any(holds_ids)) {
+      own <- holds_ids & vapply(found, function(i) identical(key[i], by), NA)
+      return(found[if (any(own)) own else holds_ids & !duplicated(cells)])
     }
   }
   utils::head(c(same, usual), 1)
 }
 
-value_columns <- function(table, role, key) {
-  free <- setdiff(which(nzchar(names(table$cells))), key)
+# A sheet for labelling may repeat the columns that have `described` the items.
+value_columns <- function(table, role, key, described) {
+  header <- names(table$cells)
+  free <- setdiff(which(nzchar(header)), key)
+  own <- free[name_key(header[free]) == role]
+  new <- free[!header[free] %in% described]
   # Gold is often called "label", as the votes are, and a source "model".
-  other_name <- list(gold = "answer", source = "voter")
-  for (like in c(role, other_name[[role]])) {
-    found <- columns_for(table, like, free)
-    if (length(found) > 0) {
-      return(found)
-    }
-  }
-  free
+  like <- c(role, list(gold = "answer", source = "voter")[[role]])
+  usual <- lapply(like, columns_for, table = table, free = new)
+  Find(length, c(list(own), usual, list(new, free)))
 }
 
-key_and_value <- function(table, key, by, role, call) {
-  value <- value_columns(table, role, key)
+key_and_value <- function(table, by, role, header, ids, call) {
+  key <- key_columns(table, by, header[[by]], ids)
+  value <- value_columns(table, role, unlist(key), header$kept)
   if (length(key) != 1 || length(value) != 1) {
     stop_file(table$path, c(
       x = "It needs one column for the {by} and one for the {role}, and has
@@ -73,6 +82,8 @@ key_and_value <- function(table, key, by, role, call) {
       i = "Keep those two, and call them {.field {by}} and {.field {role}}."
     ), "column", call)
   }
+  key <- key[[1]]
+  check_not_nested(table, list(gold = value), call)
   header <- names(table$cells)
   if (name_key(header[value]) != role) {
     inform_voteworth(
@@ -81,7 +92,9 @@ key_and_value <- function(table, key, by, role, call) {
       "columns"
     )
   }
-  vctrs::data_frame(key = table$cells[[key]], value = table$cells[[value]])
+  vctrs::data_frame(
+    key = joined_cells(table, key), value = table$cells[[value]]
+  )
 }
 
 # Gold for some items only is usual; a voter without a source is not.

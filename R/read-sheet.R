@@ -52,7 +52,7 @@ choose_sheet <- function(sheets, read_columns, path, format, call) {
     return(sheets)
   }
   # Votes take three columns, and a second table two; notes have fewer.
-  second <- isTRUE(format$second)
+  second <- !is.null(format$pair)
   tables <- Filter(function(sheet) {
     columns <- read_columns(sheet, max_header_row)
     length(columns) > 0 && any(rowSums(top_rows(columns) != "") >= 3 - second)

@@ -1,8 +1,12 @@
-# From a file of any format to a table of text.
+# From a file of any format to a table of text. `format` holds the arguments of
+# read_votes() that concern the file, and the column names that were `given`.
 
 read_table_file <- function(path, format, call) {
   if (is_zip(path)) {
     return(read_sheet(path, format, call))
+  }
+  if (identical(readBin(path, "raw", 4), charToRaw("PAR1"))) {
+    return(read_parquet_table(path, format, call))
   }
   text <- read_text(path, call,
     encoding = format$encoding,
@@ -12,40 +16,33 @@ read_table_file <- function(path, format, call) {
   is_json <- grepl("[.](jsonl?|ndjson)([.]gz)?$", path, ignore.case = TRUE) ||
     grepl("^\\s*(\\[\\s*)?\\{\\s*\"", text, perl = TRUE, useBytes = TRUE)
   if (is_json) {
-    read_records(text, path, call)
+    read_records(text, path, format, call)
   } else {
     read_delimited(text, path, format, call)
   }
 }
 
-read_records <- function(text, path, call) {
-  records <- as_records(parse_json_values(text, path, call, as_typed = TRUE))
-  is_record <- vapply(records, is_json_object, NA)
-  if (!all(is_record)) {
+read_parquet_table <- function(path, format, call) {
+  check_installed(c("nanoparquet", "bit64"), "to read Parquet.", call = call)
+  unreadable <- function(cnd) {
     stop_file(
-      path, c(x = "Record {which(!is_record)[1]} isn't a JSON object."),
+      path, c(x = "As Parquet, it fails with: {conditionMessage(cnd)}"),
       "format", call
     )
   }
-  row <- rep(seq_along(records), lengths(records))
-  values <- unlist(unname(records), recursive = FALSE)
-  if (length(values) == 0) {
-    stop_file(path, c(x = "It has no records."), "no_votes", call)
-  }
-  key <- cell_text(names(values))
-  check_table_size(length(records), vctrs::vec_unique_count(key), path, call)
-  twice <- which(occurrence(row, key) > 1)[1]
-  if (!is.na(twice)) {
-    stop_file(
-      path, c(x = "Record {row[twice]} has {first_few(key[twice])} twice."),
-      "ambiguous", call
-    )
-  }
-  text <- cell_text(vapply(values, scalar_text, "", USE.NAMES = FALSE))
-  cells <- lapply(
-    split(seq_along(key), factor(key, unique(key))),
-    function(i) replace(character(length(records)), row[i], text[i])
+  info <- tryCatch(nanoparquet::read_parquet_info(path), error = unreadable)
+  check_table_size(info$num_rows, info$num_cols, path, call)
+  # A double would round a long id.
+  options <- nanoparquet::parquet_options(read_int64_type = "integer64")
+  data <- tryCatch(
+    nanoparquet::read_parquet(path, options = options),
+    error = unreadable
   )
-  nested <- unique(key[vapply(values, is.list, NA) & lengths(values) > 0])
-  list(cells = cells, row = seq_along(records), path = path, nested = nested)
+  check_has_rows(seq_len(nrow(data)), path, call)
+  as_text <- function(x) if (is_bare_double(x)) number_text(x) else as_label(x)
+  cells <- lapply(data, function(x) {
+    if (is.list(x)) lapply(lapply(x, as_text), as.list) else as_text(x)
+  })
+  table <- list(cells = cells, row = seq_len(nrow(data)), path = path)
+  follow_paths(table, format$given, call)
 }

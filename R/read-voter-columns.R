@@ -1,16 +1,5 @@
 # Which columns of a wide table are voters.
 
-# Columns that describe the item or sum up its votes.
-not_voters <- c(
-  "note", "notes", "comment", "comments", "remark", "remarks", "reason",
-  "reasoning", "explanation", "rationale", "description", "title", "context",
-  "query", "category", "subject", "topic", "dataset", "split", "subset",
-  "language", "difficulty", "url", "date", "time", "timestamp", "createdat",
-  "correct", "majority", "majorityvote", "consensus", "agreement", "total",
-  "mean", "average", "confidence", "cost", "latency", "tokens", "run", "seed",
-  "unnamed0"
-)
-
 # In "gpt_correct" or "final label", these mark values that can pass for votes.
 side_words <- c(
   "correct", "confidence", "conf", "prob", "gold", "truth", "true", "final",
@@ -28,7 +17,13 @@ wide_columns <- function(table, roles, given, call) {
   check_one_header(table, roles, call)
   if (is.null(roles$voters)) {
     roles$voters <- possible_voters(table, roles)
+    check_not_nested(table, roles, call)
+    check_not_counts(table, roles, call)
     check_guessed_voters(table, roles, call)
+    if (!isTRUE(table$oriented)) warn_if_transposed(table, roles)
+  } else {
+    check_not_nested(table, roles, call)
+    check_not_counts(table, roles, call, guessed = FALSE)
   }
   roles
 }
@@ -36,8 +31,7 @@ wide_columns <- function(table, roles, given, call) {
 possible_voters <- function(table, roles) {
   free <- free_columns(table, roles)
   name <- names(table$cells)[free]
-  described <- name_key(name) %in% c(unlist(column_aliases), not_voters)
-  free[nzchar(name) & !described]
+  free[nzchar(name) & !is_known_name(name)]
 }
 
 check_one_header <- function(table, roles, call) {
@@ -57,10 +51,11 @@ check_guessed_voters <- function(table, roles, call) {
   unnamed <- setdiff(which(header == "" & filled), 1)
   voters <- header[roles$voters]
   twice <- unique(voters[duplicated(voters)])
-  item <- if (!is.null(roles$item)) table$cells[[roles$item]]
+  item <- if (!is.null(roles$item)) joined_cells(table, roles$item)
   again <- unique(item[duplicated(item) & nzchar(item)])
   doubtful <- voters[has_word(voters, side_words)]
   odd <- odd_columns(table$cells[roles$voters], table$cells[roles$gold])
+  lists <- voters[holds_several(table$cells[roles$voters])]
   problem <- if (length(voters) == 0) {
     "It has no column of votes, only {list_columns(table)}."
   } else if (length(unnamed) > 0) {
@@ -72,6 +67,8 @@ check_guessed_voters <- function(table, roles, call) {
      {first_few(again)}, like a long one."
   } else if (length(doubtful) > 0) {
     "By name, {first_few(doubtful)} may hold something other than votes."
+  } else if (length(lists) > 0) {
+    "Each cell under {first_few(lists)} seems to hold a list of answers."
   } else if (length(odd) > 0) {
     "The values under {first_few(odd)} aren't the answers that the other
      columns hold."
@@ -87,30 +84,54 @@ check_guessed_voters <- function(table, roles, call) {
 
 # A word that all names have, as in "a_correct" and "b_correct", is no sign.
 has_word <- function(names, sought) {
-  words <- strsplit(tolower(names), "[^[:alpha:]]+")
+  words <- strsplit(fold_case(names), "[^a-z]+")
   sought <- setdiff(sought, Reduce(intersect, words))
   vapply(words, function(own) any(own %in% sought), NA)
+}
+
+# Lists in brackets, or with only separators where there is no other voter.
+holds_several <- function(voters) {
+  pattern <- if (length(voters) == 1) "[;|]|,\\D|,.*," else "^[[{].*,.*[]}]$"
+  mostly <- function(x) mean(grepl(pattern, x[nzchar(x)])) > 0.9
+  vapply(voters, mostly, NA) %in% TRUE
 }
 
 # The names of the columns that hold something else than the others do, such as
 # a note, a count or a second id.
 odd_columns <- function(voters, gold) {
   columns <- lapply(c(voters, gold), function(x) {
-    fold_label(x[!grepl(missing_marks, x, ignore.case = TRUE) & nzchar(x)])
+    values <- unique(x)
+    blank <- grepl(missing_marks, values, ignore.case = TRUE) | values == ""
+    at <- match(x, values[!blank], nomatch = 0)
+    fold_label(values[!blank])[at]
   })
   values <- lapply(columns, unique)
+  numbers <- lapply(values, cell_number)
   seen <- unlist(values, use.names = FALSE)
   shared <- unique(seen[duplicated(seen)])
-  fit <- vapply(columns, function(x) mean(x %in% shared), 1)
+  is_shared <- vctrs::vec_in(unlist(columns, use.names = FALSE), shared)
+  owner <- rep(seq_along(columns), lengths(columns))
+  fit <- tabulate(owner[is_shared], length(columns)) / lengths(columns)
   named <- has_word(names(columns), not_voters)
   enough <- lengths(columns) > ifelse(named, 0, 2)
   odd <- fit < 0.25 & enough & length(shared) > 0
-  if (length(unique(unlist(values[!odd]))) > max_guessed_classes) {
+  numeric <- vapply(numbers, function(x) mean(!is.na(x)), 1)
+  if (are_scores(numbers)) {
+    odd <- odd & named
+  } else if (length(unique(unlist(values[!odd]))) > max_guessed_classes) {
     odd <- odd & (named | (fit == 0 & lengths(values) > max_guessed_classes))
   }
-  numbers <- vapply(values, function(x) mean(!is.na(as_number(x))), 1)
-  if (!any(odd) && all(numbers %in% c(0, 1, NaN))) {
-    odd <- numbers %in% 1 & enough & any(numbers %in% 0)
+  if (!any(odd) && all(numeric %in% c(0, 1, NaN))) {
+    odd <- numeric %in% 1 & enough & any(numeric %in% 0)
   }
   names(voters)[odd[seq_along(voters)]]
+}
+
+# Each voter scores on a scale of its own, so scores need share no value. But
+# one column of fractions beside yes-or-no votes is as likely a measurement.
+are_scores <- function(numbers) {
+  fractional <- vapply(numbers, has_fractions, NA)
+  is_text <- vapply(numbers, function(x) mean(is.na(x)) > 0.5, NA) %in% TRUE
+  binary <- length(unique(unlist(numbers[!fractional]))) <= 2
+  any(fractional) && !any(is_text) && !(sum(fractional) == 1 && binary)
 }

@@ -77,134 +77,74 @@
 read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
                        voters = NULL, gold = NULL, source = NULL, group = NULL,
                        na = "NA", sheet = NULL, delim = NULL, skip = NULL,
-                       encoding = "UTF-8") {
+                       encoding = "UTF-8", item_data = NULL, header = NULL,
+                       quote = "\"", transpose = NULL) {
   call <- current_env()
   check_file(path)
+  item_data <- enquo(item_data)
   given <- Filter(Negate(is.null), list(
     item = item, voter = voter, answer = answer, voters = voters,
-    gold = gold, source = source, group = group
+    gold = gold, source = source, group = group,
+    kept = named_columns(item_data)
   ))
   check_given_columns(given, call)
-  if (!is.character(na)) {
-    stop_argument(na, "a character vector", "na", call)
-  }
-  format <- table_format(sheet, delim, skip, encoding, call)
-  format$names <- unlist(Filter(is.character, given), use.names = FALSE)
+  if (!is.character(na)) stop_argument(na, "a character vector", "na", call)
+  if (!is.null(transpose)) check_flag(transpose)
+  format <- table_format(sheet, delim, skip, encoding, header, quote, call)
+  format$given <- lapply(Filter(is.character, given), function(x) {
+    x[!grepl(file_like, x) | !file.exists(x)]
+  })
 
   table <- read_table_file(path, format, call)
-  second <- Filter(
-    function(x) is_second_table(x, table),
-    given[intersect(names(given), c("gold", "source", "group"))]
-  )
-  given[names(second)] <- FALSE
+  if (length(table$cells) == 0) check_has_rows(NULL, path, call)
+  if (isTRUE(transpose)) table <- transpose_table(table, call)
+  table$oriented <- !is.null(transpose)
+  given$kept <- given$kept %||% selected_columns(item_data, table, call)
+  second <- list()
+  for (role in intersect(names(given), c("gold", "source", "group"))) {
+    parts <- if (is.data.frame(given[[role]])) given[role] else given[[role]]
+    is_table <- vapply(parts, is_second_table, NA, table)
+    second[[role]] <- parts[is_table]
+    given[[role]] <- if (all(is_table)) FALSE else parts[!is_table]
+  }
   roles <- assign_columns(table, given, call)
-  columns <- table_votes(table, roles, call)
-  header <- lapply(roles, function(i) names(table$cells)[i])
-  for (role in names(second)) {
-    other <- second_table(second[[role]], role, encoding, call)
-    columns[[role]] <- look_up(other, role, columns, header, na, call)
-  }
-  for (role in setdiff(names(columns), c("item", "voter"))) {
-    columns[[role]][columns[[role]] %in% na] <- NA
-  }
-  votes <- exec(new_long_table, !!!columns)
-  check_answers_read(votes, table, call)
-  warn_if_case_differs(votes$item, "items")
-  warn_if_case_differs(votes$voter, "voters")
-  inform_columns(votes, table, roles)
+  votes <- table_votes(table, roles, given, second, na, encoding, call)
+  inform_columns(votes, table, roles, given)
   votes
 }
 
-is_column_argument <- function(x, arg) {
-  switch(arg,
-    voters = is.character(x) && length(x) > 0 && !anyNA(x),
-    voter = ,
-    answer = is_string(x),
-    item = is_string(x) || isFALSE(x),
-    is_string(x) || isFALSE(x) || is.data.frame(x)
-  )
-}
-
-check_given_columns <- function(given, call) {
-  for (arg in names(given)) {
-    if (!is_column_argument(given[[arg]], arg)) {
-      expected <- switch(arg,
-        voters = "names of columns",
-        gold = ,
-        source = ,
-        group = "a column's name, a file's path, a data frame or FALSE",
-        "a column's name"
-      )
-      stop_argument(given[[arg]], expected, arg, call)
-    }
-  }
-  if (has_name(given, "voters") && any(has_name(given, c("voter", "answer")))) {
-    stop_voteworth(
-      "Give {.arg voters} for a wide table, or {.arg voter} and {.arg answer}
-       for a long one, not both.",
-      "argument",
-      call = call
-    )
-  }
-}
-
-table_format <- function(sheet, delim, skip, encoding, call) {
-  check_string(encoding, call = call)
-  if (is.numeric(sheet)) {
-    check_number(sheet, min = 1, whole = TRUE, call = call)
-  } else if (!is.null(sheet)) {
-    check_string(sheet, call = call)
-  }
-  if (!is.null(delim) && !(is_string(delim) && nchar(delim, "bytes") == 1)) {
-    stop_argument(delim, "one character", "delim", call)
-  }
-  if (!is.null(skip)) {
-    check_number(skip, min = 0, whole = TRUE, call = call)
-  }
-  list(sheet = sheet, delim = delim, skip = skip, encoding = encoding)
-}
-
-# The arguments of new_long_table(), from a long or a wide table.
-table_votes <- function(table, roles, call) {
-  nested <- intersect(names(table$cells)[unlist(roles)], table$nested)
-  if (length(nested) > 0) {
-    stop_file(table$path, c(
-      x = "The values of {first_few(nested)} are arrays or objects.",
-      i = "Write one flat record a vote or an item, or name other columns."
-    ), "format", call)
-  }
-  columns <- lapply(roles[names(roles) != "voters"], function(i) {
-    table$cells[[i]]
-  })
-  columns$item <- columns$item %||% as.character(seq_along(table$row))
-  for (role in intersect(c("item", "voter"), names(columns))) {
-    check_ids(columns[[role]], role, table, call)
-  }
-  if (is.null(roles$voters)) {
-    return(columns)
-  }
-  if (!is.null(roles$source)) {
-    stop_voteworth(
-      "A wide table has no place for sources: give {.arg source} a table with
-       the columns {.field voter} and {.field source}.",
-      "argument",
-      call = call
-    )
-  }
-  lengthen(columns, table$cells[roles$voters])
-}
-
-inform_columns <- function(votes, table, roles) {
+inform_columns <- function(votes, table, roles, given) {
   header <- names(table$cells)
   single <- roles[intersect(names(column_aliases), names(roles))]
-  name <- vapply(header[unlist(single)], first_few, "")
+  name <- vapply(single, function(i) first_few(header[i]), "")
   taken <- sprintf("%s = %s", names(single), sub("^\"\"$", "the first", name))
   # In a wide table an empty cell is as likely an item the voter never saw.
   abstentions <- if (is.null(roles$voters)) "answers empty or in {.arg na}"
-  unused <- setdiff(header[free_columns(table, roles)], "")
+  free <- free_columns(table, roles)
+  unused <- setdiff(header[free], c("", table$places))
+  old_gold <- if (has_name(votes, "gold") && isFALSE(given$gold)) {
+    header[columns_for(table, "gold", free)]
+  }
+  extra <- setdiff(intersect(names(votes), unused), names(column_aliases))
+  unused <- setdiff(unused, extra)
+  level <- match("voter", table$key_levels)
   inform_read(votes, abstentions, c(
     i = if (length(taken) > 0) "Columns: {paste(taken, collapse = ', ')}.",
+    i = if (!is.na(level) && is.null(given[["voter"]])) {
+      "Took the keys at level {level} for the voters. If they are the items,
+       set {.code item = {level}} and name the {.arg voter}, as in
+       {.code voter = {3 - level}}."
+    },
     i = if (length(unused) > 0) "Not used: {first_few(unused, 10)}.",
+    i = if (length(old_gold) > 0) {
+      "To keep the file's own labels too, add {first_few(old_gold[1])} to
+       {.arg gold}."
+    },
+    i = if (length(extra) > 0) {
+      "Kept {first_few(extra)}, to tell apart a
+       voter's rows for one item. If it is a part of the item's id, add it to
+       {.arg item}."
+    },
     i = if (!is.null(table$notes)) "{paste(table$notes, collapse = ' ')}"
   ))
 }

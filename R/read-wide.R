@@ -1,4 +1,4 @@
-# The cells of a wide table as a row a vote.
+# Tables with a column a voter, and the tables that resemble them.
 
 lengthen <- function(columns, voters) {
   n_items <- length(columns$item) - count_summary_rows(columns$item)
@@ -35,4 +35,86 @@ count_summary_rows <- function(item) {
     )
   }
   length(summaries)
+}
+
+# A table with a row a voter becomes one with a row an item.
+transpose_table <- function(table, call) {
+  header <- names(table$cells)
+  if (length(table$nested) > 0) {
+    check_not_nested(table, list(voters = seq_along(header)), call)
+  }
+  filled <- vapply(table$cells, function(x) any(nzchar(x)), NA)
+  rest <- setdiff(which(filled | nzchar(header)), 1)
+  described <- rest[is_known_name(header[rest])]
+  row <- setdiff(rest, described)
+  check_has_rows(row, table$path, call)
+  check_table_size(length(row), length(table$row), table$path, call)
+  grid <- do.call(rbind, unname(table$cells[row]))
+  cells <- c(list(header[row]), lapply(seq_along(table$row), function(j) {
+    grid[, j]
+  }))
+  names(cells) <- c("item", table$cells[[1]])
+  notes <- c(table$notes, if (length(described) > 0) {
+    paste0("Not taken for items: ", first_few(header[described]), ".")
+  })
+  list(cells = cells, row = row, path = table$path, notes = notes)
+}
+
+# Only a name such as "item" says that the rows are items; "id" doesn't.
+warn_if_transposed <- function(table, roles) {
+  says_items <- setdiff(unlist(column_aliases[c("item", "weak_item")]), "id")
+  header <- names(table$cells)
+  if (length(roles$item) != 1 || name_key(header[roles$item]) %in% says_items) {
+    return(invisible())
+  }
+  rows <- table$cells[[roles$item]]
+  columns <- header[roles$voters]
+  by_number <- length(rows) > 1 && length(columns) > max(length(rows), 3)
+  if (look_like_voters(rows, columns, by_number)) {
+    warn_voteworth(c(
+      "Took the columns {first_few(columns, 3)} for voters, but the rows
+       {first_few(rows, 3)} may be the voters.",
+      i = "Set {.code transpose = TRUE} if they are, and
+           {.code transpose = FALSE} if not."
+    ), "transposed")
+  }
+}
+
+check_not_counts <- function(table, roles, call, guessed = TRUE) {
+  if (!look_like_counts(table$cells[roles$voters])) {
+    return(invisible())
+  }
+  problem <- "The columns {first_few(names(table$cells)[roles$voters])} look
+    like counts or shares of votes, in which no voter can be told from another."
+  advice <- "Give each voter's own answers, as a row a vote."
+  if (!guessed) {
+    return(warn_voteworth(c(problem, i = advice), "counts"))
+  }
+  stop_file(table$path, c(
+    x = problem, i = advice,
+    i = "If these columns are voters, name them with {.arg voters}."
+  ), "counts", call)
+}
+
+# Voters tend to agree, so the sum of their numbers varies at least as much as
+# that of independent columns. The sum of counts is constant, or nearly so.
+look_like_counts <- function(columns) {
+  is_count <- function(x) isTRUE(all(cell_number(setdiff(x, "")) >= 0))
+  if (length(columns) < 2 || !is.null(Find(Negate(is_count), columns))) {
+    return(FALSE)
+  }
+  x <- do.call(cbind, lapply(columns, cell_number))
+  are_tallies <- !anyNA(x) && !has_fractions(x) && max(x) > 1 &&
+    mean(x == 0) > 0.1
+  # Two voters may simply disagree, and a crowd has empty cells for another
+  # reason than a count of 0.
+  if (max(x, 0, na.rm = TRUE) == 1 && !has_fractions(x) &&
+    (ncol(x) == 2 || anyNA(x))) {
+    return(FALSE)
+  }
+  x[is.na(x)] <- 0
+  ratio <- stats::var(rowSums(x)) / sum(apply(x, 2, stats::var))
+  df <- nrow(x) - 1
+  isTRUE(df >= 3 && ratio < if (are_tallies) 0.5 else 0.01) &&
+    stats::pchisq(df * ratio, df) < 0.001
 }

@@ -17,7 +17,11 @@ read_votes(
   sheet = NULL,
   delim = NULL,
   skip = NULL,
-  encoding = "UTF-8"
+  encoding = "UTF-8",
+  item_data = NULL,
+  header = NULL,
+  quote = "\\"",
+  transpose = NULL
 )
 }
 \arguments{

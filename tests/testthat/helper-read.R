@@ -101,3 +101,7 @@ warned <- function(code, class, regexp = NULL) {
   )
   value
 }
+
+read_case <- function(name, ...) {
+  quiet(read_votes(test_path("fixtures", "tables", name), ...))
+}

@@ -197,7 +197,8 @@ test_that("arguments are checked", {
   expect_refusal(read_votes("{absent}.csv"), "file", "\\{absent\\}.csv")
   expect_refusal(read_votes(tempdir()), "file", "folder")
   bad <- list(
-    list(item = 1), list(voters = NA), list(gold = TRUE), list(na = -1),
+    list(item = 0), list(voters = NA), list(gold = TRUE), list(na = -1),
+    list(answer = 1:2), list(header = NA), list(quote = NULL),
     list(delim = ";;"), list(skip = -1), list(voters = "a", voter = "b")
   )
   for (arguments in bad) {

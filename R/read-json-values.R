@@ -1,0 +1,89 @@
+# Safe access to parsed JSON.
+
+# Records, whether they came as lines or as one array.
+as_records <- function(values) {
+  if (length(values) == 1 && is_json_array(values[[1]])) values[[1]] else values
+}
+
+is_json_array <- function(x) {
+  is.list(x) && is.null(names(x))
+}
+
+is_json_object <- function(x) {
+  is.list(x) && !is.null(names(x))
+}
+
+# `x[[a]][[b]]`, or NULL where a step is missing or of another type.
+dig <- function(x, ...) {
+  for (step in list(...)) {
+    if (!is.list(x) || (is.numeric(step) && step > length(x))) {
+      return(NULL)
+    }
+    x <- x[[step]]
+  }
+  x
+}
+
+dig_list <- function(x, ...) {
+  x <- dig(x, ...)
+  if (is.list(x)) x else list()
+}
+
+dig_text <- function(x, ...) {
+  scalar_text(dig(x, ...))
+}
+
+each_text <- function(records, ...) {
+  vapply(records, dig_text, "", ..., USE.NAMES = FALSE)
+}
+
+# A JSON scalar as text; NA for null, "", arrays and objects.
+scalar_text <- function(x) {
+  if (is.character(x)) {
+    if (nzchar(x)) x else NA_character_
+  } else if (is.logical(x)) {
+    tolower(x)
+  } else if (is.numeric(x)) {
+    number_text(x)
+  } else {
+    NA_character_
+  }
+}
+
+# The fewest digits that give the same number back.
+number_text <- function(x) {
+  text <- sprintf("%.15g", x)
+  for (digits in 16:17) {
+    rounded <- which(as_number(text) != x)
+    text[rounded] <- sprintf("%.*g", digits, as.double(x[rounded]))
+  }
+  replace(text, is.na(x), NA)
+}
+
+# Any JSON value as text, such that equal values give equal text.
+value_text <- function(x) {
+  if (!is.list(x) || length(x) == 0) {
+    return(scalar_text(x))
+  }
+  as.character(jsonlite::toJSON(
+    sort_keys(x),
+    auto_unbox = TRUE, digits = NA, null = "null"
+  ))
+}
+
+sort_keys <- function(x) {
+  if (!is.list(x)) {
+    return(x)
+  }
+  if (is_json_object(x)) {
+    x <- x[order(names(x), method = "radix")]
+  }
+  lapply(x, sort_keys)
+}
+
+# A short stand-in for an item's content, to tell whether two logs mean the
+# same item.
+fingerprint <- function(...) {
+  content <- unlist(sort_keys(list(...)), use.names = FALSE)
+  hash(charToRaw(enc2utf8(paste(content, collapse = "\037"))))
+}

@@ -1,0 +1,68 @@
+# From a table whose columns have their roles to the long table.
+
+table_votes <- function(table, roles, given, second, na, encoding, call) {
+  header <- lapply(roles, function(i) names(table$cells)[i])
+  columns <- role_cells(table, roles, call)
+  kept <- kept_cells(table, roles, names2(given$kept), columns, call)
+  columns <- c(columns, kept[!names(kept) %in% names(columns)])
+  if (!is.null(roles$voters)) {
+    columns <- lengthen(columns, table$cells[roles$voters])
+  }
+  for (role in names(second)) {
+    for (x in second[[role]]) {
+      columns[[role]] <- look_up(x, role, columns, header, na, encoding, call)
+    }
+  }
+  for (name in setdiff(names(columns), c("item", "voter"))) {
+    columns[[name]][columns[[name]] %in% c("", na)] <- NA
+  }
+  is_role <- names(columns) %in% names(column_aliases)
+  votes <- exec(new_long_table, !!!columns[is_role])
+  votes[names(columns)[!is_role]] <- columns[!is_role]
+  check_answers_read(votes, table, call)
+  warn_if_case_differs(votes$item, "items")
+  warn_if_case_differs(votes$voter, "voters")
+  votes
+}
+
+role_cells <- function(table, roles, call) {
+  problem <- if (!is.null(roles$voters) && !is.null(roles$source)) {
+    "A wide table has no place for sources: give {.arg source} a table with the
+     columns {.field voter} and {.field source}."
+  } else if (length(roles$gold) > 1) {
+    "{.arg gold} names several columns. Read several raters as voters, and give
+     their names to {.fn vote_panel} as {.arg gold_from}."
+  }
+  if (!is.null(problem)) stop_voteworth(problem, "argument", call = call)
+  single <- roles[names(roles) %in% names(column_aliases)]
+  columns <- lapply(single, joined_cells, table = table)
+  columns$item <- columns$item %||% as.character(seq_along(table$row))
+  for (role in intersect(c("item", "voter"), names(columns))) {
+    check_ids(columns[[role]], role, roles[[role]], table, call)
+  }
+  if (is.null(roles$voters)) check_answer_lists(columns, table, roles, call)
+  columns
+}
+
+# The item columns, and those without which vote_panel() couldn't say what tells
+# a voter's repeated rows apart.
+kept_cells <- function(table, roles, new_names, columns, call) {
+  kept <- table$cells[roles$kept]
+  names(kept)[nzchar(new_names)] <- new_names[nzchar(new_names)]
+  reserved <- c("", setdiff(names(column_aliases), "group"))
+  taken <- fold_case(names(kept)) %in% reserved | duplicated(names(kept)) |
+    (names(kept) == "group" & !is.null(roles$group) &
+      !roles$kept %in% roles$group)
+  if (any(taken)) {
+    stop_voteworth(c(
+      "An item column can't be called {first_few(names(kept)[taken])}.",
+      i = "Rename it, as in {.code item_data = c(dataset = \"source\")}."
+    ), "column", call = call)
+  }
+  if (!is.null(roles$voters)) {
+    return(kept)
+  }
+  free <- table$cells[free_columns(table, roles)]
+  free <- free[!fold_case(names(free)) %in% c(reserved, "group", names(kept))]
+  c(kept, free[distinguishing_columns(columns$item, columns$voter, free)])
+}
