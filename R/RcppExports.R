@@ -109,6 +109,22 @@ core_resample_totals <- function(sums, n_columns, plan, settings) {
     .Call(`_voteworth_core_resample_totals`, sums, n_columns, plan, settings)
 }
 
+core_answer_cards <- function(panel, unit, by_class, settings) {
+    .Call(`_voteworth_core_answer_cards`, panel, unit, by_class, settings)
+}
+
+core_score_cards <- function(panel, unit, settings) {
+    .Call(`_voteworth_core_score_cards`, panel, unit, settings)
+}
+
+core_answer_agreement <- function(panel, settings) {
+    .Call(`_voteworth_core_answer_agreement`, panel, settings)
+}
+
+core_score_agreement <- function(panel, settings) {
+    .Call(`_voteworth_core_score_agreement`, panel, settings)
+}
+
 core_select <- function(panel, plan, max_steps, budget, settings) {
     .Call(`_voteworth_core_select`, panel, plan, max_steps, budget, settings)
 }

@@ -56,6 +56,7 @@
 #'   out a loss of 2 points. Otherwise it is all voters, with [fit_vote()] if
 #'   that gains anything and the majority if not.
 #' * The results of [shared_errors()] (against gold if there is any),
+#'   [voter_metrics()], [panel_agreement()],
 #'   [voter_blocs()], [effective_votes()], [voter_influence()],
 #'   [voter_weights()], [corrected_vote()], [fit_vote()], [compare_votes()],
 #'   [select_voters()] (up to 7 voters) and [estimate_rate()], under those

@@ -16,6 +16,10 @@ audit_tables <- function(panel, resamples, level) {
     shared_errors = shared_errors(panel, if (gold) "gold" else "majority"),
     source_contrast = source_contrast(panel, resamples, level),
     voter_blocs = voter_blocs(panel),
+    voter_metrics = if (gold || !is.null(panel$orders)) {
+      voter_metrics(panel, level = level)
+    },
+    panel_agreement = panel_agreement(panel, level = level),
     effective_votes = worth,
     voter_influence = voter_influence(panel, level),
     voter_weights = weights,

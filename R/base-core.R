@@ -47,3 +47,8 @@ stop_damaged <- function(problem, call = NULL) {
     call = call
   )
 }
+
+# The sum of `values` for each key from 1 to `n_keys`.
+sum_by <- function(values, key, n_keys) {
+  core_sum_by(as.double(values), as.integer(key), n_keys)
+}

@@ -6,6 +6,8 @@
 #' @details
 #' | Result of | Plot |
 #' | --- | --- |
+#' | [voter_metrics()] | Each voter's quality and bias, by slice if any. |
+#' | [panel_agreement()] | Each coefficient of agreement. |
 #' | [shared_errors()] | A heat map of the pairs, ordered by source. |
 #' | [voter_blocs()] | Each voter's bloc and its share of the panel. |
 #' | [effective_votes()] | Each method's figure beside the number of voters. |
@@ -31,6 +33,8 @@
 #'   `"agreement"` or, against gold, `"phi"` or `"capa"`. The default is
 #'   `"rate"`. Where no rate is below 1, as with two classes, it is `"phi"`, or
 #'   `"agreement"` without that.
+#' @param metric A character vector of the scorecard's metrics to draw. By
+#'   default there are three: how good a voter is, and how it is biased.
 #' @param ... Must be empty.
 #'
 #' @return A ggplot.

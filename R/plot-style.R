@@ -62,6 +62,12 @@ axis_label <- function(x, width = 34) {
   x
 }
 
+wrap_label <- function(x, width) {
+  vapply(strwrap(x, width, simplify = FALSE), paste, "", collapse = "\n")
+}
+
+strip_label <- function(x) wrap_label(axis_label(x), 18)
+
 # A factor whose first value is drawn at the top.
 top_down <- function(x) factor(x, rev(unique(x)))
 

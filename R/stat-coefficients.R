@@ -37,7 +37,7 @@ chance_corrected_interval <- function(observed, expected, variance, plan) {
 
 # For a correlation among `m` voters, on Fisher's scale. At the ends of its
 # range the items show no spread, and there is no interval.
-correlation_interval <- function(r, variance, plan, m = 2) {
+fisher_interval <- function(r, variance, plan, m = 2) {
   r <- pmin(r, 1)
   inside <- r < 1 - 1e-12 & 1 + (m - 1) * r > 1e-12 & plan$n_items > 3
   odds <- ifelse(inside, (1 + (m - 1) * r) / (1 - r), NA)
@@ -69,11 +69,6 @@ mean_recall_interval <- function(recall, voter, variance, plan) {
     lower = pmin(interval$lower, estimate),
     upper = pmax(interval$upper, estimate)
   )
-}
-
-# The sum of `x` for each of the ids from 1 to `n`.
-sum_by <- function(x, id, n) {
-  replace(numeric(n), unique(id), rowsum(as.double(x), id, reorder = FALSE))
 }
 
 # For each figure, why its interval is missing or not to be trusted.

@@ -145,7 +145,7 @@ score_metrics <- function(panel, level) {
   sums <- cards$excess
   plan <- figure_plan(sums, panel, level)
   correlation <- function(metric) {
-    interval <- correlation_interval(
+    interval <- fisher_interval(
       pmax(cards[[metric]], -1), cards[[paste0(metric, "_variance")]], plan
     )
     metric_rows(panel$voters, metric, interval, plan, unlabelled_reason(

@@ -28,7 +28,8 @@ critical_value <- function(plan) {
     return(stats::qnorm(tail))
   }
   n <- plan$n_units
-  if (n < 2) NA_real_ else stats::qt(tail, n - 1) * sqrt(n / (n - 1))
+  n[which(n < 2)] <- NA
+  stats::qt(tail, n - 1) * sqrt(n / (n - 1))
 }
 
 # The number of independent items that a share is worth, and never more than

@@ -42,7 +42,7 @@
 #' panel_agreement(panel)
 panel_agreement <- function(panel, by = NULL, level = 0.95) {
   check_interval(0, level)
-  panel <- as_panel(panel, sliced = TRUE)
+  panel <- as_panel(panel, sliced = TRUE, by = by)
   measure <- if (is_score(panel)) score_agreement else answer_agreement
   rows <- over_slices(panel, by, function(slice) measure(slice, level))
   warn_few_groups(panel, "majority")
@@ -142,7 +142,7 @@ score_agreement <- function(panel, level) {
   )
   m <- share(sum(n^2), n_votes)
   interval <- function(observed, expected, variance, plan) {
-    correlation_interval(1 - share(observed, expected), variance, plan, m)
+    fisher_interval(1 - share(observed, expected), variance, plan, m)
   }
   agreement_table(
     observed, expected, paired, panel, level, interval, scale_note(sums)

@@ -70,7 +70,7 @@
 #' autoplot(metrics)
 voter_metrics <- function(panel, by = NULL, level = 0.95) {
   check_interval(0, level)
-  panel <- as_panel(panel, sliced = TRUE)
+  panel <- as_panel(panel, sliced = TRUE, by = by)
   # Settled for the whole panel, so that every slice has the same rows.
   layout <- list(
     has_gaps = any(

@@ -28,6 +28,7 @@ within a point of the best cross-validated accuracy, if its interval rules
 out a loss of 2 points. Otherwise it is all voters, with \code{\link[=fit_vote]{fit_vote()}} if
 that gains anything and the majority if not.
 \item The results of \code{\link[=shared_errors]{shared_errors()}} (against gold if there is any),
+\code{\link[=voter_metrics]{voter_metrics()}}, \code{\link[=panel_agreement]{panel_agreement()}},
 \code{\link[=voter_blocs]{voter_blocs()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_influence]{voter_influence()}},
 \code{\link[=voter_weights]{voter_weights()}}, \code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=fit_vote]{fit_vote()}}, \code{\link[=compare_votes]{compare_votes()}},
 \code{\link[=select_voters]{select_voters()}} (up to 7 voters) and \code{\link[=estimate_rate]{estimate_rate()}}, under those

@@ -329,6 +329,53 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_answer_cards
+Rcpp::List core_answer_cards(const Rcpp::List& panel, SEXP unit, bool by_class, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_answer_cards(SEXP panelSEXP, SEXP unitSEXP, SEXP by_classSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_class(by_classSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_answer_cards(panel, unit, by_class, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_score_cards
+std::vector<double> core_score_cards(const Rcpp::List& panel, SEXP unit, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_score_cards(SEXP panelSEXP, SEXP unitSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_score_cards(panel, unit, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_answer_agreement
+Rcpp::List core_answer_agreement(const Rcpp::List& panel, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_answer_agreement(SEXP panelSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_answer_agreement(panel, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_score_agreement
+Rcpp::List core_score_agreement(const Rcpp::List& panel, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_score_agreement(SEXP panelSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_score_agreement(panel, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_select
 std::vector<int> core_select(const Rcpp::List& panel, const Rcpp::List& plan, int max_steps, double budget, const Rcpp::List& settings);
 RcppExport SEXP _voteworth_core_select(SEXP panelSEXP, SEXP planSEXP, SEXP max_stepsSEXP, SEXP budgetSEXP, SEXP settingsSEXP) {
@@ -412,6 +459,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_item_votes", (DL_FUNC) &_voteworth_core_item_votes, 2},
     {"_voteworth_core_voter_records", (DL_FUNC) &_voteworth_core_voter_records, 1},
     {"_voteworth_core_resample_totals", (DL_FUNC) &_voteworth_core_resample_totals, 4},
+    {"_voteworth_core_answer_cards", (DL_FUNC) &_voteworth_core_answer_cards, 4},
+    {"_voteworth_core_score_cards", (DL_FUNC) &_voteworth_core_score_cards, 3},
+    {"_voteworth_core_answer_agreement", (DL_FUNC) &_voteworth_core_answer_agreement, 2},
+    {"_voteworth_core_score_agreement", (DL_FUNC) &_voteworth_core_score_agreement, 2},
     {"_voteworth_core_select", (DL_FUNC) &_voteworth_core_select, 5},
     {"_voteworth_core_validate_selection", (DL_FUNC) &_voteworth_core_validate_selection, 5},
     {"_voteworth_core_sum_by", (DL_FUNC) &_voteworth_core_sum_by, 3},
