@@ -24,7 +24,7 @@ order_metrics <- function(panel, layout, level) {
   }
   bias <- rows(
     "position_bias", first_picks(orders, panel$gold, layout$candidates),
-    function(sums, plan) difference_interval(sums, plan) / 2,
+    position_interval,
     "It needs verdicts in both orders, to tell position from merit."
   )
   ties <- setdiff(orders$answer, layout$candidates)
@@ -39,6 +39,12 @@ order_metrics <- function(panel, layout, level) {
     "order_consistency", consistent_pairs(orders), share_interval,
     "It saw no item in both orders."
   ))
+}
+
+# Two made-up units keep it from collapsing for a voter that never wavers.
+position_interval <- function(sums, plan) {
+  variance <- ratio_variance(sums) + 2 / plan$n_units^2
+  normal_interval(share(sums$y, sums$n), variance, plan, -1, 1) / 2
 }
 
 # `verdicts` has a `voter`, `unit`, `value` and `weight` in each row.

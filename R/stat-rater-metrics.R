@@ -80,15 +80,16 @@ gain_over_raters <- function(panel, seats, level) {
     taken <- vctrs::vec_slice(seats, sequence(n_seats[item], first[item]))
     gain <- seat_gains(rep(own$answer[at], n_seats[item]), taken, panel)
     item <- taken$item[!is.na(gain)]
-    # An item counts once, however many raters it had.
-    by_item <- rowsum(cbind(gain[!is.na(gain)], 1 + 0 * item), item, FALSE)
-    if (length(item) == 0) {
-      return(list(y = 0, n = 0, yy = 0, yn = 0, nn = 0))
-    }
-    ratio_sums(by_item[, 1] / by_item[, 2], unit[unique(item)])
+    # Every seat counts alike. Were it every item, one with only its dissenter
+    # seated would count against the raters three times over.
+    sums <- if (length(item) > 0) ratio_sums(gain[!is.na(gain)], unit[item])
+    vctrs::data_frame(!!!sums, n_items = length(unique(item)))
   })
-  sums <- vctrs::vec_rbind(!!!lapply(sums, vctrs::new_data_frame))
+  empty <- vctrs::data_frame(y = 0, n = 0, yy = 0, yn = 0, nn = 0)
+  sums <- vctrs::vec_rbind(empty[0, ], !!!sums)
+  sums[is.na(sums)] <- 0
   plan <- figure_plan(sums, panel, level)
+  plan$n_items <- sums$n_items
   interval <- if (is_score(panel)) {
     normal_interval(share(sums$y, sums$n), ratio_variance(sums), plan, -2, 2)
   } else {
