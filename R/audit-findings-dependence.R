@@ -1,33 +1,5 @@
 # Findings on how the voters depend on each other, and on the weights' limits.
 
-find_majority_bloc <- function(audit, panel) {
-  blocs <- audit$voter_blocs
-  members <- blocs$bloc_size > 1 & blocs$bloc_share > 0.5
-  if (any(members)) {
-    return(finding(
-      "majority_bloc", "warning",
-      sprintf(
-        "%d of the %d voters vote as one and carry the majority, so shared-error
-        weights can't see their errors.",
-        sum(members), nrow(blocs)
-      ),
-      "Use fit_vote(), or keep few of them and add other models."
-    ))
-  }
-  if (audit$panel$n_sources > 1 && audit$panel$source_share > 0.5) {
-    sizes <- table(panel$source)
-    finding(
-      "majority_bloc", "note",
-      sprintf(
-        "The source %s has %d of the %d voters, and carries the majority when
-        they agree.",
-        first_few(names(which.max(sizes))), max(sizes), nrow(blocs)
-      ),
-      "Weight by source, or use fit_vote()."
-    )
-  }
-}
-
 find_inert <- function(audit, panel) {
   cause <- first_reason(
     "there is one voter." = audit$panel$n_voters == 1,
@@ -37,14 +9,19 @@ find_inert <- function(audit, panel) {
       audit$panel$n_voters <= 3,
     "the weights all come out equal." = has_equal_weights(audit$voter_weights)
   )
-  # With two classes, other models would get the same weight.
-  remedy <- if (is_binary(audit) && audit$panel$n_sources != 1) {
-    "Learn weights from gold with fit_vote()."
-  } else {
-    "Add voters from other models, or learn weights from gold with fit_vote()."
-  }
+  # Equal weights are no fault of the panel.
+  one_source <- audit$panel$n_sources == 1 && audit$panel$n_voters > 1
   if (!is.na(cause)) {
-    finding("inert", "warning", "Reweighting is INERT:", cause, remedy)
+    finding(
+      "inert", warning_if(one_source),
+      "Reweighting by shared errors is INERT (it has nothing to work with):",
+      cause,
+      if (one_source) {
+        "Add voters from other models."
+      } else {
+        "The learned vote takes its weights from the labels instead."
+      }
+    )
   }
 }
 
@@ -52,8 +29,9 @@ find_binary_weights <- function(audit, panel) {
   if (is_binary(audit) && audit$panel$n_voters > 1) {
     finding(
       "binary_weights", "note",
-      "With two classes in use, voters who deviate agree, so shared-error
-      weights say nothing. Read phi against gold, and use fit_vote()."
+      "With two classes, two voters who are both wrong must give the same
+      answer, so shared-error weights say nothing. Read the correlation of their
+      errors instead."
     )
   }
 }
@@ -81,11 +59,11 @@ find_shared_leniency <- function(audit, panel) {
     finding(
       "shared_leniency", "warning",
       sprintf(
-        "The voters lean towards the same classes: within gold classes they are
-        worth %s votes.",
-        estimate_text(conditional, as_decimal)
+        "The voters favour the same classes. Without that shared bias they would
+        be worth %s.",
+        estimate_text(conditional, as_decimal, " votes")
       ),
-      "Tighten the rubric, or let fit_vote() move the threshold."
+      "Tighten the rubric, or use the learned vote."
     )
   }
 }

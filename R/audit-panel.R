@@ -85,18 +85,20 @@ audit_panel <- function(panel, resamples = 1000, level = 0.95) {
   check_number(resamples, min = 20, whole = TRUE)
   check_interval(resamples, level)
   panel <- as_panel(panel)
-  # The audit says this once, as a finding.
+  # The audit says these once, as findings.
   audit <- withCallingHandlers(
     audit_tables(panel, resamples, level),
-    voteworth_warning_few_groups = function(cnd) cnd_muffle(cnd)
+    voteworth_warning_few_groups = function(cnd) cnd_muffle(cnd),
+    voteworth_warning_selected_gold = function(cnd) cnd_muffle(cnd)
   )
+  findings <- audit_findings(audit, panel)
   structure(
     c(
       list(
         format_version = format_version,
         verdict = audit_verdict(audit, panel),
-        findings = audit_findings(audit, panel),
-        recommendation = recommend(audit)
+        findings = findings,
+        recommendation = recommend(audit, panel, findings)
       ),
       audit
     ),

@@ -1,91 +1,215 @@
-# Which voters, which method, and what gain to expect.
+# Which voters, which method, and what to expect. Each choice is held against
+# the plain vote of all voters and, with classes, against asking nobody.
 
 # A smaller panel is preferred when it gives up no more than this.
 accuracy_slack <- 0.01
 # With few labels that may be luck, so its interval must rule out this loss
-# against the majority.
+# against the plain vote and the constant.
 max_selection_risk <- 0.02
 
-recommend <- function(audit) {
-  everyone <- audit$voter_weights$voter
-  if (is.null(audit$compare_votes)) {
-    return(recommendation(everyone, "auto", NULL, unlabelled_advice(audit)))
+recommend <- function(audit, panel, findings) {
+  if ("scores_as_classes" %in% findings$code) {
+    return(recommendation(
+      character(), NA_character_,
+      "There is no recommendation, as these answers look like scores and were
+      read as classes. In R, audit again with scale = \"score\" in vote_panel()."
+    ))
   }
-  fitted <- audit_row(audit$compare_votes, "auto")
-  majority <- audit_row(audit$compare_votes, "majority")
-  steps <- audit$select_voters
-  # The best of several selections is lucky, so only a proven one sets the bar.
-  proven <- steps$accuracy[which(steps$gain_lower > 0)]
-  best <- max(fitted$accuracy, majority$accuracy, proven, na.rm = TRUE)
-  enough <- which(
-    steps$accuracy >= best - accuracy_slack & steps$size < length(everyone) &
-      steps$gain_lower > -max_selection_risk
+  if (!has_sound_labels(audit)) {
+    return(recommend_labels(audit, panel))
+  }
+  choice <- choose_rule(audit, panel)
+  if (length(choice$voters) == 0) {
+    return(recommend_constant(audit, panel))
+  }
+  recommendation(
+    choice$voters, choice$method,
+    sentences(
+      choice_text(choice, audit), expectation(choice$row, audit, panel),
+      if (choice$method == "auto") "In R, use fit_vote()."
+    ),
+    c(choice$row, constant_accuracy = constant_row(audit)$accuracy),
+    answer_kind(panel)$measure
   )
-  if (length(enough) > 0) {
-    step <- as.list(steps[enough[1], ])
-    voters <- step$voters[[1]]
-    recommendation(voters, "auto", step, selection_advice(step, everyone))
-  } else if (isTRUE(fitted$gain > 0)) {
-    advice <- sentences(
-      sprintf("Use fit_vote() on all %s.", count_of(length(everyone), "voter")),
-      expectation(fitted, "the majority")
-    )
-    recommendation(everyone, "auto", fitted, advice)
-  } else {
-    recommendation(everyone, "majority", majority, majority_advice(majority))
-  }
 }
 
-recommendation <- function(voters, method, row, message) {
-  figures <- c("accuracy", "gain", "gain_lower", "gain_upper")
+recommendation <- function(voters, method, message, row = NULL,
+                           measure = "accuracy", answer = NA_character_) {
+  figures <- function(...) {
+    lapply(set_names(c(...)), \(name) row[[name]] %||% NA_real_)
+  }
   tibble(
     voters = list(voters), method = method,
-    !!!lapply(set_names(figures), \(name) row[[name]] %||% NA_real_),
-    message = unwrap(message)
+    !!!figures(measure, "gain", "gain_lower", "gain_upper"),
+    message = unwrap(message),
+    !!!figures("lower", "upper", "constant_accuracy"),
+    !!!figures(paste0("gain_over_constant", c("", "_lower", "_upper"))),
+    answer = answer
   )
 }
 
-unlabelled_advice <- function(audit) {
-  sentences(
-    "Label about 100 random items and audit again: that is what improves a
-    vote.",
-    if (audit$panel$n_voters > 1) {
-      "Until then use fit_vote() on all voters, which counts copies once, and
-      expect about the accuracy of the majority."
-    }
-  )
+# All NA on a panel without classes.
+constant_row <- function(audit) {
+  audit_row(audit$compare_votes, "commonest_class")
 }
 
-selection_advice <- function(step, everyone) {
-  voters <- step$voters[[1]]
-  sentences(
-    if (length(voters) == 1) {
-      sprintf(
-        "Ask %s alone, and read its answers through fit_vote().",
-        first_few(voters)
-      )
-    } else {
-      sprintf(
-        "Use fit_vote() on %d of the %d voters: %s.",
-        length(voters), length(everyone), first_few(voters, max_audit_selection)
+# The `voters`, their `method`, and the `row` of their figures. No voters stand
+# for the constant.
+choose_rule <- function(audit, panel) {
+  kind <- answer_kind(panel)
+  fitted <- audit_row(audit$compare_votes, "auto")
+  plain <- audit_row(audit$compare_votes, kind$baseline)
+  whole <- if (isTRUE(fitted$gain > 0)) fitted else plain
+  steps <- audit$select_voters
+  merit <- steps[[kind$measure]]
+  rival_lower <- pmin(
+    steps$gain_lower, steps[["gain_over_constant_lower"]] %||% NA,
+    na.rm = TRUE
+  )
+  # The best of several selections is lucky, so only a proven one sets the bar.
+  best <- max(whole[[kind$measure]], merit[which(rival_lower > 0)])
+  if (has_no_signal(audit) || constant_suffices(audit, best)) {
+    return(list(voters = character()))
+  }
+  enough <- which(
+    merit >= best - accuracy_slack & steps$size < length(panel$voters) &
+      rival_lower > -max_selection_risk &
+      !merit <= max(constant_row(audit)$accuracy, -Inf, na.rm = TRUE)
+  )
+  if (length(enough) == 0) {
+    return(list(voters = panel$voters, method = whole$method, row = whole))
+  }
+  step <- as.list(steps[enough[1], ])
+  list(voters = step$voters[[1]], method = "auto", row = step)
+}
+
+constant_suffices <- function(audit, best) {
+  isTRUE(best <= constant_row(audit)$accuracy + 1e-9)
+}
+
+choice_text <- function(choice, audit) {
+  n_asked <- length(choice$voters)
+  n_voters <- audit$panel$n_voters
+  if (choice$method != "auto") {
+    sprintf(
+      "Keep the plain %s: neither the learned vote nor a smaller panel is a safe
+      improvement on these labels.",
+      choice$method
+    )
+  } else if (n_asked == 1) {
+    sprintf(
+      "Ask %s alone, and read its answers through the learned vote.",
+      first_few(choice$voters)
+    )
+  } else if (n_asked == n_voters) {
+    sprintf("Use the learned vote on all %d voters.", n_voters)
+  } else {
+    sprintf(
+      "Use the learned vote on %d of the %d voters: %s.",
+      n_asked, n_voters, first_few(choice$voters, max_audit_selection)
+    )
+  }
+}
+
+measure_text <- function(row, measure = "accuracy") {
+  format <- if (measure == "accuracy") \(x) as_percent(x, 0) else as_decimal
+  figure_text(row[[measure]], row$lower, row$upper, format, paste("", measure))
+}
+
+expectation <- function(row, audit, panel) {
+  kind <- answer_kind(panel)
+  is_plain <- identical(row[["method"]], kind$baseline)
+  paste0(
+    "Expect about ", measure_text(row, kind$measure),
+    if (!is_plain) {
+      paste0(
+        ", ", gain_text(row), " against ", baseline_name(audit), " of all",
+        if (!isTRUE(row$gain_lower > 0)) ": no gain is established"
       )
     },
-    expectation(step, "the majority of all")
+    ".",
+    if (has_classes(panel)) constant_text(row, audit, panel, is_plain)
   )
 }
 
-expectation <- function(row, rival) {
-  sprintf(
-    "Expect about %s accuracy, %s against %s%s.",
-    as_percent(row$accuracy, 0), gain_text(row), rival,
-    if (isTRUE(row$gain_lower > 0)) "" else ": no gain is established"
+# What asking nobody would get, and how much of the row's gain that is.
+constant_text <- function(row, audit, panel, is_plain) {
+  constant <- constant_row(audit)
+  paste0(
+    " Always answering ", first_few(constant_answer(panel)), " gets ",
+    bare_percent(constant$accuracy, 0),
+    if (!is_plain && isTRUE(constant$gain > 0)) {
+      paste(", which is", as_margin(constant$gain), "points of that gain")
+    },
+    "; the voters add ",
+    figure_text(
+      row$gain_over_constant, row$gain_over_constant_lower,
+      row$gain_over_constant_upper, as_points, " points"
+    ),
+    if (!isTRUE(row$gain_over_constant_lower > 0)) ", which may be nothing",
+    "."
   )
 }
 
-majority_advice <- function(majority) {
-  sprintf(
-    "Keep the plain majority, at %s accuracy: on these labels neither the fitted
-    vote nor a smaller panel is a safe improvement.",
-    figure_text(majority$accuracy, majority$lower, majority$upper, as_percent)
+constant_answer <- function(panel) {
+  as_label(panel$answers[commonest_gold(panel)])
+}
+
+recommend_constant <- function(audit, panel) {
+  constant <- constant_row(audit)
+  answer <- constant_answer(panel)
+  message <- sentences(
+    sprintf(
+      "Ask none of these voters: always answering %s gets %s, and",
+      first_few(answer), measure_text(constant)
+    ),
+    if (has_no_signal(audit)) {
+      "their votes add nothing to it. Repair or replace them."
+    } else {
+      "no vote of theirs was more accurate on these labels. If finding the rarer
+      classes matters more than accuracy, rank the items by the learned vote's
+      probabilities instead."
+    }
   )
+  row <- c(
+    constant[c("accuracy", "lower", "upper")],
+    constant_accuracy = constant$accuracy
+  )
+  recommendation(character(), "commonest_class", message, row, answer = answer)
+}
+
+# Without sound labels nothing is promised. A fit to labels that were picked by
+# class would learn that choice, so the plain vote serves until there are some.
+recommend_labels <- function(audit, panel) {
+  kind <- answer_kind(panel)
+  fault <- audit$panel$label_fault
+  misleading <- fault %in% c("selected", "one_class")
+  message <- sentences(
+    "Label about 100 random items and audit again:",
+    switch(if (is.na(fault)) "none" else fault,
+      none = "only labels show whether the vote is any good.",
+      few = sprintf(
+        "no %s can be promised from %s.",
+        kind$measure, count_of(audit$panel$n_gold, "label")
+      ),
+      selected = sprintf(
+        "the labelled items are not like the rest, so they promise no %s.",
+        kind$measure
+      ),
+      one_class = "labels of one class promise no accuracy."
+    ),
+    if (audit$panel$n_voters > 1) {
+      sprintf(
+        "Until then use %s of all voters%s.",
+        if (misleading) baseline_name(audit) else "the learned vote",
+        if (has_classes(panel)) {
+          ", which may be no better than always giving the commonest class"
+        } else {
+          ""
+        }
+      )
+    }
+  )
+  method <- if (misleading) kind$baseline else "auto"
+  recommendation(panel$voters, method, message, measure = kind$measure)
 }

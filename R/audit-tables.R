@@ -11,7 +11,7 @@ audit_tables <- function(panel, resamples, level) {
   worth <- effective_votes(panel, methods, resamples, level)
   weights <- voter_weights(panel)
   majority <- if (gold) condorcet_tables(panel, worth[1, ], resamples, level)
-  list(
+  tables <- list(
     panel = describe_panel(panel, level),
     shared_errors = shared_errors(panel, if (gold) "gold" else "majority"),
     source_contrast = source_contrast(panel, resamples, level),
@@ -22,6 +22,7 @@ audit_tables <- function(panel, resamples, level) {
     panel_agreement = panel_agreement(panel, level = level),
     effective_votes = worth,
     voter_influence = voter_influence(panel, level),
+    voter_signal = voter_signal(panel, level),
     voter_weights = weights,
     corrected_vote = corrected_vote(panel, weights),
     fit_vote = fit_vote(panel),
@@ -38,9 +39,25 @@ audit_tables <- function(panel, resamples, level) {
     condorcet = majority$condorcet,
     panel_size = majority$panel_size
   )
+  if (tables$panel$label_fault %in% "selected") note_selection(tables) else tables
+}
+
+# The tables that only an audit has. The others bring the note themselves.
+note_selection <- function(tables) {
+  for (name in c("source_contrast", "voter_signal", "condorcet", "panel_size")) {
+    table <- tables[[name]]
+    if (!is.null(table)) {
+      from_gold <- (table[["against"]] %||% "gold") == "gold"
+      tables[[name]]$note <- add_note(
+        table$note, selected_gold_note, rep_len(from_gold, nrow(table))
+      )
+    }
+  }
+  tables
 }
 
 describe_panel <- function(panel, level) {
+  selection <- test_label_sample(panel)
   tibble(
     n_items = length(panel$items),
     n_voters = length(panel$voters),
@@ -55,9 +72,15 @@ describe_panel <- function(panel, level) {
     } else {
       NA_real_
     },
-    level = level
+    level = level,
+    scale = panel$scale,
+    label_fault = label_fault(panel, selection),
+    labels_differ = selection$differs %||% NA_character_
   )
 }
+
+# The plain way to combine the votes, as a sentence names it.
+baseline_name <- function(audit) paste("the", answer_kind(audit$panel)$baseline)
 
 classes_in_use <- function(audit) audit$panel$n_classes - audit$panel$n_stray
 
@@ -88,4 +111,23 @@ stray_classes <- function(panel) {
   }
   plurality <- majority_vote(panel)
   setdiff(rare, plurality$answer[plurality$n_tied == 1])
+}
+
+# With fewer, an accuracy is mostly luck and the audit promises none.
+min_labels <- 20
+
+# Why figures from the gold can't be trusted, or NA. `selection` is the result
+# of test_label_sample().
+label_fault <- function(panel, selection) {
+  gold <- panel$gold[labelled_items(panel)]
+  first_reason(
+    selected = !is.null(selection),
+    few = has_gold(panel) && length(gold) < min_labels,
+    one_class = has_classes(panel) && length(unique(gold)) == 1
+  )
+}
+
+# Whether the audit has labels on which a figure for new items can rest.
+has_sound_labels <- function(audit) {
+  audit$panel$n_gold > 0 && is.na(audit$panel[["label_fault"]] %||% NA)
 }

@@ -17,6 +17,11 @@ worth_verdict <- function(audit) {
     return("One voter is one vote.")
   }
   error <- audit_row(audit$effective_votes, "error")
+  if (audit$panel$n_gold > 0 && !has_sound_labels(audit)) {
+    return(sentences(
+      label_free_verdict(audit), "The labels give no figure to rely on."
+    ))
+  }
   if (is.na(error$estimate)) {
     return(sentences(
       if (!is.na(error$note)) paste("The errors give no figure.", error$note),
@@ -30,14 +35,16 @@ worth_verdict <- function(audit) {
       estimate_text(error, as_decimal, " independent votes"),
       count_of(error$n_items, "labelled item")
     ),
-    if (isTRUE(error$upper < error$n_voters)) {
+    if (has_no_signal(audit)) {
+      "Guesses are independent too, so that is no merit here."
+    } else if (isTRUE(error$upper < error$n_voters)) {
       sprintf("More such voters would approach %s.", as_decimal(error$ceiling))
     } else {
-      "That does not show that they err together."
+      "There is no clear sign that they err together."
     },
     if (error$n_voters < audit$panel$n_voters) {
       sprintf(
-        "%s with no defined correlation left out.",
+        "That leaves out %s whose errors can't be correlated with others'.",
         count_of(audit$panel$n_voters - error$n_voters, "voter")
       )
     },
@@ -63,10 +70,10 @@ label_free_verdict <- function(audit) {
       )
     } else {
       sprintf(
-        "By agreement, %s are worth %.1f independent votes, which is usually
-        too low, as good voters agree even when independent. There is no upper
-        figure: each voter is part of the plurality that it would be compared
-        with, and here that makes the deviations meaningless.",
+        "By agreement, %s are worth %.1f independent votes. That is usually too
+        low, as good voters agree even when independent. There is no upper
+        figure, as each voter has too much say in the majority to be measured
+        against it.",
         voters, low$estimate
       )
     },
@@ -82,13 +89,15 @@ sparse_caveat <- function(audit) {
 }
 
 majority_verdict <- function(audit) {
-  if (is.null(audit$condorcet) || audit$panel$n_voters == 1) {
+  applies <- !is.null(audit$condorcet) && audit$panel$n_voters > 1
+  if (!applies || !has_sound_labels(audit)) {
     return(NULL)
   }
   figure <- function(name) audit_row(audit$condorcet, name, "figure")
   majority <- audit_row(audit$compare_votes, "majority")
   right <- sprintf(
-    "It is right on %s of the labelled items", as_percent(majority$accuracy)
+    "It is right on %s of the labelled items",
+    figure_text(majority$accuracy, majority$lower, majority$upper, as_percent)
   )
   gap <- figure("condorcet_gap")
   unanimous <- figure("unanimous_wrong")
@@ -100,9 +109,13 @@ majority_verdict <- function(audit) {
         "%s; with independent errors%s it would reach %s, a Condorcet gap of
         %s%s.",
         right, if (audit$panel$open) " that never coincide" else "",
-        as_percent(figure("independent_accuracy")$estimate),
+        estimate_text(figure("independent_accuracy"), as_percent),
         estimate_text(gap, as_points, " points"),
-        if (isTRUE(gap$upper < 0)) ", as votes on some class lean wrong" else ""
+        if (isTRUE(gap$upper < 0)) {
+          ", which is negative because most votes on some class are wrong"
+        } else {
+          ""
+        }
       )
     },
     if (unanimous$n_items > 0) {
@@ -119,7 +132,7 @@ source_verdict <- function(audit) {
   if (is.null(audit$source_contrast)) {
     return(NULL)
   }
-  gold <- audit$panel$n_gold > 0
+  gold <- has_sound_labels(audit)
   contrast <- audit$source_contrast
   contrast <- contrast[(contrast$against == "gold") == gold, ]
   # With two classes every rate is 1.
@@ -128,7 +141,7 @@ source_verdict <- function(audit) {
   if (is.na(row$difference)) {
     return("Too few errors to compare pairs within and across sources.")
   }
-  level <- if (measure == "phi") as_decimal else as_percent
+  level <- if (measure == "phi") as_decimal else bare_percent
   sprintf(
     "%s %s%s within a source and %s across sources, a difference of %s%s.",
     switch(measure,
@@ -139,7 +152,7 @@ source_verdict <- function(audit) {
         "they agree on"
       )
     ),
-    level(row$same_source), if (measure == "phi") "" else " of items",
+    level(row$same_source), if (measure == "phi") "" else " of the items",
     level(row$cross_source),
     if (measure == "phi") {
       figure_text(row$difference, row$lower, row$upper, as_decimal)
@@ -181,7 +194,7 @@ weight_verdict <- function(weights) {
 # With all items labelled the rate is known, and with many classes it is long.
 rate_verdict <- function(audit, panel) {
   partly_labelled <- audit$panel$n_gold %in% seq_len(audit$panel$n_items - 1)
-  if (!is_binary(audit) || !partly_labelled) {
+  if (!is_binary(audit) || !partly_labelled || !has_sound_labels(audit)) {
     return(NULL)
   }
   last <- max(setdiff(seq_along(panel$answers), stray_classes(panel)))

@@ -89,6 +89,7 @@ finish_panel <- function(long, encoded, votes, active, rules, call) {
     encoding = rules,
     silent = long$voters[!active]
   )
+  if (!rules$allow_silent && is.null(rules$classes)) warn_failure_markers(panel)
   if (length(long$item_data) == 0) {
     return(panel)
   }

@@ -1,28 +1,63 @@
 # The audit on one screen. It shows what the audit holds, and decides nothing.
 
-screen_lines <- 48
+screen_lines <- 30
 
+#' Print an audit, or get its headline figures
+#'
+#' `print()` shows what to do, what the panel is worth, and the warnings, in at
+#' most 30 lines of 80 columns. Notes are only counted, and where the warnings
+#' don't fit, the last are cut to their first sentence or counted too. `tidy()`
+#' gives the main figures as one table.
+#'
+#' @param x A `voteworth_audit`, from [audit_panel()].
+#' @param ... Passed from `print()` to `format()`, and otherwise unused.
+#' @param width A number: the columns to fill, from 50 to 100.
+#' @param full `TRUE` or `FALSE`: whether to show every verdict, warning and
+#'   note, however long that gets.
+#'
+#' @return `print()` returns `x`, and `format()` its lines. `tidy()` returns a
+#'   tibble with a row for each figure that the panel has:
+#' * `figure`, such as `"effective_votes"`, `"accuracy"`, `"balanced_accuracy"`,
+#'   `"gain"` (over the plain vote) or `"gain_over_constant"`.
+#' * `method`: the method that the figure is of, or `"recommended"`.
+#' * `estimate`, and its interval from `lower` to `upper`.
+#' * `n_items`: what it rests on.
+#' * `note`: why it is `NA`, or what to mind.
 #' @export
+#' @examples
+#' set.seed(1)
+#' audit <- audit_panel(simulate_panel(300, c(0.85, 0.7, 0.7, 0.6)))
+#' print(audit, full = TRUE)
+#' tidy(audit)
 print.voteworth_audit <- function(x, ...) {
   writeLines(format(x, ...))
   invisible(x)
 }
 
+#' @rdname print.voteworth_audit
 #' @export
-format.voteworth_audit <- function(x, ..., width = getOption("width")) {
+format.voteworth_audit <- function(x, ..., width = getOption("width"),
+                                   full = FALSE) {
+  check_flag(full)
   x <- upgrade(x)
   width <- min(max(width, 50), 100)
+  verdict <- x$verdict[full | x$verdict$topic == "Worth", ]
   above <- c(
-    strwrap(paste("Audit of", audit_heading(x$panel)), width),
-    "",
-    hanging(paste0(x$verdict$topic, ":"), x$verdict$message, width),
-    if (!is.null(x$compare_votes)) c("", comparison_lines(x$compare_votes))
+    wrap(paste("Audit of", audit_heading(x$panel)), width), "",
+    wrap(paste("Recommendation:", x$recommendation$message), width), "",
+    hanging(paste0(verdict$topic, ":"), verdict$message, width)
   )
-  below <- c(
-    "", strwrap(paste("Recommendation:", x$recommendation$message), width)
-  )
-  room <- screen_lines - length(above) - length(below)
-  c(above, finding_lines(x$findings, width, room), below)
+  if (has_sound_labels(x) && !is.na(x$recommendation$method)) {
+    above <- c(above, comparison_lines(x, full))
+  }
+  findings <- x$findings[order(x$findings$severity != "warning"), ]
+  c(above, "", if (nrow(findings) == 0) {
+    "No findings."
+  } else if (full) {
+    unlist(finding_lines(findings, width))
+  } else {
+    warning_lines(findings, width, screen_lines - length(above) - 1)
+  })
 }
 
 audit_heading <- function(panel) {
@@ -30,54 +65,122 @@ audit_heading <- function(panel) {
     count_of(panel$n_items, "item"), " (",
     if (panel$n_gold == 0) "none" else format_count(panel$n_gold),
     " with gold), ", count_of(panel$n_voters, "voter"), ", ",
-    if (panel$open) "open" else count_of(panel$n_classes, "class", "classes"),
+    if (has_classes(panel)) {
+      count_of(panel$n_classes, "class", "classes")
+    } else if (is_score(panel)) {
+      "scores"
+    } else {
+      "open"
+    },
     if (panel$n_gold > 0) paste0("; ", 100 * panel$level, "% intervals")
   )
 }
+
+# strwrap() stays below its width.
+wrap <- function(text, width) strwrap(text, width + 1)
 
 # Each message wrapped beside its label.
 hanging <- function(labels, messages, width) {
   labels <- paste0(format(labels), " ")
   indent <- strrep(" ", nchar(labels[1]))
   unlist(Map(function(label, message) {
-    lines <- strwrap(message, width - nchar(label))
+    lines <- wrap(message, width - nchar(label))
     paste0(c(label, rep(indent, length(lines) - 1)), lines)
   }, labels, messages), use.names = FALSE)
 }
 
-comparison_lines <- function(comparison) {
-  rows <- comparison[method_field(comparison$method, "headline"), ]
-  rows <- rows[!is.na(rows$accuracy), ]
-  rows <- rows[order(rows$kind != "vote"), ]
-  accuracy <- figure_text(rows$accuracy, rows$lower, rows$upper, as_percent)
+comparison_lines <- function(audit, full) {
+  kind <- answer_kind(audit$panel)
+  rows <- headline_rows(audit)
+  brief <- c(kind$baseline, "auto", "best_voter", "commonest_class")
+  rows <- rows[!is.na(rows[[kind$measure]]) & (full | rows$method %in% brief), ]
+  as_figure <- if (kind$measure == "accuracy") as_percent else as_decimal
+  merit <- figure_text(rows[[kind$measure]], rows$lower, rows$upper, as_figure)
   gain <- figure_text(rows$gain, rows$gain_lower, rows$gain_upper, as_points)
-  gain[rows$method == "majority"] <- ""
-  trimws(which = "right", paste(
+  gain[rows$method == kind$baseline] <- ""
+  c("", trimws(which = "right", paste(
     format(c("Cross-validated", rows$label)),
-    format(c("accuracy", accuracy)), c("gain in points", gain),
+    format(c(kind$measure, merit)), c("gain in points", gain),
     sep = "  "
-  ))
+  )))
 }
 
-# As many findings as there is `room` for, and the codes of the rest. The
-# limits of the base method and the warnings come first.
-finding_lines <- function(findings, width, room) {
-  if (nrow(findings) == 0) {
-    return(c("", "No findings."))
-  }
+# The rows of compare_votes() that a summary shows, the votes first.
+headline_rows <- function(audit) {
+  rows <- audit$compare_votes
+  rows <- rows[method_field(rows$method, "headline"), ]
+  rows[order(rows$kind != "vote"), ]
+}
+
+finding_lines <- function(findings, width) {
   mark <- ifelse(findings$severity == "warning", "!", "i")
-  lines <- Map(hanging, mark, findings$message, width)
-  base <- c("majority_bloc", "single_voter_better", "inert", "binary_weights")
-  urgency <- order(!findings$code %in% base, findings$severity != "warning")
-  if (sum(lengths(lines)) > room - 1) room <- room - 2
-  shown <- urgency[cumsum(lengths(lines)[urgency]) <= room - 1]
-  shown <- union(shown, which(findings$code %in% base))
-  rest <- findings$code[-shown]
-  c(
-    "",
-    unlist(lines[shown[order(mark[shown] != "!", shown)]], use.names = FALSE),
-    if (length(rest) > 0) {
-      hanging("i", paste0("More in $findings: ", toString(rest), "."), width)
-    }
+  unname(Map(hanging, mark, findings$message, width))
+}
+
+# The warnings in `room` lines, the last of which counts what is not shown.
+warning_lines <- function(findings, width, room) {
+  warnings <- findings[findings$severity == "warning", ]
+  lines <- finding_lines(warnings, width)
+  warnings$message <- first_sentence(warnings$message)
+  short <- finding_lines(warnings, width)
+  for (at in rev(seq_along(lines))) {
+    if (sum(lengths(lines)) >= room) lines[at] <- short[at]
+  }
+  shown <- cumsum(lengths(lines)) < room
+  n_notes <- nrow(findings) - length(lines)
+  hidden <- c(
+    if (!all(shown)) count_of(sum(!shown), "more warning"),
+    if (n_notes > 0) count_of(n_notes, "note"),
+    "details"
   )
+  c(
+    unlist(lines[shown]),
+    paste0("i See ", join_few(hidden), " with print(x, full = TRUE).")
+  )
+}
+
+# A full stop inside a quoted name ends nothing.
+first_sentence <- function(text) {
+  sub('^((?:"(?:\\\\.|[^"\\\\])*"|[^"])*?\\.) .*$', "\\1", text, perl = TRUE)
+}
+
+#' @rdname print.voteworth_audit
+#' @method tidy voteworth_audit
+#' @export
+tidy.voteworth_audit <- function(x, ...) {
+  x <- upgrade(x)
+  measure <- answer_kind(x$panel)$measure
+  methods <- if (!is.null(x$compare_votes)) headline_rows(x)
+  advice <- x$recommendation
+  advice[c("method", "n_items")] <- list("recommended", x$panel$n_gold)
+  paired <- c("balanced_accuracy", "gain", "gain_over_constant")
+  compare <- function(rows) {
+    rows <- c(
+      list(figure_rows(rows, measure, measure, "")),
+      lapply(paired, \(name) figure_rows(rows, name, name, paste0(name, "_")))
+    )
+    rows <- vctrs::vec_rbind(!!!rows)
+    if (nrow(rows) > 0) rows[!is.na(rows$estimate), ]
+  }
+  vctrs::vec_rbind(
+    figure_rows(x$effective_votes, "effective_votes"),
+    figure_rows(x[["panel_agreement"]], "agreement"),
+    compare(methods), compare(advice),
+    figure_rows(x$condorcet, x$condorcet$figure)
+  )
+}
+
+# A column of a table as rows of tidy(), or NULL where it lacks the column.
+figure_rows <- function(table, figure, column = "estimate", prefix = "") {
+  if (!is.null(table[[column]])) {
+    tibble(
+      figure = figure,
+      method = table[["method"]] %||% "majority",
+      estimate = table[[column]],
+      lower = table[[paste0(prefix, "lower")]] %||% NA_real_,
+      upper = table[[paste0(prefix, "upper")]] %||% NA_real_,
+      n_items = table$n_items,
+      note = table[["note"]] %||% NA_character_
+    )
+  }
 }

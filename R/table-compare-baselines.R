@@ -27,7 +27,7 @@ assess_rule <- function(panel, rule, items) {
 # Picked fold by fold, the class would score far below its share on a balanced
 # panel, as the one that leads in training trails in the test.
 score_commonest_class <- function(panel, items, n_repeats) {
-  commonest <- which.max(tabulate(panel$gold[items]))
+  commonest <- commonest_gold(panel, items)
   list(
     credit = rep(as.double(panel$gold[items] == commonest), n_repeats),
     note = paste0(

@@ -46,7 +46,16 @@
 #'   with `overconfidence_lower` and `overconfidence_upper`.
 #' * `n_items` scored.
 #' * `kind` (`"vote"`, `"voter"` or `"constant"`) and `label`, for display.
-#' * `note`: why a figure is `NA`, or what to mind.
+#' * `note`: why a figure is `NA`, or what to mind, such as labelled items that
+#'   don't look like a random sample.
+#' * `balanced_accuracy`: the mean over the gold classes of the accuracy within
+#'   each, so that a rare class counts as much as a common one. Guessing gets
+#'   \eqn{1/K} of \eqn{K} classes, however skewed they are. The rules are still
+#'   fitted for plain accuracy.
+#' * `gain_over_constant`: the accuracy less that of `"commonest_class"`, which
+#'   is what the voters add to asking nobody. Both need classes, are `NA` on an
+#'   open panel, and have intervals in columns that end in `_lower` and
+#'   `_upper`.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -89,12 +98,11 @@ compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
   table <- if (is_score(panel)) {
     score_comparison_table(scores, methods, panel, plan, picking)
   } else {
-    comparison_table(scores, methods, plan, picking)
+    comparison_table(scores, methods, panel, plan, picking)
   }
-  new_result(
-    withhold_untrained(table, panel, assigned), "compare_votes",
-    split = split, level = level
-  )
+  table <- withhold_untrained(table, panel, assigned)
+  table$note <- add_note(table$note, label_sample_note(panel))
+  new_result(table, "compare_votes", split = split, level = level)
 }
 
 choose_methods <- function(methods, panel, call = caller_env()) {
@@ -138,7 +146,7 @@ held_out_scores <- function(panel, methods, folds, ties) {
   list(items = items, n_repeats = length(folds), by_method = by_method)
 }
 
-comparison_table <- function(scores, methods, plan, picking_variance) {
+comparison_table <- function(scores, methods, panel, plan, picking_variance) {
   own <- scores$by_method[methods]
   kind <- method_field(methods, "role")
   votes <- which(kind == "vote")
@@ -156,6 +164,11 @@ comparison_table <- function(scores, methods, plan, picking_variance) {
     factor(role, c("accuracy", "gain", "excess"))
   )
   intervals$gain[methods == "majority", ] <- 0
+  by_class <- vctrs::data_frame(!!!class_columns(
+    panel, values[, , role == "accuracy", drop = FALSE], plan,
+    picks_voter(methods) * picking_variance
+  ), .size = length(methods))
+  by_class[kind == "constant", startsWith(names(by_class), "gain")] <- 0
   excess <- intervals$excess[match(seq_along(methods), votes), ]
   tibble(
     method = methods,
@@ -173,9 +186,11 @@ comparison_table <- function(scores, methods, plan, picking_variance) {
       join_notes(
         own[[row]]$note,
         if (kind[row] != "vote") "No confidence, as it is no vote.",
+        class_columns_note(panel, scores$items),
         if (plan$resamples > 0) plan_caveat(plan)
       )
-    }, "")
+    }, ""),
+    !!!by_class
   )
 }
 

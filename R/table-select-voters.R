@@ -43,6 +43,9 @@
 #'   of all voters, on the same items.
 #' * `n_items`: the items with gold.
 #' * `note`: why a figure is `NA`, or what to mind.
+#' * `balanced_accuracy` and `gain_over_constant`, with their intervals, as in
+#'   [compare_votes()]. A row whose `gain_over_constant` is 0 or less is no more
+#'   accurate than asking nobody, whatever its `gain`.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -80,18 +83,18 @@ select_voters <- function(panel, max_size = NULL, cost = NULL, budget = NULL,
   )
   worth <- selected_worth(panel, voters)
   if (resamples > 0) warn_few_groups(panel, "gold")
-  new_result(
-    list2(
-      size = lengths(voters), voters = voters, cost = costs,
-      !!!scores[1:3],
-      effective_votes = worth$estimate,
-      !!!scores[-c(1:3, length(scores))],
-      n_items = length(labelled_items(panel)),
-      note = unlist(Map(join_notes, scores$note, worth$note), FALSE, FALSE)
-    ),
-    "selection",
-    method = method, level = level
+  scores$note <- add_note(scores$note, label_sample_note(panel))
+  columns <- list2(
+    size = lengths(voters), voters = voters, cost = costs,
+    !!!scores[1:3],
+    effective_votes = worth$estimate,
+    !!!scores[-c(1:3, length(scores))],
+    n_items = length(labelled_items(panel)),
+    note = unlist(Map(join_notes, scores$note, worth$note), FALSE, FALSE)
   )
+  # Columns that programs may read by position keep their places.
+  later <- grepl("^(balanced_accuracy|gain_over_constant)", names(columns))
+  new_result(columns[order(later)], "selection", method = method, level = level)
 }
 
 default_steps <- 25
@@ -168,7 +171,7 @@ validate_selection <- function(panel, search, costs, sizes, resamples, level) {
       if (is_score(panel)) "rmse"
     )
     return(c(
-      rep_named(figures, list(NA_real_)),
+      rep_named(figures, list(NA_real_)), class_columns(panel, NULL, plan),
       note = paste0(
         "No ", measure, ": validation needs gold on two items or groups."
       )
@@ -198,15 +201,20 @@ selection_accuracy <- function(credit, panel, plan, picking) {
   c(
     set_names(intervals[!is_gain, ], c("accuracy", "lower", "upper")),
     name_interval(intervals[is_gain, ], "gain"),
-    note = join_notes(if (plan$resamples > 0) plan_caveat(plan))
+    class_columns(panel, credit, plan, picking),
+    note = join_notes(
+      class_columns_note(panel, plan$items),
+      if (plan$resamples > 0) plan_caveat(plan)
+    )
   )
 }
 
 # The effective votes of each step's voters, with a note where there are none.
 selected_worth <- function(panel, voters) {
   panel <- keep_voters(panel, voters[[length(voters)]])
+  error <- dependence_methods[dependence_methods$method == "error", ]
   worth <- vctrs::vec_rbind(!!!lapply(voters, function(own) {
-    effective_votes(keep_voters(panel, own), "error", resamples = 0)
+    dependence_table(keep_voters(panel, own), error, 0, 0.95)
   }))
   reason <- paste("No effective votes.", worth$note)
   list(

@@ -48,7 +48,16 @@ A tibble with a row for each method:
 with \code{overconfidence_lower} and \code{overconfidence_upper}.
 \item \code{n_items} scored.
 \item \code{kind} (\code{"vote"}, \code{"voter"} or \code{"constant"}) and \code{label}, for display.
-\item \code{note}: why a figure is \code{NA}, or what to mind.
+\item \code{note}: why a figure is \code{NA}, or what to mind, such as labelled items that
+don't look like a random sample.
+\item \code{balanced_accuracy}: the mean over the gold classes of the accuracy within
+each, so that a rare class counts as much as a common one. Guessing gets
+\eqn{1/K} of \eqn{K} classes, however skewed they are. The rules are still
+fitted for plain accuracy.
+\item \code{gain_over_constant}: the accuracy less that of \code{"commonest_class"}, which
+is what the voters add to asking nobody. Both need classes, are \code{NA} on an
+open panel, and have intervals in columns that end in \verb{_lower} and
+\verb{_upper}.
 }
 }
 \description{

@@ -48,6 +48,9 @@ order of selection.
 of all voters, on the same items.
 \item \code{n_items}: the items with gold.
 \item \code{note}: why a figure is \code{NA}, or what to mind.
+\item \code{balanced_accuracy} and \code{gain_over_constant}, with their intervals, as in
+\code{\link[=compare_votes]{compare_votes()}}. A row whose \code{gain_over_constant} is 0 or less is no more
+accurate than asking nobody, whatever its \code{gain}.
 }
 }
 \description{

@@ -22,12 +22,14 @@ test_that("the source contrast is the difference of the published rates", {
   expect_gt(contrast$lower[1], 0)
 })
 
-test_that("the print fits a screen and leads with the worth", {
+test_that("the print fits a screen and leads with what to do", {
   lines <- format(ten, width = 80)
-  expect_lte(length(lines), 48)
+  expect_lte(length(lines), 30)
   expect_lte(max(nchar(lines)), 80)
-  expect_match(lines[3], "10 voters are worth 1.64 independent votes")
-  expect_output(print(ten), "Recommendation")
+  expect_match(lines[3], "^Recommendation")
+  expect_lt(grep("are worth 1.64 independent votes", lines), grep("^!", lines)[1])
+  expect_output(print(ten), "3 notes and details")
+  expect_output(print(ten, full = TRUE), "tied on")
 })
 
 test_that("a voter picked in hindsight is only a note", {
@@ -109,7 +111,7 @@ test_that("faults in the votes are found", {
   expect_match(finding_of(audit, "minority_vote")$message, "1 item")
   others <- c("no_vote", "many_ties", "constant_better", "few_groups")
   expect_equal(setdiff(others, audit$findings$code), character())
-  expect_lte(length(format(audit, width = 80)), 48)
+  expect_lte(length(format(audit, width = 80)), 30)
 })
 
 test_that("small samples and overconfidence are found", {

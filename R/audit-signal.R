@@ -1,0 +1,195 @@
+# Whether the votes say anything about gold, and whether they favour a class.
+# Accuracy can't tell: on skewed classes a voter who always gives the commonest
+# scores high, and an informative one who favours a rare class scores low.
+
+# A class with fewer labels adds more noise than evidence.
+min_class_labels <- 5
+# The chance that guessing voters are taken to carry signal.
+signal_test_level <- 0.01
+# Without it, a voter with few labels could never be told from chance.
+chance_margin <- 0.15
+
+# The votes on labelled items, with their `gold` and `unit`.
+labelled_votes <- function(panel) {
+  items <- labelled_items(panel)
+  votes <- list_votes(take_items(panel, items))
+  votes$gold <- panel$gold[items][votes$item]
+  votes$unit <- item_units(panel, items)[votes$item]
+  votes
+}
+
+# For each of `n_rows`, which own the votes as `row` says: the balanced accuracy
+# as `estimate` and `variance`, and its `chance` level, which the same answers
+# would get on shuffled items. NA where under two classes have enough labels.
+signal_of <- function(votes, row, n_rows) {
+  cell <- vctrs::vec_group_id(vctrs::data_frame(row = row, class = votes$gold))
+  first <- !duplicated(vctrs::vec_group_id(
+    vctrs::data_frame(row = row, item = votes$item)
+  ))
+  kept <- tabulate(cell[first])[cell] >= min_class_labels
+  votes <- vctrs::vec_slice(votes, kept)
+  row <- row[kept]
+  means <- balanced_means(
+    votes$answer == votes$gold, votes$gold, votes$unit, row, n_rows
+  )
+  counted <- vctrs::vec_in(
+    vctrs::data_frame(row = row, class = votes$answer),
+    vctrs::data_frame(row = row, class = votes$gold)
+  )
+  means$chance <- share(
+    tabulate(row[counted], n_rows), tabulate(row, n_rows) * means$n_classes
+  )
+  means$estimate[means$n_classes < 2] <- NA
+  means
+}
+
+# A row for each voter: its `balanced_accuracy` where it voted, with an interval
+# and its `chance` level, and the class that it `favours`, if any. The attribute
+# `no_signal` says whether the labels show the whole panel to be guessing.
+voter_signal <- function(panel, level) {
+  if (!has_classes(panel) || !has_gold(panel)) {
+    return(NULL)
+  }
+  votes <- labelled_votes(panel)
+  n_voters <- length(panel$voters)
+  plan <- labelled_plan(panel, 0, level)
+  own <- signal_of(votes, votes$voter, n_voters)
+  pooled <- signal_of(votes, rep(1L, nrow(votes)), 1)
+  interval <- normal_interval(own$estimate, own$variance, plan, 0, 1)
+  tibble::new_tibble(
+    vctrs::df_list(
+      voter = panel$voters, !!!name_interval(interval, "balanced_accuracy"),
+      chance = own$chance, !!!favoured_classes(panel, votes, plan),
+      note = first_reason(
+        "Needs labels in two classes or more." = is.na(own$estimate)
+      )
+    ),
+    no_signal = is_guessing(own, pooled, plan)
+  )
+}
+
+# No voter and not their average differs from chance, on labels enough to show
+# that the average is near it.
+is_guessing <- function(own, pooled, plan) {
+  p_value <- function(x) {
+    2 * stats::pnorm(-abs(x$estimate - x$chance) / sqrt(x$variance))
+  }
+  upper <- normal_interval(pooled$estimate, pooled$variance, plan)$upper
+  least <- min(p_value(pooled), p_value(own) * nrow(own), 1, na.rm = TRUE)
+  least > signal_test_level / 2 && isTRUE(upper < pooled$chance + chance_margin)
+}
+
+# A voter favours the class that it gives most in excess of gold, if that excess
+# is `min_excess_share` of its votes and its recall there is surely
+# `min_recall_gap` above that elsewhere. Either alone is no bias: on skewed
+# classes even-handed errors inflate the rare class, and an unbiased voter
+# recalls the common one better.
+min_excess_share <- 0.1
+min_recall_gap <- 0.1
+
+favoured_classes <- function(panel, votes, plan) {
+  n_voters <- length(panel$voters)
+  count <- function(class) {
+    cells <- (class - 1) * n_voters + votes$voter
+    matrix(tabulate(cells, n_voters * length(panel$answers)), n_voters)
+  }
+  given <- count(votes$answer)
+  gold <- count(votes$gold)
+  top <- cbind(seq_len(n_voters), max.col(given - gold, "first"))
+  n_votes <- rowSums(given)
+  # Hits on the class and misses elsewhere average one half plus half the gap.
+  inside <- votes$gold == top[votes$voter, 2]
+  lean <- balanced_means(
+    (votes$answer == votes$gold) == inside, inside, votes$unit, votes$voter,
+    n_voters
+  )
+  plan$level <- 1 - (1 - plan$level) / n_voters
+  gap <- 2 * normal_interval(lean$estimate, lean$variance, plan)$lower - 1
+  biased <- given[top] - gold[top] >= min_excess_share * n_votes &
+    pmin(gold[top], n_votes - gold[top]) >= min_class_labels &
+    gap > min_recall_gap
+  list(
+    favours = as_label(panel$answers)[ifelse(biased, top[, 2], NA_integer_)],
+    class_share = ifelse(biased, given[top] / n_votes, NA_real_),
+    gold_share = ifelse(biased, gold[top] / n_votes, NA_real_)
+  )
+}
+
+has_no_signal <- function(audit) {
+  learned <- audit_row(audit$compare_votes %||% tibble(method = ""), "auto")
+  isTRUE(attr(audit$voter_signal, "no_signal")) &&
+    is.na(audit$panel$label_fault) &&
+    !isTRUE(learned$gain_over_constant_lower > 0)
+}
+
+find_no_signal <- function(audit, panel) {
+  if (has_no_signal(audit)) {
+    finding(
+      "no_signal", "warning",
+      "On the labelled items, no voter's answers can be told from guesses.
+      Check the prompt, the parsing, and that gold is matched to the right
+      items."
+    )
+  }
+}
+
+is_near_chance <- function(voters) {
+  voters$balanced_accuracy_lower <= voters$chance &
+    voters$balanced_accuracy_upper < voters$chance + chance_margin
+}
+
+find_voters_at_chance <- function(audit, panel) {
+  voters <- audit$voter_signal
+  upper <- voters$balanced_accuracy_upper - voters$chance
+  # Among guessing voters, one falls below by luck now and then.
+  below <- which(upper < 0 & !has_no_signal(audit))
+  near <- setdiff(which(is_near_chance(voters)), below)
+  name_voters <- function(rows, fault) {
+    if (length(rows) > 0) {
+      sprintf(
+        "%s %s guessing (%s): %s.",
+        count_of(length(rows), "voter"), fault,
+        as_percent(mean(voters$chance[rows]), 0),
+        name_lowest(voters, rows, "balanced_accuracy")
+      )
+    }
+  }
+  if (length(c(below, near)) > 0) {
+    finding(
+      "at_chance", warning_if(length(below) > 0),
+      name_voters(below, "did worse than"),
+      name_voters(near, "can't be shown to beat"),
+      "That is by balanced accuracy. Check their prompts and label order, and
+      keep them out of a plain vote."
+    )
+  }
+}
+
+find_biased_voters <- function(audit, panel) {
+  voters <- audit$voter_signal
+  # One whom the labels show to be guessing is reported as that.
+  biased <- which(
+    !is.na(voters$favours) & voters$balanced_accuracy > voters$chance &
+      !is_near_chance(voters)
+  )
+  if (length(biased) == 0 || has_no_signal(audit)) {
+    return(NULL)
+  }
+  excess <- (voters$class_share - voters$gold_share)[biased]
+  ranked <- biased[order(-excess, voters$voter[biased], method = "radix")]
+  worst <- voters[ranked[1], ]
+  finding(
+    "biased_voter", "warning",
+    sprintf(
+      "%s one class: %s answers %s on %s of the labelled items, and gold on
+      %s.",
+      count_of(
+        length(biased), "voter carries signal but favours",
+        "voters carry signal but favour"
+      ),
+      first_few(worst$voter), first_few(worst$favours),
+      bare_percent(worst$class_share, 0), bare_percent(worst$gold_share, 0)
+    ),
+    "The learned vote corrects for that, and the majority does not."
+  )
+}
