@@ -106,7 +106,7 @@ stack_texts <- function(values, call) {
 text_key <- function(text) {
   key <- gsub("\u2019", "'", fold_case(text), fixed = TRUE)
   key <- sub("^(?!\\.\\d)[.\\h\\v]+", "", key, perl = TRUE)
-  sub("(?<![.\\h\\v])[.\\h\\v]+$", "", key, perl = TRUE)
+  sub("(?<![.\\h\\v])[.\\h\\v]++$", "", key, perl = TRUE)
 }
 
 # The keys of `texts`, with NA for each abstention and each empty gold.

@@ -6,7 +6,9 @@ library(voteworth)
 options(cli.progress_show_after = Inf)
 
 seconds <- function(data, ...) {
-  min(replicate(3, system.time(cluster_answers(data, ...))[["user.self"]]))
+  force(data)
+  once <- function() system.time(cluster_answers(data, ...))[["user.self"]]
+  min(once(), once())
 }
 
 compare <- function(job, make_data, size, ...) {
@@ -25,7 +27,7 @@ many_items <- function(n) {
   data
 }
 same_initial <- function(a, b) substr(a, 1, 1) == substr(b, 1, 1)
-compare("same, 2,000 items", many_items, 2000, same = same_initial)
+compare("same, 1,000 items", many_items, 1000, same = same_initial)
 
 fillers <- c(
   words = "Ab c. ", blanks = " ", dots = ".", `dots and blanks` = ". ",
