@@ -1,6 +1,12 @@
 # Runs the database tests with drivers that are too heavy for Suggests. Started
 # by .ci/engines; the arguments name the engines, all by default.
 
+# conda-forge gives its dependencies, but 1.9.3 fails with dbplyr 2.6.
+if (utils::packageVersion("sparklyr") < "1.9.6") {
+  utils::chooseCRANmirror(ind = 1, local.only = TRUE)
+  utils::install.packages("sparklyr", quiet = TRUE)
+}
+
 connect_spark <- function() {
   config <- sparklyr::spark_config()
   config[c(
@@ -14,7 +20,8 @@ connect_spark <- function() {
     1, "in-memory", tempfile(), "false", "127.0.0.1", "127.0.0.1", FALSE, 300,
     "false", "false"
   )
-  sparklyr::spark_connect("local[1]", config = config)
+  # It warns that there is no web interface.
+  suppressWarnings(sparklyr::spark_connect("local[1]", config = config))
 }
 
 engines <- list(
