@@ -1,5 +1,23 @@
 # What vote_panel() checks, asked of a database table.
 
+# What one call may ask of a database: numbers of a rule and spellings to recode
+# in a query, and slices to count in turn.
+query_limits <- c(parameters = 1e5, spellings = 1e4, slices = 1e3)
+
+check_query_size <- function(size, what, remedy, call) {
+  if (size > query_limits[[what]]) {
+    stop_voteworth(
+      c(
+        "In a database the limit is {format_count(query_limits[[what]])} {what},
+        and this needs more.",
+        i = "{remedy}, or {.fn dplyr::collect} the votes."
+      ),
+      "query_size",
+      call = call
+    )
+  }
+}
+
 # `examples` has one value of each column, or none where it is empty.
 check_stored_types <- function(examples, call) {
   if (length(examples$answer) == 0) {

@@ -21,7 +21,7 @@ pair_counts.voteworth_database <- function(panel, against, class = NULL) {
     FROM judged_ AS a JOIN rows_ AS b ON a.item = b.item AND a.voter < b.voter
     WHERE b.answer IS NOT NULL
     GROUP BY a.voter, b.voter",
-    judged_votes_sql(against, class)
+    judged_votes_sql(panel$table, against, class)
   )
   # The voters are in the database's order, so `a` comes before `b` here too.
   a <- match(as_label(found$voter_a), panel$voters)
@@ -46,17 +46,19 @@ pair_counts.voteworth_database <- function(panel, against, class = NULL) {
 }
 
 # The votes on the items that have a `reference`, each with it.
-judged_votes_sql <- function(against, class) {
+judged_votes_sql <- function(table, against, class) {
   if (against == "majority") {
-    return(
+    # BigQuery doesn't partition by floating-point numbers.
+    return(sprintf(
       "SELECT item, voter, answer, FIRST_VALUE(answer)
         OVER (PARTITION BY item ORDER BY n DESC, answer) AS reference
       FROM (
         SELECT item, voter, answer,
-          COUNT(*) OVER (PARTITION BY item, answer) AS n
+          COUNT(*) OVER (PARTITION BY item, %s) AS n
         FROM rows_ WHERE answer IS NOT NULL
-      ) AS tallied_"
-    )
+      ) AS tallied_",
+      key_sql(table, "answer")
+    ))
   }
   # A class goes by its rank, as a number written into a query may be rounded.
   of_class <- sprintf(
@@ -92,7 +94,7 @@ vote_coverage.voteworth_database <- function(panel, against) {
     panel$table,
     "SELECT COUNT(DISTINCT item) AS n_items,
       COUNT(DISTINCT CASE WHEN answer IS NOT NULL THEN voter END) AS n_voters,
-      MAX(n_votes) AS most_votes
+      COALESCE(MAX(n_votes), 0) AS most_votes
     FROM (
       SELECT item, voter, answer,
         COUNT(answer) OVER (PARTITION BY item) AS n_votes,

@@ -2,60 +2,58 @@
 # as it would in memory, and the database applies those codes to every row.
 
 # `encode` makes the fit's panel of a long data frame.
-database_predict <- function(fit, lazy, encode, ties = "first", type = "vote",
-                             threshold = NULL, level = 0.95,
-                             call = caller_env()) {
-  size <- length(unlist(fit$parameters))
-  check_query_size(size, "parameters", "Fit fewer voters", call)
-  table <- stored_table(lazy, character(), call)
-  check_stored_ids(table, call)
-  check_stored_lengths(table, call)
-  if (!repeats_agree(fit)) check_stored_repeats(table, call)
+database_predict <- function(fit, lazy, encode, ties, type, threshold = NULL,
+                             level = 0.95, call = caller_env()) {
+  table <- stored_batch(fit, lazy, fit$parameters, call)
   if (is_score(fit)) {
     seen <- encode_pairs(stored_scores(table, fit, call), fit, encode)
     table <- add_fit_votes(table, seen, fit, score_sql(fit))
-    return(lazy_scores(table, fit$parameters, level))
+    return(lazy_scores(table, fit$parameters, interval_width(fit, level)))
   }
+  table <- table |>
+    add_answer_votes(fit, encode, call) |>
+    add_shares(fit$parameters, length(fit$answers))
+  if (type == "vote") {
+    return(lazy_vote(table, ties, threshold))
+  }
+  columns <- c(
+    item = "item", answer = table$answer_sql, probability = "confidence"
+  )
+  lazy_result(table, columns, "shares_ WHERE confidence IS NOT NULL")
+}
+
+# The stored_table() of new votes, for a rule with these `parameters`.
+stored_batch <- function(fit, lazy, parameters, call) {
+  size <- length(unlist(parameters))
+  check_query_size(size, "parameters", "Fit fewer voters", call)
+  grouping <- slice_columns(lazy, NULL, call)
+  table <- stored_table(lazy, character(), call, grouping)
+  check_stored_ids(table, call)
+  check_stored_lengths(table, call)
+  if (!repeats_agree(fit)) check_stored_repeats(table, call)
+  # Items are decided one by one, so this only warns of groups that cut one.
+  stored_slicing(table, grouping, FALSE, call)
+  table
+}
+
+repeats_agree <- function(fit) identical(encoding_of(fit)$repeats, "agree")
+
+# Adds the votes for classes or open answers, and the way back from their codes.
+add_answer_votes <- function(table, fit, encode, call, name = "votes_") {
   seen <- encode_pairs(stored_pairs(table, fit), fit, encode)
   table <- table |>
     add_answer_codes(seen, fit, call) |>
     add_fit_votes(
       seen, fit, "answers_.code",
-      "LEFT JOIN answers_ ON rows_.answer = answers_.answer"
-    ) |>
-    add_shares(fit$parameters, length(fit$answers))
-  answer <- "answer"
-  unread <- "1 = 0"
-  if (has_classes(fit)) {
-    answer <- lookup_sql("answer", quote_values(seen$answers, table$con))
-    unread <- paste("answer >", length(seen$answers))
-  }
-  if (type == "vote") {
-    return(lazy_vote(table, ties, threshold, answer, unread))
-  }
-  lazy_result(
-    table, c(item = "item", answer = answer, probability = "confidence"),
-    "shares_ WHERE confidence IS NOT NULL"
-  )
-}
-
-repeats_agree <- function(fit) identical(encoding_of(fit)$repeats, "agree")
-
-# What a query may hold: numbers of a rule, and spellings to recode.
-query_limits <- c(parameters = 1e5, spellings = 1e4)
-
-check_query_size <- function(size, what, remedy, call) {
-  if (size > query_limits[[what]]) {
-    stop_voteworth(
-      c(
-        "A query can hold {format_count(query_limits[[what]])} {what}, and this
-        one needs more.",
-        i = "{remedy}, or {.fn dplyr::collect} the votes."
-      ),
-      "query_size",
-      call = call
+      "LEFT JOIN answers_ ON rows_.answer = answers_.answer", name
     )
+  table$answer_sql <- "answer"
+  if (has_classes(fit)) {
+    values <- quote_values(seen$answers, table$con)
+    table$answer_sql <- lookup_sql("answer", values)
+    table$unread_sql <- paste("answer >", length(values))
   }
+  table
 }
 
 # The stored `pairs` of a voter and an answer, with their keys, the `position`
@@ -134,16 +132,17 @@ add_answer_codes <- function(table, seen, fit, call) {
   add_codes(table, "answers_", "answer", keys[needed], sql, otherwise)
 }
 
-# Adds `votes_`, with `answer` as SQL that may need a `join`. Every row stays,
-# so that an item without votes keeps its row.
-add_fit_votes <- function(table, seen, fit, answer, join = "") {
+# Adds the votes as the step `name`, with `answer` as SQL that may need a `join`.
+# Every row stays, so that an item without votes keeps its row.
+add_fit_votes <- function(table, seen, fit, answer, join = "",
+                          name = "votes_") {
   pairs <- seen$pairs[!is.na(seen$pairs$position), ]
   keys <- c(pairs$voter_key, fit$voters)
   codes <- c(pairs$position, seq_along(fit$voters))[!duplicated(keys)]
   table <- table |>
     add_codes("voters_", "voter", unique(keys), codes) |>
     add_step(
-      if (repeats_agree(fit)) "repeats_" else "votes_",
+      if (repeats_agree(fit)) "repeats_" else name,
       "SELECT item, voters_.code AS voter,
         CASE WHEN voters_.code IS NOT NULL THEN %s END AS answer
       FROM rows_ LEFT JOIN voters_ ON rows_.voter = voters_.voter %s",
@@ -153,7 +152,7 @@ add_fit_votes <- function(table, seen, fit, answer, join = "") {
     return(table)
   }
   add_step(
-    table, "votes_",
+    table, name,
     "SELECT item, voter,
       CASE WHEN MIN(answer) = MAX(answer) THEN MIN(answer) END AS answer
     FROM repeats_ GROUP BY item, voter"

@@ -40,8 +40,9 @@ score_sql <- function(fit) {
   )
 }
 
-# The table of predict(), from the step `votes_`.
-lazy_scores <- function(table, parameters, level) {
+# The table of predict(), from the step `votes_`. An interval is `width` spreads
+# on either side.
+lazy_scores <- function(table, parameters, width) {
   owner <- rep(seq_along(parameters$n_knots), parameters$n_knots)
   terms <- unlist(Map(
     curve_sql, "answer", split(parameters$knot_vote, owner),
@@ -74,24 +75,20 @@ lazy_scores <- function(table, parameters, level) {
       link(parameters$link_spread), quote_numbers(parameters$gap_variance)
     )
   columns <- c(
-    item = "item", answer = "answer", bounds_sql(parameters, level),
+    item = "item", answer = "answer", bounds_sql(width, parameters$limits),
     n_votes = sprintf(table$dialect$integer, "n_votes")
   )
   lazy_result(table, columns, "linked_")
 }
 
-bounds_sql <- function(parameters, level) {
-  if (!has_name(parameters, "interval_width")) {
+bounds_sql <- function(width, limits) {
+  if (is.na(width)) {
     # A bare NULL would have no type.
     missing <- "NULLIF(answer, answer)"
     return(c(lower = missing, upper = missing))
   }
-  width <- stats::approx(
-    parameters$interval_level, parameters$interval_width, level,
-    rule = 2
-  )$y
   bounds <- sprintf("answer + %s * spread", quote_numbers(c(-width, width)))
-  set_names(clamp_sql(bounds, parameters$limits), c("lower", "upper"))
+  set_names(clamp_sql(bounds, limits), c("lower", "upper"))
 }
 
 # Straight between the knots `x`, which rise, and flat beyond them.
@@ -106,7 +103,7 @@ curve_sql <- function(at, x, y) {
   sprintf(
     "CASE WHEN %1$s <= %2$s THEN %3$s WHEN %1$s >= %4$s THEN %5$s %6$s END",
     at, from[1], height[1], from[last], height[last],
-    paste(between, collapse = " ")
+    paste(between[diff(x) > 0], collapse = " ")
   )
 }
 

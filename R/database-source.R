@@ -23,14 +23,20 @@
 #' * Except in `predict()`, answers are taken as stored, so `"Yes"` and `"yes "`
 #'   are two answers. A warning names such spellings among the first 100
 #'   distinct values. Clean them with `dplyr::mutate()`.
-#' * [effective_votes()] gives no interval.
+#' * [effective_votes()] gives no interval, and doesn't check whether the
+#'   labelled items look like a random sample. Its `by` may name any column that
+#'   has one value for each item. Each slice, of at most 1,000, takes its own
+#'   queries.
+#' * Only `predict()` takes scores, as its fit says that they are scores. The
+#'   other functions compare answers as equal or not, numbers too. For scores,
+#'   `collect()` the table and use `vote_panel(scale = "score")`.
 #' * [corrected_vote()] and `predict()` give a lazy table, in no particular
 #'   order, which you can `collect()`, or `compute()` into the database. A
 #'   factor comes back as text. SQLite, MariaDB and MySQL have no logical type,
 #'   so logicals such as `tied` are 0 or 1 there.
 #'
 #' @section Predicting:
-#' `predict()` writes the fitted rule into a query, for classes, open answers
+#' `predict()` writes a fit or a cascade into a query, for classes, open answers
 #' and scores. It reads the table's distinct voters and spellings, and encodes
 #' them as in memory, with the same warnings. Of an open panel it reads only the
 #' answers that may need cleaning. Scores must be stored as numbers.
@@ -61,7 +67,9 @@
 #' collation, and a tie is settled as in memory. The queries only read, and need
 #' no more than `WITH`, window functions and `LIMIT`, but no other engine has
 #' been run. There the table's own collation decides which texts are equal and
-#' which comes first, and the counts warn if its order is seen to differ.
+#' which comes first, and the counts warn if its order is seen to differ. For
+#' BigQuery, whose windows can't be divided by floating-point numbers, store the
+#' items as text or integers.
 #'
 #' MariaDB sorts by the start of a text only. Texts that differ only after about
 #' 250 characters are an error there, until you raise `max_sort_length`.
@@ -78,25 +86,30 @@
 #' DBI::dbDisconnect(con)
 NULL
 
-# A panel, or the stand-in for one that pair-counts.R describes.
-as_count_source <- function(panel, call = caller_env()) {
+# A panel, or the stand-in for one that counts-pairs.R describes. `sliced` is as
+# in as_panel(), and `by` names a lazy table's slices.
+as_count_source <- function(panel, call = caller_env(), sliced = FALSE,
+                            by = NULL) {
   if (is_database(panel)) {
     panel
   } else if (inherits(panel, "tbl_lazy")) {
-    database_source(panel, call)
+    database_source(panel, call, sliced, by)
   } else {
-    as_panel(panel, call)
+    as_panel(panel, call, sliced)
   }
 }
 
 is_database <- function(x) inherits(x, "voteworth_database")
 
 # `table` is a stored_table(), and `voter_keys` are the `voters` as stored.
-database_source <- function(lazy, call) {
-  table <- stored_table(lazy, c("gold", "source"), call)
-  warn_pooled(
-    dplyr::group_vars(lazy), "Filter the votes to one slice, or ungroup them."
-  )
+database_source <- function(lazy, call, sliced, by) {
+  columns <- if (sliced) slice_columns(lazy, by, call) else character()
+  table <- stored_table(lazy, c("gold", "source"), call, columns)
+  if (!sliced) {
+    warn_pooled(
+      dplyr::group_vars(lazy), "Filter the votes to one slice, or ungroup them."
+    )
+  }
   check_stored_types(table$examples, call)
   check_stored_ids(table, call)
   check_stored_lengths(table, call)
@@ -106,7 +119,10 @@ database_source <- function(lazy, call) {
   if (has_gold) check_stored_gold(table, call)
   structure(
     c(
-      list(table = table, gold = if (has_gold) TRUE),
+      list(
+        table = table, gold = if (has_gold) TRUE,
+        by = stored_slicing(table, columns, !is.null(by), call)
+      ),
       voters, stored_answers(table, has_gold, call)
     ),
     class = "voteworth_database"

@@ -4,21 +4,26 @@
 # The tables that they name end in an underscore, so as to hide none of a
 # user's. They hold standard SQL, and take the rest from database-sql.R.
 
-# The connection `con` with its `dialect`, the `with` clause that defines
-# `rows_`, the `roles` that are its columns, and `examples` of their values.
-# `optional` roles that are empty throughout are left out.
-stored_table <- function(lazy, optional, call) {
+# The connection `con` with its `dialect`, the query of the `rows`, the `with`
+# clause that names it `rows_`, the `roles` that are its columns, and `examples`
+# of their values. `optional` roles that are empty throughout are left out. The
+# columns `by` get the roles of slice_roles().
+stored_table <- function(lazy, optional, call, by = character()) {
   check_installed("dbplyr", "to read votes in a database.", version = "2.3.0")
   con <- dbplyr::remote_con(lazy)
   dialect <- sql_dialect(con)
   given <- dbplyr::sql_render(lazy)
   select_rows <- function(columns) {
-    list(con = con, dialect = dialect, roles = names(columns), with = sprintf(
-      "WITH rows_ AS (SELECT %s FROM (\n%s\n) AS given_)",
+    with_rows(
+      list(con = con, dialect = dialect, roles = names(columns)),
+      "SELECT %s FROM (\n%s\n) AS given_",
       toString(paste(columns, "AS", names(columns))), given
-    ))
+    )
   }
-  columns <- default_role_columns(colnames(lazy), optional, call)
+  columns <- c(
+    default_role_columns(colnames(lazy), optional, call),
+    set_names(by, slice_roles(by))
+  )
   columns[] <- quote_names(unname(columns), con)
   raw <- select_rows(columns)
   examples <- lapply(set_names(raw$roles), example_of, raw)
@@ -29,6 +34,14 @@ stored_table <- function(lazy, optional, call) {
   }
   empty <- intersect(names(examples)[lengths(examples) == 0], optional)
   c(select_rows(columns[!names(columns) %in% empty]), list(examples = examples))
+}
+
+slice_roles <- function(by) sprintf("by_%d", seq_along(by))
+
+with_rows <- function(table, template, ...) {
+  table$rows <- sprintf(template, ...)
+  table$with <- sprintf("WITH rows_ AS (%s)", table$rows)
+  table
 }
 
 # One value of a column, which shows its type; none if the column is empty.
@@ -51,6 +64,9 @@ column_sql <- function(column, role, is_text, dialect) {
     return(if (is_text) sprintf(dialect$id, column) else column)
   }
   text <- sprintf(dialect$text, column)
+  if (startsWith(role, "by_")) {
+    return(if (is_text) sprintf(dialect$bytes, text) else column)
+  }
   if (!is_text) {
     return(sprintf(
       "CASE WHEN LOWER(TRIM(%s)) NOT IN ('', 'nan') THEN %s END", text, column

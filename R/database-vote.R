@@ -152,31 +152,36 @@ exp_sql <- function(x) {
   )
 }
 
-# A row for each item. `answer` is SQL that turns an answer into its value. An
-# item with an answer that is `unread`, also SQL, is not decided.
-lazy_vote <- function(table, ties, threshold = NULL, answer = "answer",
-                      unread = "1 = 0") {
+# The confidence that reaches a threshold. SQL has no infinite number.
+least_sql <- function(threshold) {
+  quote_numbers(pmin(pmax(threshold, 0), 2) * (1 - tie_tolerance))
+}
+
+# A row for each item `from` a step of shares, with `more` columns as SQL. If
+# the table has them, its `answer_sql` turns an answer into its value, and an
+# item with an answer for which its `unread_sql` holds is not decided.
+lazy_vote <- function(table, ties, threshold = NULL, from = "shares_",
+                      more = NULL) {
   decided <- paste(
     if (ties == "abstain") "n_tied = 1" else "leads = 1", "AND n_unread = 0"
   )
-  # SQL has no infinite number.
-  least <- quote_numbers(min(max(threshold, 0), 2) * (1 - tie_tolerance))
   table <- add_step(
     table, "ranked_",
-    "SELECT shares_.*, SUM(leads) OVER (PARTITION BY item) AS n_tied,
-      COUNT(CASE WHEN %s THEN 1 END) OVER (PARTITION BY item) AS n_unread,
+    "SELECT %1$s.*, SUM(leads) OVER (PARTITION BY item) AS n_tied,
+      COUNT(CASE WHEN %2$s THEN 1 END) OVER (PARTITION BY item) AS n_unread,
       ROW_NUMBER() OVER (PARTITION BY item ORDER BY leads DESC, answer) AS place
-    FROM shares_",
-    unread
+    FROM %1$s",
+    from, table$unread_sql %||% "1 = 0"
   )
   columns <- c(
     item = "item",
     answer = sprintf(
-      "CASE WHEN %s AND confidence >= %s THEN %s END", decided, least, answer
+      "CASE WHEN %s AND confidence >= %s THEN %s END",
+      decided, least_sql(threshold %||% 0), table$answer_sql %||% "answer"
     ),
     confidence = sprintf("CASE WHEN %s THEN confidence END", decided),
     n_votes = sprintf(table$dialect$integer, "n_votes"),
-    tied = "n_tied > 1"
+    tied = "n_tied > 1", more
   )
   lazy_result(table, columns, "ranked_ WHERE place = 1")
 }

@@ -16,18 +16,6 @@ match_scores <- function(panel, fit, call) {
   recode_answers(panel, replace(cumsum(voting), !voting, NA), scores[voting])
 }
 
-has_interval <- function(rule) has_name(rule$parameters, "interval_width")
-
-# The number of spreads on either side of the answer; NA for a rule without an
-# interval.
-interval_width <- function(rule, level) {
-  if (!has_interval(rule)) {
-    return(NA_real_)
-  }
-  own <- rule$parameters
-  stats::approx(own$interval_level, own$interval_width, level, rule = 2)$y
-}
-
 score_table <- function(panel, rule, level) {
   estimates <- estimate_scores(panel, rule)
   reach <- interval_width(rule, level) * estimates$spread

@@ -18,3 +18,15 @@ apply_rule <- function(panel, rule) {
 }
 
 majority_vote <- function(panel) apply_rule(panel, weighted_rule(panel))
+
+has_interval <- function(rule) has_name(rule$parameters, "interval_width")
+
+# The number of spreads on either side of the answer; NA for a rule without an
+# interval.
+interval_width <- function(rule, level) {
+  if (!has_interval(rule)) {
+    return(NA_real_)
+  }
+  own <- rule$parameters
+  stats::approx(own$interval_level, own$interval_width, level, rule = 2)$y
+}

@@ -10,18 +10,7 @@ with_item_data <- function(panel, columns, owner, asked, grouping, call) {
     !all(vctrs::vec_equal(columns[[name]], own, na_equal = TRUE))
   }, NA)
   faulty <- intersect(asked, names(columns)[varies])
-  if (length(faulty) > 0) {
-    stop_voteworth(
-      c(
-        "An item column has one value for each item, and {first_few(faulty)}
-        has several.",
-        i = "If these are different items, give them different ids, as in
-        {.code item = paste(system, item)}."
-      ),
-      "conflict",
-      call = call
-    )
-  }
+  if (length(faulty) > 0) stop_item_column(faulty, call)
   by <- setdiff(grouping, names(columns)[varies])
   if (vctrs::vec_unique_count(item_data[by]) == length(first)) by <- NULL
   warn_pooled(setdiff(grouping, by), "It doesn't divide the items into sets.")
@@ -29,6 +18,19 @@ with_item_data <- function(panel, columns, owner, asked, grouping, call) {
   if (length(kept) > 0) panel$item_data <- item_data[kept]
   if (length(by) > 0) panel$by <- by
   panel
+}
+
+stop_item_column <- function(faulty, call) {
+  stop_voteworth(
+    c(
+      "An item column has one value for each item, and {first_few(faulty)}
+      has several.",
+      i = "If these are different items, give them different ids, as in
+      {.code item = paste(system, item)}."
+    ),
+    "conflict",
+    call = call
+  )
 }
 
 warn_pooled <- function(by, reason) {

@@ -31,7 +31,13 @@ times the square of the voters on each.
 \item Except in \code{predict()}, answers are taken as stored, so \code{"Yes"} and \code{"yes "}
 are two answers. A warning names such spellings among the first 100
 distinct values. Clean them with \code{dplyr::mutate()}.
-\item \code{\link[=effective_votes]{effective_votes()}} gives no interval.
+\item \code{\link[=effective_votes]{effective_votes()}} gives no interval, and doesn't check whether the
+labelled items look like a random sample. Its \code{by} may name any column that
+has one value for each item. Each slice, of at most 1,000, takes its own
+queries.
+\item Only \code{predict()} takes scores, as its fit says that they are scores. The
+other functions compare answers as equal or not, numbers too. For scores,
+\code{collect()} the table and use \code{vote_panel(scale = "score")}.
 \item \code{\link[=corrected_vote]{corrected_vote()}} and \code{predict()} give a lazy table, in no particular
 order, which you can \code{collect()}, or \code{compute()} into the database. A
 factor comes back as text. SQLite, MariaDB and MySQL have no logical type,
@@ -41,7 +47,7 @@ so logicals such as \code{tied} are 0 or 1 there.
 
 \section{Predicting}{
 
-\code{predict()} writes the fitted rule into a query, for classes, open answers
+\code{predict()} writes a fit or a cascade into a query, for classes, open answers
 and scores. It reads the table's distinct voters and spellings, and encodes
 them as in memory, with the same warnings. Of an open panel it reads only the
 answers that may need cleaning. Scores must be stored as numbers.
@@ -74,7 +80,9 @@ On each, voters and answers compare byte by byte whatever the table's
 collation, and a tie is settled as in memory. The queries only read, and need
 no more than \code{WITH}, window functions and \code{LIMIT}, but no other engine has
 been run. There the table's own collation decides which texts are equal and
-which comes first, and the counts warn if its order is seen to differ.
+which comes first, and the counts warn if its order is seen to differ. For
+BigQuery, whose windows can't be divided by floating-point numbers, store the
+items as text or integers.
 
 MariaDB sorts by the start of a text only. Texts that differ only after about
 250 characters are an error there, until you raise \code{max_sort_length}.

@@ -101,6 +101,17 @@ gappy_votes <- function(answers, voters, n_items = 40) {
   data[sample(nrow(data), 0.8 * nrow(data)), ]
 }
 
+# Each voter has a scale of its own, and the first one's runs backwards.
+gappy_scores <- function(voters, n_items = 90) {
+  data <- gappy_votes(1, voters, n_items)
+  truth <- round(rnorm(n_items), 3)[data$item]
+  at <- match(data$voter, voters)
+  noisy <- (truth + rnorm(nrow(data), sd = 0.6)) * ifelse(at == 1, -1, at)
+  data$answer <- round(data$answer * noisy + at, 3)
+  data$gold <- data$gold * truth
+  data
+}
+
 # One item, with a voter for each answer.
 one_ballot <- function(answer, ...) {
   data.frame(item = 1L, voter = letters[seq_along(answer)], answer, ...)
