@@ -9,10 +9,11 @@ QUIETLY := bash .ci/quietly
 INSTALL := $(QUIETLY) env MAKEFLAGS=-j$(JOBS) R CMD INSTALL
 # Tests and linters load this copy, and leave the user's library alone.
 WITH_COPY := R_LIBS="$(BUILD)/library$${R_LIBS:+:$$R_LIBS}"
+WITH_TOOLS := PATH="$$PATH:$(BUILD)/tools/bin"
 
 export JOBS
 
-.PHONY: help install demo test engines lint lint-r lint-cpp check sanitize docs clean copy
+.PHONY: help install demo test engines lint lint-r lint-cpp lint-python check sanitize docs clean copy
 .NOTPARALLEL:
 .SILENT:
 
@@ -21,7 +22,7 @@ help:
 	echo "make demo      install it and print the bundled panel's results"
 	echo "make test      run the tests, or some: FILTER=cluster"
 	echo "make engines   run the database tests on all five engines"
-	echo "make lint      run the linters: lint-r and lint-cpp"
+	echo "make lint      run the linters: lint-r, lint-cpp and lint-python"
 	echo "make check     run R CMD check --as-cran"
 	echo "make sanitize  run the core under sanitizers, or: SANITIZERS=thread"
 	echo "make docs      regenerate the bindings, NAMESPACE, man/ and README.md"
@@ -35,14 +36,14 @@ demo: install
 	Rscript demo/ten-voters.R
 
 test: copy
-	$(NEEDS) --optional suggests
+	$(NEEDS) --optional suggests python3
 	$(WITH_COPY) NOT_CRAN=true Rscript .ci/test.R $(if $(FILTER),"$(FILTER)")
 
 engines:
 	bash .ci/with-servers $(MAKE) test FILTER=database
 	bash .ci/with-servers bash .ci/engines $(ENGINES)
 
-lint: lint-r lint-cpp
+lint: lint-r lint-cpp lint-python
 
 lint-r: copy
 	$(NEEDS) suggests lint
@@ -52,6 +53,12 @@ lint-r: copy
 lint-cpp:
 	$(NEEDS) package clang-format clang-tidy
 	bash .ci/lint-cpp
+
+lint-python:
+	$(NEEDS) mypy ruff
+	$(WITH_TOOLS) ruff check --config .ci/ruff.toml --no-cache inst/python
+	$(WITH_TOOLS) ruff format --config .ci/ruff.toml --no-cache --diff inst/python
+	mypy --strict --cache-dir "$(BUILD)/mypy" inst/python
 
 check:
 	$(NEEDS) package suggests pandoc qpdf

@@ -3,7 +3,8 @@
 #   Rscript .ci/needs.R [--optional] NEED...
 #
 # A need names a set of R packages in DESCRIPTION or a system package below.
-# Root on Debian gets binaries from apt; other R packages come from CRAN. With
+# Root on Debian gets binaries from apt; other R packages come from CRAN, and
+# programs that Debian lacks from conda-forge, into .build/tools. With
 # --optional, what can't be installed is reported but is no error.
 
 description_fields <- list(
@@ -22,9 +23,12 @@ find_system_packages <- function() {
     "default-jre-headless" = on_path("java")[[1]],
     "libsimde-dev" = dir.exists("/usr/include/simde"),
     "mariadb-server-core" = file.exists("/usr/sbin/mariadbd"),
+    mypy = on_path("mypy")[[1]],
     pandoc = on_path("pandoc")[[1]],
     postgresql = length(Sys.glob("/usr/lib/postgresql/*/bin/initdb")) > 0,
-    qpdf = on_path("qpdf")[[1]]
+    python3 = on_path("python3")[[1]],
+    qpdf = on_path("qpdf")[[1]],
+    ruff = on_path("ruff")[[1]] || file.exists(".build/tools/bin/ruff")
   )
 }
 
@@ -68,6 +72,17 @@ install_from_apt <- function(system_packages, r_packages) {
   invisible()
 }
 
+install_from_conda_forge <- function(programs) {
+  if (length(programs) > 0 && on_path("micromamba")) {
+    message("Installing from conda-forge: ", toString(programs))
+    quietly(
+      "micromamba", "create", "--yes", "--channel", "conda-forge",
+      "--prefix", file.path(getwd(), ".build", "tools"), programs
+    )
+  }
+  invisible()
+}
+
 install_from_cran <- function(packages) {
   if (length(packages) == 0) {
     return(invisible())
@@ -106,6 +121,7 @@ lacking_system_packages <- function() {
 
 ensure_writable_library()
 install_from_apt(lacking_system_packages(), lacking_r_packages(fields))
+install_from_conda_forge(intersect(lacking_system_packages(), "ruff"))
 install_from_cran(lacking_r_packages(fields))
 
 lacking <- c(lacking_system_packages(), lacking_r_packages(fields))

@@ -6,7 +6,11 @@ fit_rule <- function(panel, method) {
 }
 
 vote_table <- function(panel, rule, ties) {
-  decided <- apply_rule(panel, rule)
+  verdict_table(panel, apply_rule(panel, rule), ties)
+}
+
+# `decided` is as apply_rule() gives it.
+verdict_table <- function(panel, decided, ties) {
   tied <- decided$n_tied > 1
   if (ties == "abstain") {
     decided$answer[tied] <- NA

@@ -75,7 +75,8 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
     regular = panel$voters[n_votes > length(panel$items) / 2],
     n_items = length(panel$items),
     n_gold = length(labelled_items(panel)),
-    held_out = held_out_record(panel, method)
+    held_out = held_out_record(panel, rule),
+    baseline = new_baseline(panel)
   )
   structure(
     c(format_version = format_version, rule, encoding_of(panel), fitted_on),
@@ -104,18 +105,18 @@ as_fit <- function(fit, call = caller_env()) {
 
 # The confidence and credit of each labelled item under a fit that didn't see
 # it. The folds follow the ids, so that a fit draws no random numbers.
-held_out_record <- function(panel, method) {
+held_out_record <- function(panel, rule) {
   if (count_labelled_units(panel) < 2) {
     return(NULL)
   }
-  folds <- fixed_folds(panel, 5)
-  held_out <- cross_validate(panel, method, folds)
-  figures <- lapply(held_out[c("confidence", "credit")], as.vector)
-  if (is_score(panel)) {
-    figures <- list(
-      gold = panel$answers[panel$gold[held_out$items]],
-      answer = figures$confidence, standard = figures$credit
-    )
+  held_out <- cross_validate(panel, rule$method, fixed_folds(panel, 5))
+  labelled <- take_items(panel, held_out$items)
+  if (!is_score(panel)) {
+    return(verdict_record(labelled, held_out, apply_rule(labelled, rule)))
   }
-  tibble(item = panel$items[held_out$items], !!!figures)
+  tibble(
+    item = labelled$items, gold = labelled$answers[labelled$gold],
+    answer = as.vector(held_out$confidence),
+    standard = as.vector(held_out$credit), group = group_codes(labelled)
+  )
 }

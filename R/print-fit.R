@@ -10,7 +10,17 @@ print.voteworth_fit <- function(x, ...) {
 format.voteworth_fit <- function(x, ...) {
   x <- as_fit(x)
   describe <- if (is_score(x)) score_fit_fields else class_fit_fields
-  fields <- describe(x, tidy(x))
+  c(
+    paste0(
+      "<voteworth fit> ", x$method, ", from ", count_of(x$n_items, "item"),
+      " and ", count_of(length(x$voters), "voter")
+    ),
+    format_fields(describe(x, tidy(x)))
+  )
+}
+
+# Lines of "Name: text", wrapped and aligned.
+format_fields <- function(fields) {
   labels <- format(paste0(names(fields), ":"))
   lines <- Map(function(label, text) {
     strwrap(
@@ -18,13 +28,7 @@ format.voteworth_fit <- function(x, ...) {
       initial = paste0(label, " "), prefix = strrep(" ", nchar(label) + 1)
     )
   }, labels, fields)
-  c(
-    paste0(
-      "<voteworth fit> ", x$method, ", from ", count_of(x$n_items, "item"),
-      " and ", count_of(length(x$voters), "voter")
-    ),
-    unlist(lines, use.names = FALSE)
-  )
+  unlist(lines, use.names = FALSE)
 }
 
 #' The weights of a fit
@@ -42,6 +46,8 @@ format.voteworth_fit <- function(x, ...) {
 #'   the combined score, whose own standard deviation is 1.
 #' * `voice`: 1 over the number of the voter's copies, itself included. It is
 #'   1 for methods that don't look for copies.
+#' * `note`: what the weights leave out, and `NA` where they are the whole rule.
+#'   To apply a fit elsewhere, use [export_rule()].
 #' @method tidy voteworth_fit
 #' @export
 #' @examples
@@ -53,6 +59,18 @@ tidy.voteworth_fit <- function(x, ...) {
     voter = x$voters,
     source = voter_sources(x),
     weight = x$parameters[["weight"]],
-    voice = x$parameters[["voice"]] %||% 1
+    voice = x$parameters[["voice"]] %||% 1,
+    note = weights_caveat(x)
   )
+}
+
+weights_caveat <- function(fit) {
+  has <- function(name) has_name(fit$parameters, name)
+  rest <- first_reason(
+    "each voter's scale" = is_score(fit),
+    "terms for each class" = has("table") || has("lean"),
+    "a term for no voter being right, which moves the confidence" = has("none")
+  )
+  note <- "Not the whole rule, which also has %s. Use export_rule()."
+  if (is.na(rest)) rest else sprintf(note, rest)
 }

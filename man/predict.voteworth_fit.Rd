@@ -10,14 +10,17 @@
   ties = c("first", "abstain"),
   type = c("vote", "prob"),
   level = 0.95,
+  threshold = NULL,
   ...
 )
 }
 \arguments{
 \item{object}{A fit from \code{\link[=fit_vote]{fit_vote()}}.}
 
-\item{panel}{A panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts with
-its defaults.}
+\item{panel}{The votes to decide: a panel, a matrix, a long table, a wide
+table with a column for each voter, or for one item a vector or list named
+by voter. A table without rows gives a result without rows. See
+\link{voteworth-databases} for a lazy table.}
 
 \item{ties}{A string: a tie goes to the answer that sorts \code{"first"} (see
 \code{\link[=vote_panel]{vote_panel()}}), or the vote is to \code{"abstain"}.}
@@ -28,6 +31,9 @@ answer in question.}
 \item{level}{A number from 0.5 to 0.9999: on scores, the share of items whose
 gold the interval should hold.}
 
+\item{threshold}{A number, or the row of \code{\link[=choose_threshold]{choose_threshold()}}. An item with a
+lower confidence keeps its row and its confidence, and gets no answer.}
+
 \item{...}{Must be empty.}
 }
 \value{
@@ -37,21 +43,23 @@ A tibble with the columns of \code{\link[=corrected_vote]{corrected_vote()}}, or
 a model that scores each (see \link{voteworth-models}). \code{\link[=fit_vote]{fit_vote()}} says when
 \code{confidence} and \code{probability} are true probabilities.
 
-On scores, a row for each \code{item}: its \code{answer} on gold's scale, the interval
-from \code{lower} to \code{upper} where its gold would fall, and \code{n_votes}. With gold
-of 0 and 1, \code{answer} is the probability of 1. Without gold it is in standard
-deviations from the mean of the fit's items, and has no interval. An item
-without a vote gets \code{NA}. No item's row depends on the rest of its batch.
+On scores, a row for each \code{item}: its \code{answer} on gold's scale, the
+interval from \code{lower} to \code{upper} where its gold would fall, and \code{n_votes}.
+With gold of 0 and 1, \code{answer} is the probability of 1. Without gold it is
+in standard deviations from the mean of the fit's items, and has no
+interval. An item without a vote gets \code{NA}. No item's row depends on the
+rest of its batch.
 }
 \description{
-New votes are encoded as the fit's panel was. Voters match by name, in any
-order. One that is missing abstains, and one that the fit never saw is left
-out with a warning. Confidence is calibrated for the usual voters, so a
-message names missing ones who voted on most of the fit's items. To do
-without them for good, refit with \code{fit_vote(voters = )}.
+New votes are encoded as the fit's panel was, repeated votes included. Voters
+match by name, in any order. One that is missing abstains, and one that the
+fit never saw is left out with a warning. Confidence is calibrated for the
+usual voters, so a message names missing ones who voted on most of the fit's
+items. To do without them for good, refit with \code{fit_vote(voters = )}.
 }
 \examples{
 fit <- fit_vote(ten_voters)
 predict(fit, ten_voters)
 predict(fit, ten_voters, type = "prob")
+predict(fit, ten_voters, threshold = 0.8)
 }

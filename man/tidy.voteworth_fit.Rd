@@ -23,6 +23,8 @@ On scores it is what one standard deviation of the voter's score adds to
 the combined score, whose own standard deviation is 1.
 \item \code{voice}: 1 over the number of the voter's copies, itself included. It is
 1 for methods that don't look for copies.
+\item \code{note}: what the weights leave out, and \code{NA} where they are the whole rule.
+To apply a fit elsewhere, use \code{\link[=export_rule]{export_rule()}}.
 }
 }
 \description{

@@ -1,0 +1,31 @@
+# How a check for drift is shown.
+
+#' @export
+print.voteworth_drift <- function(x, ...) {
+  if (all(c("check", "voter", "p_value", "drifted") %in% names(x))) {
+    writeLines(strwrap(drift_headline(x), getOption("width")))
+  }
+  NextMethod()
+}
+
+# It reads the rows alone, so that it stays true of a filtered table.
+drift_headline <- function(rows) {
+  n_tested <- sum(!is.na(rows$p_value))
+  if (n_tested == 0) {
+    return("Nothing could be tested.")
+  }
+  if (!any(rows$drifted)) {
+    return(paste0("No drift found in ", count_of(n_tested, "check"), "."))
+  }
+  named <- setdiff(rows$voter[rows$drifted], NA)
+  overall <- rows$check[rows$drifted & is.na(rows$voter)]
+  sentences(
+    "Drift:",
+    if ("all_voters" %in% overall) {
+      "The voters changed together, so the items are probably of another kind."
+    } else if (length(named) > 0) {
+      paste(first_few(named), "changed.")
+    },
+    if (any(overall != "all_voters")) "The verdicts' accuracy changed."
+  )
+}

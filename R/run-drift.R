@@ -1,0 +1,193 @@
+#' Does the fit still hold?
+#'
+#' Compares new votes with those at fitting, and names the voter that changed or
+#' says that all did. It needs no gold. Where the new items have some, it
+#' compares accuracy too.
+#'
+#' @section Checks:
+#' * `"agreement"`: how often the voter agrees with the others. On scores it is
+#'   1 less the distance between two voters' scores, each put on a scale from 0
+#'   to 1 by its mean and standard deviation at fitting.
+#' * `"class_share"`: how often it gives each class. The row shows the class
+#'   that moved most. On scores, `"mean"` and `"spread"` (the standard
+#'   deviation) take its place.
+#' * `"abstention"`: how often it gives no vote.
+#' * `"all_voters"`: whether the voters that are not named moved together. The
+#'   row shows their agreement.
+#' * `"accuracy"`, or on scores `"error"` (the mean absolute error): that of the
+#'   verdicts, where `voter` is `NA`, and on classes that of each voter.
+#'
+#' A voter's classes and its agreement with each of up to nine others are tested
+#' together, allowing for what those others did (Rao's test of additional
+#' information). So a row can be flagged though its own mean hardly moved. The
+#' voter that best explains a change is named and set aside, and the rest are
+#' tested again.
+#'
+#' @section What to do:
+#' When one voter changed, look at its model, prompt and parser, and restore it
+#' or refit. When all did, the items are probably of another kind: label some of
+#' them, and refit. Either way a threshold's promise has lapsed.
+#'
+#' Voters that all go wrong together, and agree as before, show only in new
+#' gold. The test finds any real change once there are enough items, so judge
+#' its size by `before` and `after`. Checking every day at `level = 0.95` gives
+#' up to one false alarm in 20 days.
+#'
+#' A fit keeps the votes on an even sample of about 2,000 items, and up to five
+#' times as many new items are used. For a cascade, only the votes that it asks
+#' for are compared, and one that it doesn't ask for is an abstention. A change
+#' in an early voter then moves the later ones too.
+#'
+#' @param fit A fit from [fit_vote()] or a cascade from [fit_cascade()].
+#' @param panel The new votes, in any form that
+#'   [predict()][predict.voteworth_fit()] takes but a table in a database. Give
+#'   them groups if the fit's panel had any.
+#' @param level A number: the probability that no row is flagged when nothing
+#'   changed.
+#'
+#' @return A tibble with a row for each check, which has an `autoplot()` method:
+#' * `check`, `voter`, and for `"class_share"` the `class`.
+#' * `before`, `after`: the figure at fitting and on the new items.
+#' * `p_value`: adjusted for the number of tests, by Bonferroni's rule.
+#' * `drifted`: whether `p_value` is below `1 - level`.
+#' * `note`: what a flag means, or why `p_value` is `NA`.
+#' @seealso `vignette("production")`, which has results on real panels.
+#' @export
+#' @examples
+#' set.seed(1)
+#' accuracy <- c(a = 0.85, b = 0.8, c = 0.75, d = 0.7)
+#' fit <- fit_vote(simulate_panel(500, accuracy, n_gold = 100))
+#' changed <- simulate_panel(300, replace(accuracy, "b", 0.55), n_gold = 0)
+#' drift <- check_drift(fit, changed)
+#' drift
+#' autoplot(drift)
+check_drift <- function(fit, panel, level = 0.95) {
+  call <- current_env()
+  fit <- as_fit_or_cascade(fit)
+  check_number(level, min = 0.5, max = 0.9999)
+  if (missing(panel)) stop_argument(NULL, "the new votes", "panel", call)
+  require_baseline(fit, "Checking for drift", call)
+  panel <- encode_votes(panel, fit, call, gold = TRUE)
+  warn_pooled(panel$by, "Check one slice at a time, or ungroup the votes.")
+  warn_lost_groups(fit$baseline, panel)
+  samples <- lapply(list(
+    before = take_items(fit$baseline, seq_len(fit$baseline$n_typical)),
+    after = take_items(
+      panel, spread_items(seq_along(panel$items), 5 * sample_size(panel))
+    )
+  ), votes_used, fit)
+  votes <- drift_votes(samples)
+  plain <- vctrs::vec_rbind(
+    abstention_rows(samples), accuracy_rows(fit, panel)
+  )
+  n_tests <- sum(!is.na(plain$p_value)) + length(fit$voters) + 1
+  plain$p_value <- plain$p_value * n_tests
+  rows <- vctrs::vec_rbind(answer_rows(votes, n_tests, 1 - level), plain)
+  drift_table(rows, fit, level)
+}
+
+require_baseline <- function(fit, purpose, call) {
+  if (is.null(fit[["baseline"]])) {
+    stop_voteworth(
+      c(
+        "{purpose} needs a record that earlier versions of voteworth didn't
+        keep in a fit.",
+        i = "Refit with {.fn fit_vote} on the same panel."
+      ),
+      "refit",
+      call = call
+    )
+  }
+}
+
+warn_lost_groups <- function(baseline, panel) {
+  if (!is.null(baseline$group) && is.null(panel$group)) {
+    warn_voteworth(
+      c(
+        "The fit's items came in groups, and the new ones have none.",
+        i = "They are taken to vary as much as the fit's did. Pass
+        {.arg group} for a better test."
+      ),
+      "no_groups"
+    )
+  }
+}
+
+# The votes of the fit's voters; for a cascade, those that it asks for.
+votes_used <- function(panel, fit) {
+  panel <- keep_voters(panel, fit$voters)
+  if (is_cascade(fit)) {
+    votes <- list_votes(panel)
+    asked <- votes$voter <= replay_cascade(panel, fit)$n_asked[votes$item]
+    panel$votes <- store_votes(
+      votes[asked, ], length(panel$items), length(panel$voters),
+      length(panel$answers)
+    )
+  }
+  panel
+}
+
+drift_rows <- function(check, voter, before, after, p_value, class = NA,
+                       note = NA_character_) {
+  vctrs::data_frame(
+    check = check, voter = as.character(voter), class = as.character(class),
+    before = unname(before), after = unname(after), p_value = unname(p_value),
+    note = note
+  )
+}
+
+# A row for each of `voters`, from a pair of matrices of items by voters.
+mean_rows <- function(check, voters, values, groups) {
+  means <- lapply(values, function(x) apply(x, 2, mean_defined))
+  p_values <- vapply(seq_along(voters), function(at) {
+    column <- lapply(values, function(x) x[, at, drop = FALSE])
+    shift_p_value(measure_shift(column, groups))
+  }, 1)
+  drift_rows(check, voters, means[[1]], means[[2]], p_values)
+}
+
+# As mean_rows(), for `value(votes, panel)` of each vote, and `otherwise`
+# without one. It takes a few voters at a time, as a sparse panel has many.
+voter_mean_rows <- function(check, samples, value, otherwise) {
+  voters <- samples[[1]]$voters
+  votes <- lapply(samples, list_votes)
+  parts <- split(seq_along(voters), (seq_along(voters) - 1) %/% 50)
+  vctrs::vec_rbind(!!!unname(lapply(parts, function(at) {
+    values <- Map(function(panel, own) {
+      own <- vctrs::vec_slice(own, own$voter %in% at)
+      x <- matrix(otherwise, length(panel$items), length(at))
+      replace(x, cbind(own$item, match(own$voter, at)), value(own, panel))
+    }, samples, votes)
+    mean_rows(check, voters[at], values, lapply(samples, `[[`, "group"))
+  })))
+}
+
+abstention_rows <- function(samples) {
+  voter_mean_rows("abstention", samples, function(votes, panel) 0, 1)
+}
+
+drift_table <- function(rows, fit, level) {
+  rows$p_value <- pmin(rows$p_value, 1)
+  drifted <- !is.na(rows$p_value) & rows$p_value < 1 - level
+  all_moved <- moved_together(rows$check, rows$voter, drifted)
+  reason <- first_reason(
+    "There is nothing to test: too few votes or groups, or no variation." =
+      is.na(rows$p_value),
+    "The verdicts' accuracy changed." = drifted & is.na(rows$voter) &
+      rows$check != "all_voters",
+    "All or most voters changed, so the items are probably of another kind." =
+      drifted & all_moved,
+    "This voter changed." = drifted
+  )
+  note <- ifelse(drifted & !is.na(rows$note), paste(reason, rows$note), reason)
+  rows$note <- ifelse(drifted | is.na(rows$note), note, rows$note)
+  rows <- vctrs::df_list(rows[1:6], drifted = drifted, note = rows$note)
+  sorted <- order(match(rows$voter, fit$voters), na.last = FALSE)
+  new_result(lapply(rows, `[`, sorted), "drift", level = level)
+}
+
+moved_together <- function(check, voter, drifted) {
+  named <- setdiff(voter[drifted], NA)
+  any(drifted & check == "all_voters") ||
+    length(named) > max(length(setdiff(voter, NA)) / 2, 1)
+}

@@ -1,0 +1,131 @@
+#' Apply a fit or cascade outside R
+#'
+#' Writes the whole rule as JSON, with the way in which votes are to be read.
+#' The weights of `tidy()` are seldom enough to get the same verdicts.
+#'
+#' The package ships a reference for Python 3.9 or later, one file that needs
+#' only the standard library. Copy it from
+#' `system.file("python", "voteworth_rule.py", package = "voteworth")`:
+#'
+#' ```python
+#' from voteworth_rule import Rule
+#'
+#' rule = Rule.load("rule.json")
+#' verdict = rule.decide({"a": "pass", "b": "fail", "c": "pass"}, threshold=0.8)
+#' ```
+#'
+#' It gives the verdicts of [predict()][predict.voteworth_fit()], and its
+#' confidences to 9 decimals. JSON has no factors, so a tie between open answers
+#' goes by their text or value, where R would use a factor's levels.
+#' [voteworth-rule-format] defines the file for other languages.
+#'
+#' @param fit A fit from [fit_vote()] or a cascade from [fit_cascade()].
+#' @param file A string: the path to write to. A file that is there is replaced.
+#'
+#' @return `file`, invisibly.
+#' @export
+#' @examplesIf rlang::is_installed("jsonlite")
+#' file <- export_rule(fit_vote(ten_voters), tempfile(fileext = ".json"))
+#' writeLines(head(readLines(file), 16))
+export_rule <- function(fit, file) {
+  call <- current_env()
+  fit <- as_fit_or_cascade(fit)
+  if (missing(file)) stop_argument(NULL, "one string", "file", call)
+  check_string(file)
+  check_installed("jsonlite", "to export a rule.")
+  decision <- if (is_cascade(fit)) {
+    list(cascade = lapply(seq_along(fit$voters), export_step, fit))
+  } else {
+    list(rule = export_parameters(fit))
+  }
+  json <- jsonlite::toJSON(
+    c(
+      list(format = "voteworth-rule", version = rule_format_version),
+      list(encoding = export_encoding(fit), unused = I(as.character(fit$unused))),
+      decision
+    ),
+    auto_unbox = TRUE, digits = I(17), pretty = TRUE
+  )
+  refuse <- function(cnd) {
+    stop_voteworth(
+      "Can't write {.file {file}}.", "file",
+      parent = cnd, call = call
+    )
+  }
+  if (!nzchar(file)) stop_argument(file, "a path", "file", call)
+  tryCatch(
+    writeLines(enc2utf8(json), file, useBytes = TRUE),
+    error = refuse, warning = refuse
+  )
+  invisible(file)
+}
+
+rule_format_version <- 1L
+
+export_encoding <- function(fit) {
+  classes <- fit$answers
+  if (is.object(classes)) classes <- as_label(classes)
+  abstain <- clean_label(fit$abstain)
+  if (!is.null(classes)) {
+    abstain <- c(abstain, clean_label(cast_like(fit$abstain, fit$answers)))
+  }
+  list(
+    kind = answer_kind(fit)$name, classes = I(classes %||% character()),
+    abstain = I(setdiff(as.character(abstain), NA)), repeats = fit$repeats
+  )
+}
+
+export_step <- function(step, cascade) {
+  list(
+    voter = cascade$voters[step], cost = cascade$cost[step],
+    stop_at = cascade$stop_at[step],
+    rule = export_parameters(cascade$rules[[step]]),
+    calibration = export_parameters(cascade$calibrations[[step]])
+  )
+}
+
+# The core's flat vectors, with what belongs to a voter under its name.
+export_parameters <- function(rule) {
+  own <- rule$parameters
+  by_voter <- function(x, n_each = length(x) / length(rule$voters)) {
+    if (length(x) > 0) {
+      voter <- rep(seq_along(rule$voters), rep_len(n_each, length(rule$voters)))
+      lapply(unname(split(x, voter)), I)
+    }
+  }
+  finish <- function(form, voters, ...) {
+    voters <- Filter(length, c(list(weight = own[["weight"]]), voters))
+    entries <- lapply(seq_along(rule$voters), function(at) {
+      lapply(voters, `[[`, at)
+    })
+    list2(
+      method = rule$method, form = form, ...,
+      voters = set_names(entries, rule$voters)
+    )
+  }
+  if (is_score(rule)) {
+    curves <- c(
+      "link_score", "link_answer", "link_spread", "limits", "interval_level",
+      "interval_width"
+    )
+    knots <- lapply(own[c("knot_vote", "knot_score")], by_voter, own$n_knots)
+    return(finish(
+      "score", c(own["share"], knots),
+      !!!own[c("base", "gap_variance")],
+      !!!lapply(own[intersect(curves, names(own))], I)
+    ))
+  }
+  if (has_name(own, "table")) {
+    n_classes <- length(rule$answers)
+    table <- by_voter(utils::head(own$table, -n_classes))
+    return(finish(
+      "table", list(table = lapply(table, matrix, n_classes, byrow = TRUE)),
+      intercept = I(utils::tail(own$table, n_classes)),
+      keep_unanimous = own$n_labelled == 0
+    ))
+  }
+  if (has_name(own, "none")) {
+    return(finish("softmax", NULL, none = own$none))
+  }
+  finish("share", list(lean = by_voter(own[["lean"]])))
+}
