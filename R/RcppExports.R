@@ -21,6 +21,10 @@ core_encode_cells <- function(matrix, distinct, codes, settings) {
     .Call(`_voteworth_core_encode_cells`, matrix, distinct, codes, settings)
 }
 
+core_list_scores <- function(cells, n_items, gold) {
+    .Call(`_voteworth_core_list_scores`, cells, n_items, gold)
+}
+
 core_number_values <- function(column) {
     .Call(`_voteworth_core_number_values`, column)
 }
@@ -119,6 +123,18 @@ core_voter_records <- function(panel) {
 
 core_resample_totals <- function(sums, n_columns, plan, settings) {
     .Call(`_voteworth_core_resample_totals`, sums, n_columns, plan, settings)
+}
+
+core_score_pairs <- function(panel, items, errors, settings) {
+    .Call(`_voteworth_core_score_pairs`, panel, items, errors, settings)
+}
+
+core_pair_effects <- function(panel, plan, errors, source, sign, settings) {
+    .Call(`_voteworth_core_pair_effects`, panel, plan, errors, source, sign, settings)
+}
+
+core_score_influence <- function(panel, plan, settings) {
+    .Call(`_voteworth_core_score_influence`, panel, plan, settings)
 }
 
 core_answer_cards <- function(panel, unit, by_class, settings) {

@@ -93,3 +93,10 @@ index_ids <- function(x, what, call) {
   }
   list(ids = ids, at = at)
 }
+
+# A shuffle that draws no random numbers, and keeps classes that come in turn
+# from filling a fold each.
+fixed_shuffle <- function(n) {
+  prime <- 1000003
+  order((seq_len(n)^2 %% prime * 618033) %% prime)
+}

@@ -4,7 +4,8 @@
 
 # Five numbers for each pair of voter_pairs(), as PairCounts in the core names
 # them: `common`, `wrong_a`, `wrong_b`, `both` and `same`. `against` is
-# "majority" or "gold"; `class` keeps the items with that gold.
+# "majority" or "gold"; `class` keeps the items with that gold. For scores see
+# score_pairs().
 pair_counts <- function(panel, against, class = NULL) {
   UseMethod("pair_counts")
 }
@@ -18,6 +19,9 @@ gold_classes <- function(panel) UseMethod("gold_classes")
 
 #' @export
 pair_counts.voteworth_panel <- function(panel, against, class = NULL) {
+  if (is_score(panel)) {
+    return(score_pairs(panel, against))
+  }
   reference <- reference_of(panel, against)
   if (!is.null(class)) reference[which(reference != class)] <- NA
   run_core(core_pair_counts, panel, reference, task = "Counting pairs")
@@ -34,17 +38,11 @@ gold_classes.voteworth_panel <- function(panel) sort(unique(panel$gold))
 # The core takes NULL for the plurality.
 reference_of <- function(panel, against) if (against == "gold") panel$gold
 
-# Positions `a` and `b` of the pairs (1, 2), (1, 3), ..., (2, 3), ...
-voter_pairs <- function(n_voters) {
-  first <- seq_len(n_voters - 1)
-  list(
-    a = rep(first, n_voters - first),
-    b = sequence(n_voters - first, from = first + 1L)
-  )
-}
-
 # A measure of pair_measures.h for each pair; NA where it is undefined.
 pair_values <- function(counts, measure) {
+  if (has_name(counts, "agreement")) {
+    return(counts[[measure]] %||% rep(NA_real_, length(counts$common)))
+  }
   core_pair_values(function(stratum) counts, 1L, measure)
 }
 

@@ -31,8 +31,7 @@ panel_from_matrix <- function(data, roles, rules, call) {
   n_given <- length(distinct) + length(rules$classes) +
     length(unique(long$gold))
   if (length(distinct) == 0 || n_given > max_byte_answer) {
-    dim(data) <- NULL
-    return(panel_from_long(with_cells(long, data), rules, call))
+    return(panel_from_grid(long, data, rules, call))
   }
   panel_from_cells(data, distinct, long, rules, call)
 }
@@ -44,14 +43,5 @@ panel_from_cells <- function(data, distinct, long, rules, call) {
   encoded <- encode_with_gold(values, long, rules, count_values, call)
   bytes <- as.raw(replace(encoded$codes, is.na(encoded$codes), 0L))
   stored <- run_core(core_encode_cells, data, distinct, bytes)
-  n_votes <- sum(as.double(stored$n_votes))
-  check_limits(votes = n_votes, call = call)
-  active <- stored$n_votes > 0
-  votes <- stored["cells"]
-  dense <- suits_dense(n_votes, nrow(data), ncol(data), length(encoded$answers))
-  if (!dense || !all(active)) {
-    whole <- c(long[c("items", "voters")], encoded["answers"])
-    votes <- take_voters(c(whole, list(votes = votes)), which(active))
-  }
-  finish_panel(long, encoded, votes, active, rules, call)
+  finish_grid(long, encoded, stored["cells"], stored$n_votes, rules, call)
 }

@@ -16,7 +16,10 @@ panel_from_table <- function(data, roles, rules, call) {
   check_value_labels(given[long$compared], call)
   long$item_data <- check_item_data(data[kept], nrow(data), call)
   long[c("asked", "grouping")] <- list(asked, grouping)
-  panel_from_long(long, rules, call)
+  if (is.null(long$cells)) {
+    return(panel_from_long(long, rules, call))
+  }
+  panel_from_grid(long, long$cells, rules, call)
 }
 
 # The positions of the columns that a tidyselect argument names.
@@ -96,7 +99,8 @@ read_wide_table <- function(data, roles, item_columns, call) {
   )
   long[c("gold", "group")] <- values[c("gold", "group")]
   long$compared <- c(names(data)[chosen], column_names(columns["gold"]))
-  with_cells(long, combine_columns(as.list(data)[chosen]))
+  long$cells <- combine_columns(as.list(data)[chosen])
+  long
 }
 
 column_names <- function(columns) {

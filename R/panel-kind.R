@@ -6,12 +6,16 @@
 # features     what the votes alone say of each item
 # has_classes  whether all items share one small set of answers
 # credit       what answers earn against their gold
+# dependence   the methods of effective_votes() that it takes
 # measure      the name of the figure that says how good a vote is
 # baseline     the plain way to combine votes, against which gains are measured
 
 credit_match <- function(answer, gold) {
   as.double(!is.na(answer) & answer == gold)
 }
+
+class_dependence <-
+  c("agreement", "correctness", "error", "conditional", "deviation")
 
 # `x` is a panel, a fit, or anything else with their encoding rules.
 answer_kind <- function(x) {
@@ -29,6 +33,7 @@ closed_kind <- function() {
     name = "closed", has_classes = TRUE,
     encode = encode_answers, features = closed_features,
     credit = credit_match, measure = "accuracy", baseline = "majority",
+    dependence = class_dependence,
     describe = function(answers) {
       paste0(
         "closed, with ", count_of(length(answers), "class", "classes"), ": ",
@@ -43,6 +48,7 @@ open_kind <- function() {
     name = "open", has_classes = FALSE,
     encode = encode_answers, features = open_features,
     credit = credit_match, measure = "accuracy", baseline = "majority",
+    dependence = class_dependence,
     describe = function(answers) "open (answers compare only within an item)"
   )
 }
@@ -52,6 +58,7 @@ score_kind <- function() {
     name = "score", has_classes = FALSE,
     encode = encode_scores, features = score_features,
     measure = "correlation", baseline = "mean",
+    dependence = c("agreement", "error"),
     describe = function(answers) "scores, each voter on its own scale"
   )
 }

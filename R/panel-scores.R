@@ -14,8 +14,9 @@ encode_scores <- function(values, gold, rules, count_values, call) {
 # A number or NA for each of `x`.
 as_scores <- function(x, abstain, what, call) {
   abstain <- clean_label(abstain, call)
-  if (is.numeric(x) || is.logical(x)) {
-    scores <- as.double(x)
+  if (is.numeric(x) || is.logical(x) || is.null(x)) {
+    # A large matrix is not copied only to drop its dimensions.
+    scores <- if (is.double(x) && is.matrix(x)) x else as.double(x)
   } else {
     labels <- clean_label(x, call)
     labels[!is.na(match_label(labels, abstain, fold = TRUE))] <- NA

@@ -16,8 +16,53 @@ grid_frame <- function(items, n_rows, voters, source, call) {
   )
 }
 
-# `cells` go voter after voter. Missing ones are not listed, unless an item has
-# several rows and they hold the place of a repeat.
+# Below this many cells, finding the equal ones costs little.
+min_listed_scores <- 1e5
+
+are_distinct_scores <- function(cells, rules) {
+  is_score(rules) && is.double(cells) && !is.object(cells) &&
+    length(cells) >= min_listed_scores &&
+    length(run_core(core_distinct_cells, cells)) == 0
+}
+
+# `cells` go voter after voter.
+panel_from_grid <- function(long, cells, rules, call) {
+  has_repeats <- length(long$owner) > length(long$items)
+  if (has_repeats || !are_distinct_scores(cells, rules)) {
+    dim(cells) <- NULL
+    return(panel_from_long(with_cells(long, cells), rules, call))
+  }
+  check_limits(votes = length(cells), call = call)
+  encoded <- encode_with_gold(NULL, long, rules, NULL, call)
+  votes <- core_list_scores(
+    as_scores(cells, rules$abstain, "scores", call), length(long$items),
+    encoded$answers
+  )
+  encoded["gold"] <- list(if (!is.null(encoded$gold)) {
+    encoded$gold + length(votes$answer)
+  })
+  encoded$answers <- votes$answers
+  n_votes <- tabulate(votes$voter, length(long$voters) - 1)
+  n_votes <- c(length(votes$voter) - sum(n_votes), n_votes)
+  finish_grid(long, encoded, votes[1:3], n_votes, rules, call)
+}
+
+# `n_votes` is each voter's number of `votes`.
+finish_grid <- function(long, encoded, votes, n_votes, rules, call) {
+  total <- sum(as.double(n_votes))
+  check_limits(votes = total, call = call)
+  dense <- suits_dense(
+    total, length(long$items), length(long$voters), length(encoded$answers)
+  )
+  if (dense != has_name(votes, "cells") || any(n_votes == 0)) {
+    whole <- c(long[c("items", "voters")], encoded["answers"])
+    votes <- take_voters(c(whole, list(votes = votes)), which(n_votes > 0))
+  }
+  finish_panel(long, encoded, votes, n_votes > 0, rules, call)
+}
+
+# Missing cells are not listed, unless an item has several rows and they hold
+# the place of a repeat.
 with_cells <- function(long, cells) {
   n_rows <- length(long$owner)
   repeated <- n_rows > length(long$items)

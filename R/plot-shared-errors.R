@@ -22,12 +22,18 @@ autoplot.voteworth_shared_errors <- function(object, measure = NULL, ...) {
   if (nrow(pairs) == 0) {
     return(empty_plot("Who errs together", "There is no pair of voters."))
   }
+  pair_plot(pairs, chosen, is.null(measure), object)
+}
+
+pair_plot <- function(pairs, chosen, by_default, object) {
   voters <- voters_by_source(pairs)
-  heat_map(pairs, chosen, voters) + plot_titles(
+  on_scores <- is_score(attributes(object))
+  shown <- if (on_scores && chosen == "agreement") "correlation" else chosen
+  heat_map(pairs, chosen, voters) + heat_scale(shown) + plot_titles(
     "Who errs together",
-    describe_pair_measure(chosen, against_gold(object)),
+    describe_pair_measure(shown, against_gold(object)),
     c(
-      if (is.null(measure) && chosen != "rate") {
+      if (by_default && chosen != "rate" && !on_scores) {
         "No shared-error rate is below 1, as always with two classes."
       },
       if (sources_group(voters$source, Inf)) "A box holds one source's voters.",
@@ -66,6 +72,7 @@ describe_pair_measure <- function(measure, against_gold) {
     ),
     phi = "How far two voters are wrong on the same items: 0 if independent.",
     agreement = "How often two voters give the same answer, right or wrong.",
+    correlation = "How far two voters' scores rise together, right or wrong.",
     capa = "How far two voters agree beyond what their accuracies explain."
   )
 }
@@ -94,7 +101,6 @@ heat_map <- function(pairs, measure, voters) {
     cell_numbers(cells, m) +
     source_boxes(blocks, m) +
     heat_axes(voters$voter, blocks) +
-    heat_scale(measure) +
     ggplot2::coord_fixed(clip = "off") +
     plot_theme(1.3 * m) +
     ggplot2::theme(
@@ -168,9 +174,9 @@ heat_axes <- function(voters, blocks) {
 heat_scale <- function(measure) {
   blues <- c("#F7F7F7", "#C9DFEE", "#7FB5D9", "#1F6FAE", "#08234D")
   oranges <- c("#5C2600", "#B35806", "#F0A95B", "#FBDDB5")
-  signed <- measure %in% c("phi", "capa")
+  signed <- measure %in% c("phi", "capa", "correlation")
   ggplot2::scale_fill_gradientn(
-    pair_measure_titles[[measure]],
+    c(pair_measure_titles, correlation = "Correlation")[[measure]],
     colours = c(if (signed) oranges, blues), limits = c(-signed, 1),
     oob = function(x, range) pmin(pmax(x, range[1]), range[2]),
     na.value = "grey65"

@@ -84,11 +84,12 @@ autoplot.voteworth_voter_blocs <- function(object, ...) {
 #' @export
 autoplot.voteworth_voter_influence <- function(object, ...) {
   check_no_dots()
+  measure <- if (has_name(object, "correlation")) "correlation" else "accuracy"
   voters <- plot_table(
     object,
-    c("voter", "coverage", "accuracy", "effective_votes_without"),
+    c("voter", "coverage", measure, "effective_votes_without"),
     c(
-      "source", "accuracy_lower", "accuracy_upper", "method", "note",
+      "source", paste0(measure, c("_lower", "_upper")), "method", "note",
       paste0("gain_without", c("", "_lower", "_upper"))
     )
   )
@@ -96,12 +97,11 @@ autoplot.voteworth_voter_influence <- function(object, ...) {
   if (m == 0) {
     return(empty_plot("What each voter adds", "There is no voter."))
   }
-  scored <- any(!is.na(voters$accuracy))
-  rank_by <- if (scored) "accuracy" else "coverage"
-  voters <- sort_voters(voters, voters[[rank_by]])
-  figures <- influence_figures(voters, scored)
+  first <- if (any(!is.na(voters[[measure]]))) measure else "coverage"
+  voters <- sort_voters(voters, voters[[first]])
+  figures <- influence_figures(voters, first)
   zero_of <- function(name) {
-    rows <- figures[figures$figure == influence_titles[[name]], ]
+    rows <- figures[figures$figure == influence_titles(first)[[name]], ]
     rows$value <- numeric(nrow(rows))
     rows[!duplicated(rows$source), ]
   }
@@ -119,21 +119,31 @@ autoplot.voteworth_voter_influence <- function(object, ...) {
     source_facets(voters$source, ggplot2::vars(.data$figure)) +
     ggplot2::scale_x_continuous(n.breaks = 4, guide = name_guide(Inf)) +
     name_axis(m) +
-    influence_text(voters, scored, object) +
+    influence_text(voters, first, object) +
     plot_theme(1.1 * m)
 }
 
-influence_titles <- c(
-  coverage = "Items that it\nvoted on (%)",
-  accuracy = "Its own\naccuracy (%)",
-  gain_without = "Majority's gain\nwithout it (points)",
-  effective_votes_without = "Effective votes\nwithout it"
-)
+influence_vote <- function(first) {
+  if (first == "correlation") "mean" else "majority"
+}
+
+# `first` is the figure by which the voters are sorted.
+influence_titles <- function(first) {
+  c(
+    coverage = "Items that it\nvoted on (%)",
+    accuracy = "Its own\naccuracy (%)",
+    correlation = "Its correlation\nwith gold (x 100)",
+    gain_without = paste0(
+      "The ", influence_vote(first), "'s gain\nwithout it (points)"
+    ),
+    effective_votes_without = "Effective votes\nwithout it"
+  )
+}
 
 # A row for each voter and figure.
-influence_figures <- function(voters, scored) {
+influence_figures <- function(voters, first) {
   shown <- c(
-    if (scored) "accuracy" else "coverage",
+    first,
     if (any(!is.na(voters$gain_without))) "gain_without",
     if (any(!is.na(voters$effective_votes_without))) "effective_votes_without"
   )
@@ -142,7 +152,7 @@ influence_figures <- function(voters, scored) {
     column <- function(end) unit * (voters[[paste0(name, end)]] %||% NA)
     vctrs::data_frame(
       voters[c("voter", "source")],
-      figure = influence_titles[[name]],
+      figure = influence_titles(first)[[name]],
       value = column(""), lower = column("_lower"), upper = column("_upper")
     )
   }))
@@ -150,16 +160,19 @@ influence_figures <- function(voters, scored) {
   figures
 }
 
-influence_text <- function(voters, scored, object) {
+influence_text <- function(voters, first, object) {
   plot_titles(
     "What each voter adds",
-    if (!scored) {
-      "Accuracy needs gold labels."
+    if (first == "coverage") {
+      "How good each voter is needs gold labels."
     } else if (any(!is.na(voters$gain_without))) {
-      "Right of the dashed line, the majority does better without the voter."
+      paste(
+        "Right of the dashed line, the", influence_vote(first),
+        "does better without the voter."
+      )
     },
     c(
-      interval_caption(object, voters$accuracy_lower),
+      interval_caption(object, voters[[paste0(first, "_lower")]]),
       if (!is.na(voters$method[1])) {
         sprintf("Effective votes are by \"%s\".", voters$method[1])
       },

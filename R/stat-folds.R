@@ -45,13 +45,6 @@ cross_fitting_folds <- function(panel, n_folds) {
 # For a method that learns nothing: every item is held out.
 single_fold <- function(panel) list(rep(1L, length(panel$items)))
 
-# A shuffle that draws no random numbers, and keeps classes that come in turn
-# from filling a fold each.
-fixed_shuffle <- function(n) {
-  prime <- 1000003
-  order((seq_len(n)^2 %% prime * 618033) %% prime)
-}
-
 # The published split: items at odd positions train and those at even ones test.
 alternate_folds <- function(panel) {
   fold <- rep_len(c(always_train, 1L), length(panel$items))

@@ -1,6 +1,7 @@
 # Every recipe for an interval. They differ because their figures do:
 #
 # wilson_interval()      a share, whose interval must not collapse at 0 or 1
+# correlation_interval() a correlation, whose interval must stay within 1
 # normal_interval()      any other figure with a known variance
 # centred_interval()     a mean over pairs, which every resample shifts
 # dependence_interval()  the same, on the scale where its spread is even
@@ -65,6 +66,12 @@ normal_interval <- function(estimate, variance, plan, least = -Inf,
     estimate = estimate,
     lower = pmax(estimate - half, least), upper = pmin(estimate + half, most)
   )
+}
+
+# On Fisher's scale, where a correlation's spread is even.
+correlation_interval <- function(r, variance, plan) {
+  z <- normal_interval(atanh(r), variance / pmax(1 - r^2, 1e-9)^2, plan)
+  vctrs::data_frame(estimate = r, lower = tanh(z$lower), upper = tanh(z$upper))
 }
 
 # For a mean of paired differences. One made-up gain and one loss keep the

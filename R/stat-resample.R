@@ -73,15 +73,18 @@ warn_few_groups <- function(panel, against) {
 
 # Each resample's mean of the measures over pairs: for each measure a list of
 # `all` pairs, those of the `same` source and those `across` sources.
-resample_pair_means <- function(panel, against, measures, plan,
+resample_pair_means <- function(panel, against, counts, measures, plan,
                                 by_class = FALSE) {
-  core_plan <- plan
-  core_plan$unit <- replace(rep(1L, length(panel$items)), plan$items, plan$unit)
-  sums <- run_core(
-    core_resample_pairs, panel, reference_of(panel, against), measures,
-    by_class, source_ids(panel), core_plan,
-    task = "Resampling"
-  )
+  sums <- if (is_score(panel)) {
+    do.call(rbind, lapply(measures, resample_score_pairs, panel, counts, plan))
+  } else {
+    plan$unit <- replace(rep(1L, length(panel$items)), plan$items, plan$unit)
+    run_core(
+      core_resample_pairs, panel, reference_of(panel, against), measures,
+      by_class, source_ids(panel), plan,
+      task = "Resampling"
+    )
+  }
   dim(sums) <- c(4, length(measures), plan$resamples)
   lapply(set_names(seq_along(measures), measures), function(measure) {
     part <- function(i) sums[i, measure, ]
@@ -91,10 +94,6 @@ resample_pair_means <- function(panel, against, measures, plan,
       across = share(part(3), part(4))
     )
   })
-}
-
-reference_items <- function(panel, against) {
-  if (against == "gold") labelled_items(panel) else seq_along(panel$items)
 }
 
 pair_plan <- function(panel, against, resamples, level) {

@@ -31,6 +31,17 @@
 #' Pairs whose figure is undefined are left out. In the methods that use `phi`,
 #' so is a voter who has no defined pair.
 #'
+#' @section Scores:
+#' A voter's error is its residual from a straight line on gold, so its scale
+#' and its bias don't matter. `"error"` takes the correlation of two voters'
+#' errors, and `"agreement"` that of their scores. The other methods are
+#' refused. Noise in gold is part of every voter's error, and lowers `"error"`.
+#'
+#' A scale may run backwards, so each voter is first turned: for `"error"` to
+#' rise with gold, and for `"agreement"` to rise with the others. Where the
+#' labels are too few to show which way a voter runs, and its correlation with
+#' the others does show it, the others decide.
+#'
 #' @section Intervals:
 #' Items are resampled with replacement, or whole groups where the panel has
 #' them; call [set.seed()] to repeat a result. The interval has the width of the
@@ -38,9 +49,12 @@
 #' scale of Fisher's transformation of \eqn{r}. It describes these voters on new
 #' items, not other voters. `vignette("reading-an-audit")` gives its coverage.
 #'
+#' On scores, a resample adds up the effects of the items or groups that it
+#' draws. One's effect is how much \eqn{r} changes without it (the jackknife).
+#'
 #' @inheritParams shared_errors
 #' @param method A character vector of the methods below. By default
-#'   `"agreement"`, `"deviation"` and, with gold, `"error"`.
+#'   `"agreement"`, `"deviation"` (not on scores) and, with gold, `"error"`.
 #' @param resamples A whole number: the bootstrap resamples, or 0 for no
 #'   interval.
 #' @param level A number: the confidence level.
@@ -75,11 +89,7 @@ effective_votes <- function(panel, method = NULL, resamples = 1000,
   } else {
     stop_needs_memory(current_env())
   }
-  method <- match_choice(
-    method %||% c("agreement", "deviation", if (has_gold(panel)) "error"),
-    dependence_methods$method,
-    multiple = TRUE, arg = "method"
-  )
+  method <- choose_dependence(method, panel)
   wanted <- vctrs::vec_slice(
     dependence_methods, match(method, dependence_methods$method)
   )
@@ -102,6 +112,22 @@ effective_votes <- function(panel, method = NULL, resamples = 1000,
     warn_few_groups(panel, if (uses_gold) "gold" else "majority")
   }
   new_result(rows, "effective_votes", level = level, by = by %||% panel$by)
+}
+
+choose_dependence <- function(method, panel, call = caller_env()) {
+  usual <- c("agreement", "deviation", if (has_gold(panel)) "error")
+  possible <- answer_kind(panel)$dependence
+  method <- match_choice(
+    method %||% intersect(usual, possible), dependence_methods$method,
+    multiple = TRUE, arg = "method", call = call
+  )
+  if (!all(method %in% possible)) {
+    refuse_scores(
+      panel, paste("The method", first_few(setdiff(method, possible), 1)),
+      "Use {.code effective_votes(panel, c(\"agreement\", \"error\"))}.", call
+    )
+  }
+  method
 }
 
 dependence_table <- function(panel, wanted, resamples, level) {
@@ -135,7 +161,9 @@ estimate_dependence <- function(batch, panel, resamples, level) {
   plan <- draws <- NULL
   if (resamples > 0 && length(panel$voters) > 1) {
     plan <- pair_plan(panel, against, resamples, level)
-    draws <- resample_pair_means(panel, against, batch$measure, plan, by_class)
+    draws <- resample_pair_means(
+      panel, against, counts, batch$measure, plan, by_class
+    )
   }
   rows <- Map(function(method, measure) {
     values <- if (by_class) {
@@ -143,10 +171,12 @@ estimate_dependence <- function(batch, panel, resamples, level) {
     } else {
       pair_values(counts, measure)
     }
-    summarise_pairs(
+    row <- summarise_pairs(
       method, values, counted_voters(panel, values, measure, present),
       present, draws[[measure]]$all, plan
     )
+    if (is_score(panel)) row$note <- score_dependence_note(row, panel, counts)
+    row
   }, batch$method, batch$measure)
   vctrs::vec_rbind(!!!unname(rows))
 }
@@ -225,6 +255,25 @@ estimate_notes <- function(row, left_out, present) {
       "Above the number of voters, as each is part of the plurality."
     },
     if (row$dependence <= 0) "No ceiling, as the dependence is not positive."
+  )
+}
+
+score_dependence_note <- function(row, panel, counts) {
+  if (is.na(row$dependence) && !isTRUE(row$n_voters == 1)) {
+    return(paste0(
+      "No pair has a correlation, which takes scores that vary on three items",
+      if (row$method == "error") " whose gold varies", "."
+    ))
+  }
+  turned <- panel$voters[counts$sign < 0]
+  join_notes(
+    row$note,
+    if (length(turned) > 0) {
+      paste0("Turned, as their scales run backwards: ", first_few(turned), ".")
+    },
+    if (row$method == "error") {
+      "Noise in gold counts as shared error, and lowers the figure."
+    }
   )
 }
 

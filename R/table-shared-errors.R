@@ -19,6 +19,13 @@
 #'   (agreement - e) / (1 - e), e = a1 a2 + (1 - a1)(1 - a2) / (K - 1).}
 #' Both use the labelled items on which both voters voted.
 #'
+#' @section Scores:
+#' `agreement` is the Pearson correlation of two voters' scores, and `phi` that
+#' of their errors: their residuals from a straight line on gold. A voter whose
+#' scale runs backwards is turned first, as [effective_votes()] describes. A
+#' score is not right or wrong, so `n_both`, `n_same`, `rate` and `capa` are
+#' `NA`.
+#'
 #' @param panel A panel from [vote_panel()], or anything that it accepts with
 #'   its defaults.
 #' @param against A string: `"majority"` uses all items, and `"gold"` those that
@@ -55,8 +62,8 @@ shared_errors <- function(panel, against = c("majority", "gold")) {
     same_source = source[pairs$a] == source[pairs$b],
     n_items = as_count(counts$common),
     agreement = agreement,
-    n_both = as_count(counts$both),
-    n_same = as_count(counts$same),
+    n_both = as_count(counts$both %||% rep(NA, length(agreement))),
+    n_same = as_count(counts$same %||% rep(NA, length(agreement))),
     rate = pair_values(counts, "rate")
   )
   if (against == "gold") {
@@ -65,12 +72,18 @@ shared_errors <- function(panel, against = c("majority", "gold")) {
   }
   columns$source_a <- source[pairs$a]
   columns$source_b <- source[pairs$b]
+  if (is_score(panel)) {
+    columns$note <- score_pair_notes(columns, counts$is_turned)
+    return(
+      new_result(columns, "shared_errors", against = against, scale = "score")
+    )
+  }
   columns$note <- pair_notes(columns, panel$open)
   new_result(columns, "shared_errors", against = against)
 }
 
 capa <- function(counts, agreement, panel) {
-  if (panel$open) {
+  if (!has_classes(panel)) {
     return(rep(NA_real_, length(agreement)))
   }
   miss_a <- share(counts$wrong_a, counts$common)
@@ -98,4 +111,18 @@ pair_notes <- function(columns, open) {
     join_notes(reasons[unlist(undefined[row, ])])
   }, "")
   replace(notes[pattern], columns$n_items == 0, "No item in common.")
+}
+
+score_pair_notes <- function(columns, is_turned) {
+  reason <- first_reason(
+    "No correlation: it takes scores that vary on three common items." =
+      is.na(columns$agreement),
+    "No phi: the gold doesn't vary, or one voter follows it exactly." =
+      is.na(columns$phi %||% 0),
+    "One of them is turned, as its scale runs backwards." = is_turned
+  )
+  lacking <- if (is.null(columns$phi)) "rate" else "rate or capa"
+  add_note(
+    reason[seq_along(is_turned)], paste0("Scores have no ", lacking, ".")
+  )
 }

@@ -16,11 +16,12 @@ source_contrast <- function(panel, resamples, level) {
 }
 
 contrast_rows <- function(panel, against, measures, resamples, level) {
+  if (is_score(panel)) measures <- setdiff(measures, "rate")
   counts <- pair_counts(panel, against)
   pairs <- voter_pairs(length(panel$voters))
   same <- panel$source[pairs$a] == panel$source[pairs$b]
   plan <- pair_plan(panel, against, resamples, level)
-  draws <- resample_pair_means(panel, against, measures, plan)
+  draws <- resample_pair_means(panel, against, counts, measures, plan)
   rows <- lapply(measures, function(measure) {
     values <- pair_values(counts, measure)
     within <- mean_defined(values[same])
@@ -28,7 +29,7 @@ contrast_rows <- function(panel, against, measures, resamples, level) {
     interval <- centred_interval(
       within - across, draws[[measure]]$same - draws[[measure]]$across, plan
     )
-    widest <- if (measure == "phi") 2 else 1
+    widest <- if (measure == "phi" || is_score(panel)) 2 else 1
     interval <- pmin(pmax(interval, -widest), widest)
     tibble(
       against = against, measure = measure,

@@ -30,6 +30,10 @@
 #'
 #' A panel that is unanimous on every item is one bloc, given 75 items.
 #'
+#' On scores, \eqn{d} is 1 less the correlation of two voters, once those whose
+#' scales run backwards are turned, and \eqn{k} is that correlation. So the
+#' halves of a bloc correlate at 0.9 or more, and near copies at 0.94.
+#'
 #' @section What the votes can't tell:
 #' * Copies look like flawless voters. Independent voters who are right 97% of
 #'   the time or more, beside clearly weaker ones, are reported as a bloc.
@@ -52,8 +56,8 @@
 #'   one.
 #' * `bloc_share`: the bloc's share of the voters, and `bloc_size`: their
 #'   number.
-#' * `agreement`: how often two of its members give the same answer; `NA` for a
-#'   bloc of one, as `note` says.
+#' * `agreement`: how often two of its members give the same answer, or on
+#'   scores their correlation; `NA` for a bloc of one, as `note` says.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -101,20 +105,28 @@ bloc_test_level <- 0.01
 bloc_prior_items <- 5
 
 # Matrices of the items that two voters have in `common` and `differ` on, for
-# the voters at `positions`, and the agreement of blind guesses.
+# the voters at `positions`; the agreement of blind guesses; and an item's
+# `variance` at a disagreement. On scores that is 1 less the correlation.
 disagreements <- function(panel, positions) {
   counts <- pair_counts(panel, "majority")
-  as_square <- function(values) {
-    square <- matrix(0, length(positions), length(positions))
-    square[lower.tri(square)] <- values
-    (square + t(square))[positions, positions, drop = FALSE]
+  square <- function(values) {
+    as_square(values, length(positions))[positions, positions, drop = FALSE]
+  }
+  if (is_score(panel)) {
+    common <- counts$common * !is.na(counts$agreement)
+    differ <- common * round(1 - pmax(counts$agreement, 0, na.rm = TRUE), 12)
+    return(list(
+      common = square(common), differ = square(differ), chance = 0,
+      variance = function(d) (d * (2 - d))^2
+    ))
   }
   list(
-    common = as_square(counts$common),
-    differ = as_square(
+    common = square(counts$common),
+    differ = square(
       counts$wrong_a - counts$both + counts$wrong_b - counts$same
     ),
-    chance = if (panel$open) 0 else 1 / length(panel$answers)
+    chance = if (panel$open) 0 else 1 / length(panel$answers),
+    variance = function(d) d * (1 - d)
   )
 }
 
@@ -217,6 +229,6 @@ outsiders_excess <- function(members, pairs) {
   expected <- pmin(pmax(expected, 0), 1)
   share(
     sum(common[compared] * expected - differ[compared]),
-    sqrt(sum(common[compared] * expected * (1 - expected)))
+    sqrt(sum(common[compared] * pairs$variance(expected)))
   )
 }

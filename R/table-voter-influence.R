@@ -22,6 +22,12 @@
 #' * An interval for both accuracies and the gain, in columns that end in
 #'   `_lower` and `_upper`.
 #' * `note`: why a figure is `NA`.
+#'
+#' On scores, `correlation`, `correlation_answered` and
+#' `mean_correlation_without` stand in place of the accuracies. They are Pearson
+#' correlations with gold, a missing score counting as the voter's mean, and
+#' their intervals are the jackknife's. The vote is the plain mean of
+#' standardised scores.
 #' @export
 #' @examples
 #' voter_influence(ten_voters)
@@ -29,44 +35,61 @@ voter_influence <- function(panel, level = 0.95) {
   check_interval(0, level)
   panel <- as_panel(panel)
   method <- if (has_gold(panel)) "error" else "agreement"
-  figures <- accuracy_influence(panel, level)
+  kind <- answer_kind(panel)
+  measure <- kind$measure
+  answered <- paste0(measure, "_answered")
+  figures <- gold_influence(panel, level)
   without <- effective_votes_without(panel, method)
-  columns <- c(
-    list(
-      voter = panel$voters,
-      source = voter_sources(panel),
-      coverage = voter_records(panel)$n_votes / length(panel$items),
-      accuracy = figures$accuracy$estimate,
-      accuracy_answered = figures$accuracy_answered$estimate,
-      effective_votes_without = without,
-      majority_accuracy_without =
-        figures$majority + figures$gain_without$estimate
-    ),
-    name_interval(figures$gain_without, "gain_without"),
-    name_interval(figures$accuracy, "accuracy")[-1],
-    name_interval(figures$accuracy_answered, "accuracy_answered")[-1],
-    list(method = method)
+  columns <- list2(
+    voter = panel$voters,
+    source = voter_sources(panel),
+    coverage = voter_records(panel)$n_votes / length(panel$items),
+    !!measure := figures$own$estimate,
+    !!answered := figures$answered$estimate,
+    effective_votes_without = without,
+    !!paste(kind$baseline, measure, "without", sep = "_") :=
+      figures$baseline + figures$gain_without$estimate,
+    !!!name_interval(figures$gain_without, "gain_without"),
+    !!!name_interval(figures$own, measure)[-1],
+    !!!name_interval(figures$answered, answered)[-1],
+    method = method
   )
+  is_unscored <- is.na(figures$answered$estimate)
   columns$note <- first_reason(
+    "A correlation needs gold." = !has_gold(panel) && is_score(panel),
     "Accuracy needs gold." = !has_gold(panel),
     "It is the only voter." = length(panel$voters) == 1,
-    "It voted on no labelled item." = is.na(columns$accuracy_answered),
+    "No correlation: its scores and gold must vary on three labelled items." =
+      is_unscored & is_score(panel),
+    "It voted on no labelled item." = is_unscored,
     "The others' effective votes are undefined." = is.na(without),
-    "No interval from one group." = is.na(columns$accuracy_lower)
+    "No interval from so few items or groups." =
+      is.na(figures$answered$lower) & is_score(panel),
+    "No interval from one group." = is.na(figures$own$lower)
   )
   new_result(columns, "voter_influence", level = level)
 }
 
-accuracy_influence <- function(panel, level) {
+# Each voter's `own` figure, that on the items it `answered`, and the gain of
+# the `baseline` vote without it.
+gold_influence <- function(panel, level) {
   if (!has_gold(panel)) {
     unknown <- list(estimate = NA_real_, lower = NA_real_, upper = NA_real_)
     return(list(
-      accuracy = unknown, accuracy_answered = unknown, gain_without = unknown,
-      majority = NA_real_
+      own = unknown, answered = unknown, gain_without = unknown,
+      baseline = NA_real_
     ))
   }
   warn_few_groups(panel, "gold")
   plan <- labelled_plan(panel, 0, level)
+  if (is_score(panel)) {
+    correlation_influence(panel, plan)
+  } else {
+    accuracy_influence(panel, plan)
+  }
+}
+
+accuracy_influence <- function(panel, plan) {
   flat <- run_core(core_influence, as_evidence(panel), plan)
   dim(flat) <- c(5, 3, length(panel$voters))
   sums <- lapply(1:3, function(ratio) {
@@ -75,10 +98,10 @@ accuracy_influence <- function(panel, level) {
   gain <- difference_interval(sums[[3]], plan)
   if (length(panel$voters) == 1) gain[] <- NA_real_
   list(
-    accuracy = share_interval(sums[[1]], plan),
-    accuracy_answered = share_interval(sums[[2]], plan),
+    own = share_interval(sums[[1]], plan),
+    answered = share_interval(sums[[2]], plan),
     gain_without = gain,
-    majority = mean(majority_credit(panel))
+    baseline = mean(majority_credit(panel))
   )
 }
 

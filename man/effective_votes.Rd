@@ -17,7 +17,7 @@ effective_votes(
 its defaults.}
 
 \item{method}{A character vector of the methods below. By default
-\code{"agreement"}, \code{"deviation"} and, with gold, \code{"error"}.}
+\code{"agreement"}, \code{"deviation"} (not on scores) and, with gold, \code{"error"}.}
 
 \item{resamples}{A whole number: the bootstrap resamples, or 0 for no
 interval.}
@@ -72,6 +72,19 @@ bounds. About 100 random labels settle the matter.
 Pairs whose figure is undefined are left out. In the methods that use \code{phi},
 so is a voter who has no defined pair.
 }
+\section{Scores}{
+
+A voter's error is its residual from a straight line on gold, so its scale
+and its bias don't matter. \code{"error"} takes the correlation of two voters'
+errors, and \code{"agreement"} that of their scores. The other methods are
+refused. Noise in gold is part of every voter's error, and lowers \code{"error"}.
+
+A scale may run backwards, so each voter is first turned: for \code{"error"} to
+rise with gold, and for \code{"agreement"} to rise with the others. Where the
+labels are too few to show which way a voter runs, and its correlation with
+the others does show it, the others decide.
+}
+
 \section{Intervals}{
 
 Items are resampled with replacement, or whole groups where the panel has
@@ -79,6 +92,9 @@ them; call \code{\link[=set.seed]{set.seed()}} to repeat a result. The interval 
 resamples' central quantiles and is centred on the estimate, both on the
 scale of Fisher's transformation of \eqn{r}. It describes these voters on new
 items, not other voters. \code{vignette("reading-an-audit")} gives its coverage.
+
+On scores, a resample adds up the effects of the items or groups that it
+draws. One's effect is how much \eqn{r} changes without it (the jackknife).
 }
 
 \examples{

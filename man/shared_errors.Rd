@@ -45,6 +45,15 @@ would give by chance among \eqn{K} classes:
   (agreement - e) / (1 - e), e = a1 a2 + (1 - a1)(1 - a2) / (K - 1).}
 Both use the labelled items on which both voters voted.
 }
+\section{Scores}{
+
+\code{agreement} is the Pearson correlation of two voters' scores, and \code{phi} that
+of their errors: their residuals from a straight line on gold. A voter whose
+scale runs backwards is turned first, as \code{\link[=effective_votes]{effective_votes()}} describes. A
+score is not right or wrong, so \code{n_both}, \code{n_same}, \code{rate} and \code{capa} are
+\code{NA}.
+}
+
 \examples{
 pairs <- shared_errors(ten_voters, against = "gold")
 pairs

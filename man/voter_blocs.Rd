@@ -18,8 +18,8 @@ A tibble with a row for each voter:
 one.
 \item \code{bloc_share}: the bloc's share of the voters, and \code{bloc_size}: their
 number.
-\item \code{agreement}: how often two of its members give the same answer; \code{NA} for a
-bloc of one, as \code{note} says.
+\item \code{agreement}: how often two of its members give the same answer, or on
+scores their correlation; \code{NA} for a bloc of one, as \code{note} says.
 }
 }
 \description{
@@ -53,6 +53,10 @@ the items (and significantly under 10\%, or never), and stand apart even from
 their nearest neighbour.
 
 A panel that is unanimous on every item is one bloc, given 75 items.
+
+On scores, \eqn{d} is 1 less the correlation of two voters, once those whose
+scales run backwards are turned, and \eqn{k} is that correlation. So the
+halves of a bloc correlate at 0.9 or more, and near copies at 0.94.
 }
 \section{What the votes can't tell}{
 

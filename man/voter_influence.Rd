@@ -26,6 +26,12 @@ and \code{gain_without}: how far that is above the whole panel's.
 \verb{_lower} and \verb{_upper}.
 \item \code{note}: why a figure is \code{NA}.
 }
+
+On scores, \code{correlation}, \code{correlation_answered} and
+\code{mean_correlation_without} stand in place of the accuracies. They are Pearson
+correlations with gold, a missing score counting as the voter's mean, and
+their intervals are the jackknife's. The vote is the plain mean of
+standardised scores.
 }
 \description{
 Leaves out one voter at a time. Read both results: dropping a weak voter can

@@ -80,6 +80,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_list_scores
+Rcpp::List core_list_scores(const Rcpp::NumericVector& cells, int n_items, const Rcpp::NumericVector& gold);
+RcppExport SEXP _voteworth_core_list_scores(SEXP cellsSEXP, SEXP n_itemsSEXP, SEXP goldSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_items(n_itemsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type gold(goldSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_list_scores(cells, n_items, gold));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_number_values
 Rcpp::List core_number_values(SEXP column);
 RcppExport SEXP _voteworth_core_number_values(SEXP columnSEXP) {
@@ -374,6 +386,46 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_score_pairs
+Rcpp::List core_score_pairs(const Rcpp::List& panel, SEXP items, bool errors, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_score_pairs(SEXP panelSEXP, SEXP itemsSEXP, SEXP errorsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type items(itemsSEXP);
+    Rcpp::traits::input_parameter< bool >::type errors(errorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_score_pairs(panel, items, errors, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pair_effects
+std::vector<double> core_pair_effects(const Rcpp::List& panel, const Rcpp::List& plan, bool errors, SEXP source, const std::vector<int>& sign, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_pair_effects(SEXP panelSEXP, SEXP planSEXP, SEXP errorsSEXP, SEXP sourceSEXP, SEXP signSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< bool >::type errors(errorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type sign(signSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pair_effects(panel, plan, errors, source, sign, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_score_influence
+Rcpp::List core_score_influence(const Rcpp::List& panel, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_score_influence(SEXP panelSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_score_influence(panel, plan, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_answer_cards
 Rcpp::List core_answer_cards(const Rcpp::List& panel, SEXP unit, bool by_class, const Rcpp::List& settings);
 RcppExport SEXP _voteworth_core_answer_cards(SEXP panelSEXP, SEXP unitSEXP, SEXP by_classSEXP, SEXP settingsSEXP) {
@@ -482,6 +534,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_replay_cascade", (DL_FUNC) &_voteworth_core_replay_cascade, 4},
     {"_voteworth_core_distinct_cells", (DL_FUNC) &_voteworth_core_distinct_cells, 2},
     {"_voteworth_core_encode_cells", (DL_FUNC) &_voteworth_core_encode_cells, 4},
+    {"_voteworth_core_list_scores", (DL_FUNC) &_voteworth_core_list_scores, 3},
     {"_voteworth_core_number_values", (DL_FUNC) &_voteworth_core_number_values, 1},
     {"_voteworth_core_has_repeats", (DL_FUNC) &_voteworth_core_has_repeats, 4},
     {"_voteworth_core_codes_by_owner", (DL_FUNC) &_voteworth_core_codes_by_owner, 4},
@@ -507,6 +560,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_item_votes", (DL_FUNC) &_voteworth_core_item_votes, 2},
     {"_voteworth_core_voter_records", (DL_FUNC) &_voteworth_core_voter_records, 1},
     {"_voteworth_core_resample_totals", (DL_FUNC) &_voteworth_core_resample_totals, 4},
+    {"_voteworth_core_score_pairs", (DL_FUNC) &_voteworth_core_score_pairs, 4},
+    {"_voteworth_core_pair_effects", (DL_FUNC) &_voteworth_core_pair_effects, 6},
+    {"_voteworth_core_score_influence", (DL_FUNC) &_voteworth_core_score_influence, 3},
     {"_voteworth_core_answer_cards", (DL_FUNC) &_voteworth_core_answer_cards, 4},
     {"_voteworth_core_score_cards", (DL_FUNC) &_voteworth_core_score_cards, 3},
     {"_voteworth_core_answer_agreement", (DL_FUNC) &_voteworth_core_answer_agreement, 2},

@@ -59,6 +59,28 @@ Rcpp::List core_encode_cells(SEXP matrix, const std::vector<double>& distinct,
                             Rcpp::Named("n_votes") = n_votes);
 }
 
+// `cells` go voter after voter. The `answers` end with those of `gold`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_list_scores(const Rcpp::NumericVector& cells, int n_items,
+                            const Rcpp::NumericVector& gold) {
+  const auto n_votes = std::count_if(cells.begin(), cells.end(),
+                                     [](double x) { return !std::isnan(x); });
+  vw::require(n_items > 0 && n_votes + gold.size() < INT_MAX,
+              "there are too many votes");
+  Rcpp::IntegerVector start(n_items + 1);
+  Rcpp::IntegerVector voter(n_votes);
+  Rcpp::IntegerVector answer(n_votes);
+  Rcpp::NumericVector values(n_votes + gold.size());
+  vw::list_scores(
+      {cells.begin(), static_cast<std::size_t>(n_items),
+       static_cast<std::size_t>(cells.size() / n_items)},
+      {start.begin(), voter.begin(), answer.begin(), values.begin()});
+  std::copy(gold.begin(), gold.end(), values.begin() + n_votes);
+  return Rcpp::List::create(
+      Rcpp::Named("start") = start, Rcpp::Named("voter") = voter,
+      Rcpp::Named("answer") = answer, Rcpp::Named("answers") = values);
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_number_values(SEXP column) {
   Rcpp::IntegerVector at(Rcpp::no_init(Rf_xlength(column)));

@@ -2,25 +2,7 @@
 #include "core/analysis/condorcet.h"
 #include "core/analysis/influence.h"
 #include "evidence.h"
-
-namespace {
-
-// The labelled items of each unit of a plan from labelled_plan() in R.
-std::vector<std::vector<int>> as_units(const Rcpp::List& plan,
-                                       const vw::Evidence& evidence) {
-  const int n_units = Rcpp::as<int>(plan["n_units"]);
-  const int n_listed = Rf_length(field(plan, "items"));
-  const std::vector<int> items =
-      as_positions(field(plan, "items"), n_listed, evidence.votes.n_items());
-  const std::vector<int> unit =
-      as_positions(field(plan, "unit"), n_listed, n_units);
-  vw::require(n_listed > 0, "no item has gold");
-  std::vector<std::vector<int>> units(n_units);
-  for (int at = 0; at < n_listed; ++at) units[unit[at]].push_back(items[at]);
-  return units;
-}
-
-}  // namespace
+#include "units.h"
 
 // An array of the five sums by the three ratios by the voters.
 // [[Rcpp::export(rng = false)]]
@@ -32,7 +14,7 @@ std::vector<double> core_influence(const Rcpp::List& panel,
   std::vector<double> flat;
   for (const vw::Influence& voter :
        vw::voter_influence(evidence.votes, evidence.gold,
-                           as_units(plan, evidence), run.executor)) {
+                           as_units(plan, evidence.votes), run.executor)) {
     for (const vw::RatioSums& sums :
          {voter.right, voter.right_answered, voter.gain_without}) {
       flat.insert(flat.end(), {sums.y, sums.n, sums.yy, sums.yn, sums.nn});
@@ -47,7 +29,7 @@ Rcpp::List core_condorcet(const Rcpp::List& panel, const Rcpp::List& plan,
   Run run(settings);
   const vw::Evidence evidence = as_evidence(panel);
   const vw::Bootstrap bootstrap = as_bootstrap(plan);
-  const vw::Condorcet condorcet(evidence, as_units(plan, evidence));
+  const vw::Condorcet condorcet(evidence, as_units(plan, evidence.votes));
   const auto curves = condorcet.curves(bootstrap.seed, run.executor);
   return Rcpp::List::create(
       Rcpp::Named("real") = curves.real,

@@ -20,13 +20,16 @@ struct VoterRecord {
 inline std::vector<VoterRecord> voter_records(const Votes& votes,
                                               const std::vector<int>& gold) {
   std::vector<VoterRecord> records(votes.n_voters());
+  const Shape shape = votes.shape();
   Ballot ballot;
   for (int item = 0; item < votes.n_items(); ++item) {
     votes.read_ballot(item, ballot);
     for (const Vote& vote : ballot) {
       VoterRecord& record = records[vote.voter];
       if (record.n_votes++ == 0) record.first_answer = vote.answer;
-      record.varies |= vote.answer != record.first_answer;
+      record.varies |= shape.has_scores() ? shape.value(vote.answer) !=
+                                                shape.value(record.first_answer)
+                                          : vote.answer != record.first_answer;
       record.n_labelled += static_cast<int>(gold[item] != kNoAnswer);
       record.n_right += static_cast<int>(gold[item] == vote.answer);
     }

@@ -1,8 +1,10 @@
-// Turns a matrix of few distinct values into a byte for each cell.
+// Turns a matrix into votes: a byte for each cell if it has few distinct
+// values, or a list of its scores.
 #ifndef VOTEWORTH_ENCODE_CELLS_H_
 #define VOTEWORTH_ENCODE_CELLS_H_
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -134,6 +136,32 @@ std::vector<int> encode_cells(const Grid<Cell> grid,
     n_votes[column] = count_nonzero(out, own.n_rows);
   });
   return n_votes;
+}
+
+// Where a panel's sparse layout is written.
+struct ScoreLists {
+  int* start;
+  int* voter;
+  int* answer;
+  double* values;
+};
+
+// Lists the scores that are not NaN, each as an answer of its own. Finding the
+// equal ones among millions would take more memory than it saves.
+inline void list_scores(const Grid<double> grid, const ScoreLists lists) {
+  int n_listed = 0;
+  for (std::size_t row = 0; row < grid.n_rows; ++row) {
+    lists.start[row] = n_listed;
+    for (std::size_t column = 0; column < grid.n_columns; ++column) {
+      const double score = grid.cells[column * grid.n_rows + row];
+      if (std::isnan(score)) continue;
+      lists.voter[n_listed] = static_cast<int>(column);
+      lists.values[n_listed] = score;
+      lists.answer[n_listed] = n_listed + 1;
+      ++n_listed;
+    }
+  }
+  lists.start[grid.n_rows] = n_listed;
 }
 
 }  // namespace voteworth
