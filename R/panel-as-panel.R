@@ -47,7 +47,10 @@ build_panel <- function(data, roles = list(), rules = encoding_rules(), call) {
     return(panel_from_matrix(data, roles, rules, call))
   }
   if (length(roles) == 0 && is_vitals_bind(data)) {
-    data <- vitals_long_table(data, call)
+    data <- vitals_long_table(data, is_score(rules), call)
+  }
+  if (is_score(rules) && is.null(roles[["answer"]])) {
+    data <- scores_as_answers(data, rules$abstain, call)
   }
   panel_from_table(data, roles, rules, call)
 }

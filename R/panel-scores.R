@@ -91,3 +91,28 @@ drop_constant_voters <- function(panel) {
   panel$silent <- c(panel$silent, constant)
   set_aside(panel, constant, "constant")
 }
+
+# The readers of logs give a judge's verdict as `answer` and its number as
+# `score`. That column stands in where it has a number for each answer, and the
+# same one wherever the answer is a number already.
+scores_as_answers <- function(data, abstain, call) {
+  answer <- data[["answer"]]
+  if (!is.character(answer) || !is.numeric(data[["score"]])) {
+    return(data)
+  }
+  answer <- clean_label(answer, call)
+  words <- unique(answer[!is.na(answer)])
+  numbers <- parse_score(words)
+  restated <- identical(is.na(answer), is.na(data$score)) &&
+    all(numbers[match(answer, words)] == data$score, na.rm = TRUE)
+  if (anyNA(numbers) && restated) {
+    inform_voteworth(
+      "Took the scores from the column {.field score}, as {.field answer} holds
+      {first_few(words[is.na(numbers)])}.",
+      "score_column"
+    )
+    abstains <- match_label(answer, clean_label(abstain, call), fold = TRUE)
+    data$answer <- replace(data$score, !is.na(abstains), NA)
+  }
+  data
+}

@@ -27,6 +27,10 @@
 #' text and infinite values are errors unless `abstain` lists them. A voter
 #' whose score never varies is left out, with a warning.
 #'
+#' The readers of logs give a judge's verdict as `answer` and its number as
+#' `score`, and that column is then taken. Bound vitals tasks vote with their
+#' scores, unless their results are numbers.
+#'
 #' @section Slices:
 #' A slice is the items that share a value of an item column, such as the system
 #' whose output is judged. Functions with a `by` argument give their rows once

@@ -33,7 +33,8 @@ slim_sample <- function(sample) {
 # The positions that "B", "(B)" or "A, C" stand for; NULL for other text.
 choice_positions <- function(text, choices) {
   marks <- strsplit(sub("^(ANSWER)?\\W*", "", text), "\\W+")[[1]]
-  positions <- match(marks, choice_letters(seq_along(choices)))
+  positions <- match(marks, choice_letters(seq_along(choices))) %|%
+    match(marks, letters[seq_along(choices)])
   if (!anyNA(positions)) positions
 }
 
@@ -77,7 +78,7 @@ slim_score <- function(score) {
   edited <- !all(each_text(history[-1], "value") %in% "UNCHANGED")
   # Before Inspect 0.3.245 a judge's unreadable reply was graded incorrect.
   reason <- dig_text(dig(history, 1) %||% score, "explanation")
-  unreadable <- !edited && grepl("^Grade not found", reason)
+  unreadable <- values %in% "I" & !edited & grepl("^Grade not found", reason)
   values[unreadable | values %in% c("NA", "NaN", "Infinity", "-Infinity")] <- NA
   list(values = values, answer = dig_text(score, "answer"), edited = edited)
 }

@@ -38,7 +38,7 @@
 #' The answer is the scorer's grade, and a number keeps all its digits. Where
 #' scorers mix `C` and `I`, 1 and 0, true and false or yes and no, all are read
 #' as `C` and `I`. The column `score` has every grade as the number that Inspect
-#' counts it as, for `vote_panel(votes, answer = score, scale = "score")`.
+#' counts it as, for `vote_panel(votes, scale = "score")`.
 #'
 #' `multi_scorer()`, and a model-graded scorer with a list of models, log only
 #' their combined grade. List each judge as a scorer of its own.

@@ -34,7 +34,7 @@ entry_answer <- function(entry, question) {
     value <- dig_list(result, "value")
     value <- dig(value[intersect(fold_case(fields), names(value))], 1)
     if (is_json_object(value)) {
-      return(ranking_text(value))
+      return(ranking_text(value, question))
     }
     # A taxonomy's choice is a path.
     vapply(as.list(value), function(part) {
@@ -45,9 +45,10 @@ entry_answer <- function(entry, question) {
 }
 
 # A ranker logs a list for each bucket, and under "_" what was put in none.
-ranking_text <- function(buckets) {
+# Without buckets, its one list has the name of the question.
+ranking_text <- function(buckets, question) {
   text <- vapply(buckets, \(x) paste(each_text(x), collapse = " > "), "")
-  if (length(text) == 1) {
+  if (identical(names(text), question)) {
     return(text)
   }
   name <- sort(setdiff(names(text)[nzchar(text)], "_"), method = "radix")

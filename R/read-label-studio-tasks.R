@@ -29,7 +29,8 @@ label_studio_tasks <- function(path, question, call) {
 # CSV and JSON-MIN have a row an annotation, where questions look like data.
 flat_tasks <- function(rows, question, path, call) {
   fields <- setdiff(unlist(lapply(rows, names)), c(
-    "id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"
+    "id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time",
+    "agreement", "history"
   ))
   if (!isTRUE(question %in% fields)) {
     stop_file(path, c(

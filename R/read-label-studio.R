@@ -2,7 +2,8 @@
 #'
 #' Reads a JSON, JSON-MIN, CSV or TSV export. The tasks are the items, and the
 #' voters are the annotators, as `"user <id>"`, and the model versions that made
-#' predictions. Only JSON holds predictions and marks ground truth.
+#' predictions. Only JSON holds predictions and skips and marks ground truth;
+#' the other formats may name an annotator by e-mail address.
 #'
 #' An annotation marked as ground truth is the gold and not a vote. A skipped
 #' task is an abstention. Several choices are one answer, sorted and joined with

@@ -1,6 +1,7 @@
 # Multiple choice in lm-evaluation-harness, which logs neither the chosen
 # option nor, reliably, the right one.
 
+choice_metrics <- c("acc", "acc_norm", "acc_bytes")
 other_option <- "(other)"
 
 is_likelihood <- function(response) {
@@ -19,18 +20,25 @@ choice_answers <- function(lines, metric, config, path, call) {
     option_texts, lines, n_options,
     dig_text(config, "target_delimiter") %|% " "
   )
-  if (metric != "acc") {
-    likelihoods <- per_length(likelihoods, options, metric, path, call)
+  choose <- function(metric) {
+    if (metric != "acc") {
+      likelihoods <- per_length(likelihoods, options, metric, path, call)
+    }
+    vapply(likelihoods, function(x) c(which.max(x), NA)[1] - 1, 1)
   }
-  chosen <- vapply(likelihoods, function(x) c(which.max(x), NA)[1] - 1, 1)
-  scores <- line_scores(lines, metric)
-  score <- scores[[metric]] %||% NA
-  correct <- if (all(score %in% 0:1)) score == 1 else rep(NA, length(lines))
-  gold <- as.character(choice_gold(lines, options, chosen, correct))
+  # Only a metric that the file logs can show which option is right.
+  logged <- intersect(c(metric, choice_metrics), names(lines[[1]]))
+  logged <- c(logged, "acc")[1]
+  graded <- choose(logged)
+  scores <- line_scores(lines, logged)
+  score <- scores[[logged]] %||% rep(NA, length(lines))
+  gold <- as.character(choice_gold(lines, options, graded, score))
+  metric <- metric %||% logged
   vctrs::data_frame(
-    line = seq_along(lines), repetition = 1, reduced = FALSE,
-    answer = as.character(chosen), gold = gold, accepted = as.list(gold),
-    correct = correct, scores = scores, target = NA_character_,
+    line = seq_along(lines), repetition = 1, reduced = FALSE, metric = metric,
+    answer = as.character(if (metric == logged) graded else choose(metric)),
+    gold = gold, accepted = as.list(gold), scores = scores,
+    correct = if (all(score %in% 0:1)) score == 1 else NA,
     options = vapply(options, function(x) {
       if (anyNA(x)) NA_character_ else fingerprint(x)
     }, "")
@@ -68,7 +76,11 @@ per_length <- function(likelihoods, options, metric, path, call) {
 
 # The target may be a position, a letter, an option's text or none of these.
 # A reading counts if it gives the logged grade on every line.
-choice_gold <- function(lines, options, chosen, correct) {
+choice_gold <- function(lines, options, chosen, score) {
+  # Partial credit means that no single option is the right one.
+  if (!all(score %in% c(0, 1, NA))) {
+    return(rep(NA, length(lines)))
+  }
   fields <- c("gold", "label", "answer", "correct", "answerKey")
   target <- each_text(lines, "target")
   by_text <- mapply(
@@ -83,15 +95,17 @@ choice_gold <- function(lines, options, chosen, correct) {
   }), recursive = FALSE)
   for (readings in list(from_target, from_doc)) {
     fitting <- unique(Filter(function(gold) {
-      in_range <- gold >= 0 & gold < lengths(options)
-      isTRUE(all(in_range & ((gold == chosen) == correct | is.na(chosen))))
+      isTRUE(all(gold >= 0 & gold < lengths(options))) &&
+        all((gold == chosen) == score, na.rm = TRUE)
     }, readings))
     if (length(fitting) == 1) {
       return(fitting[[1]])
     }
+    # Without grades, nothing speaks for a field of the document.
+    if (all(is.na(score))) break
   }
   right_or_other <- ifelse(lengths(options) == 2, 1 - chosen, NA)
-  ifelse(correct, chosen, right_or_other)
+  ifelse(score == 1, chosen, right_or_other)
 }
 
 position_readings <- function(text) {
@@ -108,8 +122,7 @@ position_readings <- function(text) {
 complete_gold <- function(rows) {
   known <- intersect(order(!rows$correct), which(!is.na(rows$gold)))
   gold <- rows$gold[known][match(rows$item, rows$item[known])]
-  is_choice <- is.na(rows$target)
-  missed <- rows$item[is_choice & rows$correct %in% FALSE]
+  missed <- rows$item[!is.na(rows$metric) & rows$correct %in% FALSE]
   replace(gold, is.na(gold) & rows$item %in% missed, other_option)
 }
 

@@ -37,7 +37,7 @@ generated_answers <- function(lines, config, filter, repeats, path, call) {
     gold = vapply(accepted, `[`, "", 1)[line], accepted = accepted[line],
     correct = correct[line],
     scores = vctrs::vec_slice(scores, replace(line, unscored, NA)),
-    target = paste(target)[line], options = NA_character_
+    metric = NA_character_, options = NA_character_
   )
 }
 

@@ -19,7 +19,8 @@
 #' The answer is the position of the most likely option, counted from 0. The
 #' gold is taken from the target or the document, and only in a reading that
 #' reproduces the logged metric on every line. Failing that, it is the answer
-#' that was marked right, and `"(other)"` on items that no voter got right.
+#' that was marked right, and `"(other)"` on items that no voter got right. A
+#' task that gives partial credit has no gold.
 #'
 #' @section Generation:
 #' The answer is the filtered response, and `[invalid]` is an abstention. Answer
@@ -32,11 +33,13 @@
 #' @inheritSection read_votes Limits
 #' @param paths Paths of samples files, or of folders to search for them, as a
 #'   character vector. Its names, if any, name the voters.
-#' @param filter Where a task has several filters, the name of the one to read,
-#'   as a string. `NULL` takes the first. Files from before version 0.4.7 don't
-#'   name their filters, which are then `"1"`, `"2"` and so on.
+#' @param filter Names of filters, as a character vector. A task with filters is
+#'   read with the first of these that it has, or by default with its own first.
+#'   Files from before version 0.4.7 don't name their filters, which are then
+#'   `"1"`, `"2"` and so on.
 #' @param metric How an option is chosen: by its log-likelihood (`"acc"`), or by
-#'   that per character (`"acc_norm"`) or per byte (`"acc_bytes"`).
+#'   that per character (`"acc_norm"`) or per byte (`"acc_bytes"`). By default
+#'   it is the first of these that the task logs.
 #' @param repeats `TRUE` or `FALSE`: where a task generates several responses to
 #'   a document, whether each is a voter, with the model as its source. The
 #'   filter is then applied to each response, as the results file records it.
@@ -50,10 +53,10 @@ read_lm_eval <- function(paths, filter = NULL,
                          repeats = FALSE) {
   call <- current_env()
   files <- find_files(paths, "[.]jsonl([.]gz)?$")
-  if (!is.null(filter)) {
-    check_string(filter)
+  if (!is.null(filter) && !is_complete_text(filter)) {
+    stop_argument(filter, "names of filters", "filter", call)
   }
-  metric <- match_choice(metric, c("acc", "acc_norm", "acc_bytes"))
+  metric <- if (!missing(metric)) match_choice(metric, choice_metrics)
   check_flag(repeats)
   logs <- lapply(cli::cli_progress_along(files$path, "Reading samples"), \(i) {
     rows <- lm_eval_rows(files[i, ], filter, metric, repeats, call)
@@ -81,10 +84,15 @@ lm_eval_votes <- function(rows, call) {
   }
   votes <- model_votes(rows)
   taken <- unique(rows$filter[!is.na(rows$other_filter)])
+  by_length <- setdiff(rows$metric, c("acc", NA))
   inform_read(votes, "responses from which no answer was extracted", c(
     i = if (length(taken) > 0) {
       "Took the {.arg filter} {first_few(taken)}, not
        {first_few(setdiff(rows$other_filter, NA))}."
+    },
+    i = if (length(by_length) > 0) {
+      "Options were chosen by the {.arg metric} {first_few(by_length)} in
+       {list_files(rows$path[rows$metric %in% by_length])}."
     },
     i = if (other_option %in% rows$gold) {
       "The files don't say which option is right. Where no voter was, the gold
@@ -120,6 +128,7 @@ lm_eval_rows <- function(file, filter, metric, repeats, call) {
   filter <- if (is.null(filter) || all(filters == "none")) {
     filters[1]
   } else {
+    filter <- c(intersect(filter, filters), filter)[1]
     match_choice(filter, unique(filters), call = call)
   }
   kept <- which(filters == filter)
@@ -139,6 +148,7 @@ lm_eval_rows <- function(file, filter, metric, repeats, call) {
     source = if (nzchar(file$name)) file$name else run$model,
     content = vapply(lines, function(line) fingerprint(dig(line, "doc")), ""),
     doc_hash = each_text(lines, "doc_hash"),
+    target = vapply(lines, function(line) fingerprint(line[["target"]]), ""),
     filter = filter, other_filter = setdiff(filters, filter)[1]
   )
   vctrs::data_frame(documents[answers$line, ], answers)

@@ -54,9 +54,9 @@ respell_answers <- function(answer, gold, accepted, right) {
 
 # Text without its case and outer punctuation, and a number in one format.
 answer_key <- function(text, digits) {
-  # A sign or decimal point at the start stays.
+  # A sign or decimal point at the start stays, and so do "A-" and "C#".
   text <- sub("^(?:(?!-|\\.\\d)[\\p{P}\\p{Sc}\\s])++", "", text, perl = TRUE)
-  text <- sub("(?<![\\p{P}\\s])[\\p{P}\\s]++$", "", text, perl = TRUE)
+  text <- sub("(?:(?![-#])[\\p{P}\\s])++(*SKIP)$", "", text, perl = TRUE)
   text <- gsub(",(?=\\d{3})|(?<=,) ", "", text, perl = TRUE)
   number <- as_number(text)
   ifelse(is.na(number), fold_label(text), sprintf("%.*g", digits, number))

@@ -20,7 +20,7 @@
 #' score reaches the threshold, or else 0.5.
 #'
 #' The column `score` has each judge's score, for
-#' `vote_panel(votes, answer = score, scale = "score")`.
+#' `vote_panel(votes, scale = "score")`.
 #'
 #' @inheritSection read_inspect Checks against the log's scores
 #' @inheritSection read_votes Limits

@@ -9,9 +9,30 @@ is_vitals_bind <- function(data) {
     is.data.frame(data$metadata[[1]])
 }
 
-# Each task is a source, and each of its epochs a voter.
-vitals_long_table <- function(data, call) {
+# Each task is a source, and each of its epochs a voter. It votes with its
+# results or, in a panel `of_scores` where those are text, with its scores.
+vitals_long_table <- function(data, of_scores, call) {
   answer <- nested_text(data$metadata, "result")
+  task <- as.character(data$task)
+  item <- as_label(data$id)
+  content <- vapply(data$metadata, function(sample) {
+    fingerprint(as.list(sample)[intersect(c("input", "target"), names(sample))])
+  }, "")
+  check_same_items(item, content, task, call)
+  # A task that ran once has no epoch.
+  epoch <- as.numeric(data[["epoch"]] %||% rep(1, nrow(data))) %|% 1
+  voter <- number_names(task, epoch, "epoch")
+  if (of_scores && all(is.na(as_number(answer)))) {
+    if (any(varies_within(answer, item))) {
+      warn_voteworth(c(
+        "The tasks' results differ, so their scores rate different outputs.",
+        i = "For a panel of judges, score the same results with each."
+      ), "no_panel")
+    }
+    answer <- data$score
+    if (is.factor(answer)) answer <- grade_number(as.character(answer))
+    return(tibble::tibble(item, voter, answer, source = task))
+  }
   if (all(is.na(answer))) {
     stop_voteworth(c(
       "The {.field metadata} of these vitals tasks holds no {.field result}.",
@@ -19,18 +40,9 @@ vitals_long_table <- function(data, call) {
            {.code item = id, voter = task, answer = score}."
     ), "no_votes", call = call)
   }
-  task <- as.character(data$task)
-  item <- as_label(data$id)
-  gold <- nested_text(data$metadata, "target")
-  content <- vapply(data$metadata, function(sample) {
-    fingerprint(as.list(sample)[intersect(c("input", "target"), names(sample))])
-  }, "")
-  check_same_items(item, content, task, call)
-  # A task that ran once has no epoch.
-  epoch <- as.numeric(data[["epoch"]] %||% rep(1, nrow(data))) %|% 1
   model_votes(vctrs::data_frame(
-    item = item, answer = answer, gold = gold,
-    voter = number_names(task, epoch, "epoch"), source = task, path = task,
+    item = item, voter = voter, answer = answer,
+    gold = nested_text(data$metadata, "target"), source = task, path = task,
     scores = logged_scores(list(score = as.character(data$score)), nrow(data))
   ))
 }

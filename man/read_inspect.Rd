@@ -71,7 +71,7 @@ the model role \code{grader}, each judge is a voter.
 The answer is the scorer's grade, and a number keeps all its digits. Where
 scorers mix \code{C} and \code{I}, 1 and 0, true and false or yes and no, all are read
 as \code{C} and \code{I}. The column \code{score} has every grade as the number that Inspect
-counts it as, for \code{vote_panel(votes, answer = score, scale = "score")}.
+counts it as, for \code{vote_panel(votes, scale = "score")}.
 
 \code{multi_scorer()}, and a model-graded scorer with a list of models, log only
 their combined grade. List each judge as a scorer of its own.

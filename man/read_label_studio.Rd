@@ -29,7 +29,8 @@ The long table: see \code{\link[=read_votes]{read_votes()}}.
 \description{
 Reads a JSON, JSON-MIN, CSV or TSV export. The tasks are the items, and the
 voters are the annotators, as \code{"user <id>"}, and the model versions that made
-predictions. Only JSON holds predictions and marks ground truth.
+predictions. Only JSON holds predictions and skips and marks ground truth;
+the other formats may name an annotator by e-mail address.
 }
 \details{
 An annotation marked as ground truth is the gold and not a vote. A skipped

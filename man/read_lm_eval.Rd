@@ -15,12 +15,14 @@ read_lm_eval(
 \item{paths}{Paths of samples files, or of folders to search for them, as a
 character vector. Its names, if any, name the voters.}
 
-\item{filter}{Where a task has several filters, the name of the one to read,
-as a string. \code{NULL} takes the first. Files from before version 0.4.7 don't
-name their filters, which are then \code{"1"}, \code{"2"} and so on.}
+\item{filter}{Names of filters, as a character vector. A task with filters is
+read with the first of these that it has, or by default with its own first.
+Files from before version 0.4.7 don't name their filters, which are then
+\code{"1"}, \code{"2"} and so on.}
 
 \item{metric}{How an option is chosen: by its log-likelihood (\code{"acc"}), or by
-that per character (\code{"acc_norm"}) or per byte (\code{"acc_bytes"}).}
+that per character (\code{"acc_norm"}) or per byte (\code{"acc_bytes"}). By default
+it is the first of these that the task logs.}
 
 \item{repeats}{\code{TRUE} or \code{FALSE}: where a task generates several responses to
 a document, whether each is a voter, with the model as its source. The
@@ -52,7 +54,8 @@ a warning.
 The answer is the position of the most likely option, counted from 0. The
 gold is taken from the target or the document, and only in a reading that
 reproduces the logged metric on every line. Failing that, it is the answer
-that was marked right, and \code{"(other)"} on items that no voter got right.
+that was marked right, and \code{"(other)"} on items that no voter got right. A
+task that gives partial credit has no gold.
 }
 
 \section{Generation}{

@@ -43,7 +43,7 @@ failure. With \code{weight: 0} promptfoo logs a pass, so the answer is whether t
 score reaches the threshold, or else 0.5.
 
 The column \code{score} has each judge's score, for
-\code{vote_panel(votes, answer = score, scale = "score")}.
+\code{vote_panel(votes, scale = "score")}.
 }
 
 \section{Checks against the log's scores}{

@@ -117,6 +117,10 @@ rewards or probabilities. Each voter may have its own scale, and it may run
 backwards. Text is read as a number, with a decimal point or comma; other
 text and infinite values are errors unless \code{abstain} lists them. A voter
 whose score never varies is left out, with a warning.
+
+The readers of logs give a judge's verdict as \code{answer} and its number as
+\code{score}, and that column is then taken. Bound vitals tasks vote with their
+scores, unless their results are numbers.
 }
 
 \section{Slices}{

@@ -291,7 +291,8 @@ test_that("a grade that a person set is a vote", {
     list(value = "I", explanation = "Grade not found"),
     list(value = "UNCHANGED")
   ))
-  log <- log_of(graded(1, a = commented, b = "C"))
+  overwritten <- list(value = "C", explanation = "Grade not found")
+  log <- log_of(graded(1, a = commented, b = overwritten))
   expect_identical(read_logs(list(log), "scorers")$answer, c(NA, "C"))
 })
 
@@ -321,13 +322,14 @@ test_that("a right answer in another format is the gold", {
 
 test_that("a spelling doesn't tell right answers from wrong ones", {
   answers <- c("(A)", "(A)", "-1", "1", "1/2", "12", ".5", "5", "x.", "X")
+  answers <- c(answers, "A-", "C", "C#")
   samples <- Map(
-    sample_of, 1:10, answers, rep(c("C", "I"), c(1, 9)),
-    target = rep(c("A", "B"), c(1, 9))
+    sample_of, 1:13, answers, rep(c("C", "I"), c(1, 12)),
+    target = rep(c("A", "B"), c(1, 12))
   )
   expect_identical(
     read_logs(list(exec(log_of, !!!samples)))$answer,
-    c("A", "A", answers[3:8], "x.", "x.")
+    c("A", "A", answers[3:8], "x.", "x.", answers[11:13])
   )
 })
 
@@ -363,6 +365,11 @@ test_that("models agree by the text of shuffled choices", {
     read_logs(logs)$answer,
     vapply(picks, function(x) toString(c(LETTERS, 1:4)[sort(x)]), "")
   )
+  lower_case <- list(
+    log_of(sample_of(1, "B", "I", choices = c("x", "y", "z"))),
+    log_of(sample_of(1, "c", "I", choices = c("x", "z", "y")), model = "n")
+  )
+  expect_identical(read_logs(lower_case)$answer, c("B", "B"))
   logs[[2]]$samples[[1]]$target <- "no letter"
   expect_refusal(read_logs(logs), "items_differ")
 })
@@ -373,6 +380,11 @@ test_that("numeric grades keep every digit", {
   votes <- quiet(read_inspect(text_file(text), "scorers"))
   expect_identical(votes$score, c(0.1 + 0.2, 1, 0.5, 0, 7.5, NA))
   expect_identical(as.numeric(votes$answer[-3]), votes$score[-3])
+  for (voters in list(c("a", "b"), c("a", "b", "c"))) {
+    some <- votes[votes$voter %in% voters, ]
+    panel <- suppressWarnings(quiet(vote_panel(some, scale = "score")))
+    expect_identical(as.data.frame(panel)$answer, c(0.1 + 0.2, 1, 0, 7.5))
+  }
 })
 
 test_that("judged outputs have their system, and their prompt as the group", {

@@ -117,6 +117,11 @@ test_that("only equal rankings agree", {
   expect_identical(
     read_tasks(list(task_of(1, annotation(1, ranked))))$answer, "b > c > a"
   )
+  one_bucket <- task_of(
+    1, annotation(1, answer_to("q", ranker = list(best = list("a")))),
+    annotation(2, answer_to("q", ranker = list(worst = list("a"))))
+  )
+  expect_identical(camps(read_tasks(list(one_bucket))), "1+1")
 })
 
 test_that("the CSV export is read once the question is named", {

@@ -68,6 +68,20 @@ test_that("the metric decides which option was chosen", {
   expect_identical(read_samples(list(mutual))$answer, "1")
 })
 
+test_that("by default the metric is one that the task logs", {
+  line <- choice(0, c(-2, -3), "1", NULL, c("a", "bb"), acc_norm = 1)
+  path <- samples_file(list(Filter(length, line)))
+  expect_message(read_lm_eval(path), "acc_norm")
+  expect_accuracy(read_lm_eval(path), 1, 1)
+  votes <- warned(read_lm_eval(path, metric = "acc"), "grades_differ")
+  expect_identical(c(votes$answer, votes$gold), c("0", "1"))
+
+  line$acc_norm <- NULL
+  line$mcc <- list(1, 0)
+  votes <- warned(read_samples(list(Filter(length, line))), "not_compared")
+  expect_identical(votes$gold, "1")
+})
+
 test_that("the gold is a reading of the target that reproduces the grades", {
   gold <- function(targets, ...) {
     read_samples(list(
@@ -123,6 +137,11 @@ test_that("filters are views of one vote", {
   expect_identical(read_samples(lines)$answer, NA_character_)
   expect_identical(read_samples(lines, filter = "flexible")$answer, "1200")
   expect_refusal(read_samples(lines, filter = "none"), "argument")
+  other <- list(generated(1, "7", 0, filter = "letter"))
+  paths <- c(samples_file(lines), samples_file(other, task = "u"))
+  expect_identical(
+    quiet(read_lm_eval(paths, c("flexible", "letter")))$answer, c("1200", "7")
+  )
 
   unnamed <- lapply(lines, function(line) line[names(line) != "filter"])
   indented <- text_file(jsonlite::prettify(as_json(unnamed)), name = "m.jsonl")
@@ -237,4 +256,9 @@ test_that("tasks that ask other things of one document are kept apart", {
     samples_file(list(generated(0, "b", 1, target = "b")), task = "u")
   )
   expect_identical(quiet(read_lm_eval(paths))$item, c("t/0", "u/0"))
+  same_letters <- c(
+    samples_file(list(choice(0, c(-1, -2, -3), "0", 1))),
+    samples_file(list(choice(0, c(-1, -2, -3), "2", 0)), task = "u")
+  )
+  expect_accuracy(read_lm_eval(same_letters), 0.5, 2)
 })

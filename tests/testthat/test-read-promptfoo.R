@@ -149,3 +149,24 @@ test_that("providers' votes are held against their assertions", {
   warned(read("contains", gold = "n"), "grades_differ")
   expect_no_warning(read("contains", gold = FALSE))
 })
+
+test_that("a panel of scores takes the judges' numbers", {
+  results <- lapply(0:2, function(test) {
+    grades <- lapply(list(rubric("a"), rubric("b")), verdict)
+    grades[[1]]$score <- test / 8
+    grades[[2]]$score <- 1 - test / 4
+    result_of(grades, test = test)
+  })
+  votes <- exec(read_results, !!!results)
+  expect_message(panel <- vote_panel(votes, scale = "score"), "column score")
+  expect_identical(as.data.frame(panel)$answer, c(0, 8, 1, 6, 2, 4) / 8)
+  votes$answer[6] <- "unsure"
+  panel <- quiet(vote_panel(votes, scale = "score", abstain = "Unsure"))
+  expect_false(0.5 %in% as.data.frame(panel)$answer)
+
+  # A column of that name that says something else is never taken.
+  votes$answer[1] <- "7"
+  expect_refusal(vote_panel(votes, scale = "score"), "scores", "abstain")
+  votes[1, c("answer", "score")] <- list("refused", NA_real_)
+  expect_refusal(vote_panel(votes, scale = "score"), "scores", "abstain")
+})

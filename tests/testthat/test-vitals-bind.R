@@ -32,3 +32,12 @@ test_that("tasks that don't fit together are reported", {
   warned(vote_panel(bound(c("In Paris", "Lyon", "Paris"))), "grades_differ")
   expect_false(is_vitals_bind(ten_voters))
 })
+
+test_that("in a panel of scores, tasks vote with their numbers", {
+  scores <- function(data) as.data.frame(vote_panel(data, scale = "score"))
+  judged <- bound(rep("Paris", 3))
+  expect_identical(scores(judged)$answer, c(1, 0, 1))
+  judged$score <- c(0.1 + 0.2, 7, 2.5)
+  expect_identical(scores(judged)$answer, judged$score)
+  warned(scores(bound()), "no_panel", "different outputs")
+})
