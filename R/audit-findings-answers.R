@@ -84,7 +84,7 @@ max_fractional_classes <- 5
 
 find_scores_as_classes <- function(audit, panel) {
   votes <- numeric_votes(panel)
-  if (!is.null(votes) && are_scores(votes, panel$voters)) {
+  if (!is.null(votes) && look_like_scores(votes, panel$voters)) {
     finding(
       "scores_as_classes", "warning",
       sprintf(
@@ -101,7 +101,7 @@ find_scores_as_classes <- function(audit, panel) {
 
 # Voters who compute a number hit the same one far more often than its
 # neighbours. Voters who rate land next to each other about as often.
-are_scores <- function(votes, voters) {
+look_like_scores <- function(votes, voters) {
   fractional <- mean(votes$value != round(votes$value)) > 0.5
   most <- if (fractional) max_fractional_classes else max_whole_classes
   # Each vote is paired with the next on its item.
