@@ -12,8 +12,8 @@
 #'   confidence, and send the items below it to a person.
 #'
 #' The last two need gold. They use the labelled items, each decided by a fit
-#' that didn't see it. Their 95% Wilson intervals take the items to be
-#' independent, and hold for one bin or threshold at a time.
+#' that didn't see it. Their 95% Wilson intervals allow for the panel's
+#' groups, and hold for one bin or threshold at a time.
 #'
 #' On scores, `"reliability"` draws gold against the predicted score, with the
 #' mean gold of each bin. `"coverage"` is refused, as a score has no confidence.
@@ -69,7 +69,7 @@ fit_weights_subtitle <- function(fit) {
 # The items that got an answer, the surest first, and the number of all items.
 held_out_items <- function(fit, call = caller_env()) {
   require_held_out(fit$held_out$confidence, call)
-  items <- plot_table(fit$held_out, c("confidence", "credit"), call = call)
+  items <- plot_table(fit$held_out, c("confidence", "credit"), "group", call)
   # Confidences that differ only by rounding are one threshold.
   items$confidence <- round(items$confidence, 9)
   items[order(-items$confidence), ]
@@ -79,20 +79,40 @@ reliability_bins <- function(items) {
   items <- items[!is.na(items$confidence), ]
   bin <- equal_bins(items$confidence)
   sums <- unname(rowsum(cbind(items$confidence, items$credit, 1), bin))
+  intervals <- lapply(unname(split(items, bin)), function(own) {
+    running_accuracy(own, items)[nrow(own), ]
+  })
   vctrs::data_frame(
     confidence = sums[, 1] / sums[, 3], n_items = sums[, 3],
-    accuracy_interval(sums[, 2], sums[, 3])
+    vctrs::vec_rbind(!!!intervals)
   )
+}
+
+# The accuracy of the first one, two and more of `items`, which are among `all`.
+running_accuracy <- function(items, all = items) {
+  credit <- items$credit
+  if (anyNA(all$group)) {
+    return(accuracy_interval(cumsum(credit), seq_along(credit)))
+  }
+  # Each item raises its group's totals from what they were before it.
+  y <- stats::ave(credit, items$group, FUN = cumsum)
+  n <- stats::ave(credit, items$group, FUN = seq_along)
+  sums <- lapply(cumsum, X = list(
+    y = credit, n = rep(1, length(n)), yy = y^2 - (y - credit)^2,
+    yn = y * n - (y - credit) * (n - 1), nn = 2 * n - 1
+  ))
+  plan <- list(level = 0.95, grouped = TRUE, n_units = length(unique(all$group)))
+  set_names(share_interval(sums, plan), c("accuracy", "lower", "upper"))
 }
 
 reliability_plot <- function(items) {
   bins <- reliability_bins(items)
-  limits <- c(min(bins$confidence, bins$lower), 1)
+  limits <- c(min(bins[c("confidence", "accuracy", "lower")], na.rm = TRUE), 1)
   ggplot2::ggplot(bins, ggplot2::aes(.data$confidence, .data$accuracy)) +
     ggplot2::geom_abline(linetype = "dashed", colour = "grey45") +
     ggplot2::geom_pointrange(
       ggplot2::aes(ymin = .data$lower, ymax = .data$upper),
-      colour = plot_colour("blue"), size = 0.35
+      colour = plot_colour("blue"), size = 0.35, na.rm = TRUE
     ) +
     ggplot2::scale_x_continuous(labels = percent_label) +
     ggplot2::scale_y_continuous(labels = percent_label) +
@@ -117,7 +137,7 @@ coverage_curve <- function(items) {
   )
   vctrs::data_frame(
     threshold = items$confidence[last], kept = last / nrow(items),
-    accuracy_interval(cumsum(items$credit)[last], last)
+    running_accuracy(items)[last, ]
   )
 }
 
@@ -141,7 +161,7 @@ coverage_plot <- function(items) {
     ggplot2::scale_y_continuous(labels = percent_label) +
     ggplot2::coord_cartesian(
       xlim = c(0, 1),
-      ylim = range(curve$lower[steady], curve$upper[steady])
+      ylim = range(curve[steady, c("accuracy", "lower", "upper")], na.rm = TRUE)
     ) +
     plot_titles(
       "Accuracy when only the surest items are kept",

@@ -1,14 +1,52 @@
-# A report's plots and tables. A section is NULL if the audit lacks its table.
+# A report's plots and tables on the vote and on the voters' dependence.
 
-report_sections <- function(audit) {
+# More voters than this make a plot that nobody can read, and it shows a few.
+max_plotted_voters <- 100
+few_plotted_voters <- 60
+
+# The `voters` to draw, and a `caveat` if they are not all.
+plotted_voters <- function(voters, merit) {
+  if (length(voters) <= max_plotted_voters) {
+    return(list(voters = voters))
+  }
+  half <- few_plotted_voters / 2
+  ranked <- voters[order(-merit, na.last = if (!all(is.na(merit))) NA else TRUE)]
   list(
-    "Is voting better than one voter?" = comparison_section(audit),
-    "Which voters are worth paying for?" = selection_section(audit),
-    "What is the panel worth?" = worth_section(audit),
-    "Who errs together?" = pair_section(audit),
-    "What does each voter add?" = voter_section(audit),
-    "Which items need a person?" = coverage_section(audit),
-    "How common is each class?" = rate_section(audit)
+    voters = union(utils::head(ranked, half), utils::tail(ranked, half)),
+    caveat = sprintf(
+      "The plot shows the %d highest and the %d lowest of the %s.",
+      half, half, count_of(length(voters), "voter")
+    )
+  )
+}
+
+# For the head of a section whose figures come from gold.
+label_caveat <- function(audit) {
+  fault <- audit$panel[["label_fault"]]
+  unname(c(
+    selected = "The labelled items don't look like a random sample, so these
+      figures may not hold for the other items.",
+    one_class = "The labels are all of one class, so these figures say nothing
+      of the others.",
+    few = "With so few labels, these figures are mostly luck."
+  )[as.character(fault)])
+}
+
+# The columns that say how good each row of a comparison or selection is.
+merit_columns <- function(table, audit) {
+  kind <- answer_kind(audit$panel)
+  format <- if (kind$measure == "accuracy") as_percent else as_decimal
+  table$gain[table[["method"]] %in% kind$baseline] <- NA
+  list2(
+    !!first_upper(kind$measure) :=
+      column_figures(table, kind$measure, format, ""),
+    !!sprintf("Points over the %s of all", kind$baseline) :=
+      column_figures(table, "gain", as_points),
+    `Points over asking nobody` =
+      column_figures(table, "gain_over_constant", as_points),
+    `Balanced accuracy` =
+      column_figures(table, "balanced_accuracy", as_percent),
+    `Typical error (RMSE)` = column_figures(table, "rmse", as_decimal)
   )
 }
 
@@ -17,35 +55,24 @@ comparison_section <- function(audit) {
   if (is.null(methods)) {
     return(NULL)
   }
-  gain <- table_figures(
-    as_points, replace(methods$gain, methods$method == "majority", NA),
-    methods$gain_lower, methods$gain_upper
-  )
+  # With gold, "auto" is "stacked": one method under two names.
+  methods <- methods[methods$method != "stacked", ]
+  methods$label[methods$method == "auto"] <- "Learned vote"
+  measure <- answer_kind(audit$panel)$measure
   list(
+    html_paragraphs(label_caveat(audit)),
     html_figure(
       autoplot(methods),
-      "Held-out accuracy of each vote and of single voters, with intervals.
-      Picks in hindsight are not held out. The next table has the figures.",
+      "How well each vote and single voters do on held-out items, with
+      intervals. The next table has the figures.",
       rows_height(nrow(methods), 0.36)
     ),
-    html_table("Held-out accuracy", list(
-      Method = methods$label,
-      Accuracy = accuracy_figures(methods),
-      `Points gained over the majority` = gain,
-      `Mean confidence` = table_figures(as_percent, methods$confidence)
-    ), row_notes(methods$label, methods$note, is.na(methods$accuracy)))
+    html_table(
+      paste("Held-out", measure),
+      c(list(Method = methods$label), merit_columns(methods, audit)),
+      row_notes(methods$label, methods$note, is.na(methods[[measure]]))
+    )
   )
-}
-
-accuracy_figures <- function(table) {
-  table_figures(as_percent, table$accuracy, table$lower, table$upper)
-}
-
-# The notes of the `shown` rows, each once, after the names of its rows.
-row_notes <- function(names, notes, shown = TRUE) {
-  keep <- shown & !is.na(notes)
-  by_note <- split(names[keep], in_order(notes[keep]))
-  sprintf("%s: %s", vapply(by_note, first_few, "", n = 3), names(by_note))
 }
 
 selection_section <- function(audit) {
@@ -53,21 +80,26 @@ selection_section <- function(audit) {
   if (is.null(steps) || audit$panel$n_voters == 1) {
     return(NULL)
   }
+  added <- vapply(steps$voters, utils::tail, "", n = 1)
   list(
+    html_paragraphs(label_caveat(audit)),
     html_figure(
       autoplot(steps),
-      "Held-out accuracy of the best panel of each size. The next table has the
-      figures.",
-      4.6
+      "How well the best panel of each size does on held-out items. The next
+      table has the figures.",
+      4.2
     ),
-    html_table("The best panel of each size", list(
-      Voters = table_figures(format_count, steps$size),
-      `Voter added` = vapply(steps$voters, utils::tail, "", n = 1),
-      Accuracy = accuracy_figures(steps),
-      `Points gained over the majority of all` = table_figures(
-        as_points, steps$gain, steps$gain_lower, steps$gain_upper
-      )
-    ), steps$note[is.na(steps$accuracy)])
+    html_table(
+      "The best panel of each size",
+      c(
+        list(
+          Voters = table_figures(format_count, steps$size),
+          `Voter added` = added
+        ),
+        merit_columns(steps, audit)
+      ),
+      steps$note[is.na(steps[[answer_kind(audit$panel)$measure]])]
+    )
   )
 }
 
@@ -78,21 +110,19 @@ worth_section <- function(audit) {
       autoplot(worth),
       "Effective votes by each method, beside the number of voters. The next
       table has the figures.",
-      rows_height(nrow(worth), 0.45, 1.2)
+      rows_height(nrow(worth), 0.45, 0.6)
     ),
     html_table("Effective votes", list(
       Method = sub("\n", " ", dependence_label(worth$method)),
-      `Effective votes` = table_figures(
-        as_decimal, worth$estimate, worth$lower, worth$upper
-      ),
+      `Effective votes` = column_figures(worth, "estimate", as_decimal, ""),
       Items = table_figures(format_count, worth$n_items)
     ), row_notes(worth$method, worth$note)),
     if (NROW(audit$panel_size) > 1) {
       html_figure(
         autoplot(audit, type = "size"),
-        "The majority's accuracy and the effective votes by the size of the
-        panel, beside what independent voters would give.",
-        3.8
+        "How the vote and the effective votes grow with the size of the panel,
+        beside what independent voters would give.",
+        3.2
       )
     }
   )
@@ -106,28 +136,43 @@ pair_section <- function(audit) {
   pairs <- audit$shared_errors
   measure <- telling_measure(pairs)
   name <- pair_measure_titles[[measure]]
-  top <- utils::head(order(-pairs[[measure]], na.last = NA), 10)
+  behind <- pairs[[if (measure == "rate") "n_both" else "n_items"]]
+  ranked <- order(pairs[[measure]], behind, decreasing = TRUE, na.last = NA)
+  top <- utils::head(ranked, 10)
   list(
-    html_figure(
-      autoplot(pairs),
-      paste(
-        name, "of each pair of voters, as a heat map. The next table has the
-        highest pairs."
-      ),
-      min(4.6 + m / 8, 8)
-    ),
+    pair_figure(pairs, measure, ranked, m),
     if (length(top) > 0) {
       html_table("The pairs that are most alike", list2(
         Voter = pairs$voter_a[top], With = pairs$voter_b[top],
         !!name := table_figures(as_decimal, pairs[[measure]][top]),
-        `Items behind it` = table_figures(
-          format_count,
-          pairs[[if (measure == "rate") "n_both" else "n_items"]][top]
-        )
+        `Items behind it` = table_figures(format_count, behind[top])
       ))
     },
     bloc_table(audit$voter_blocs)
   )
+}
+
+# `ranked` are the rows of `pairs`, the most alike first.
+pair_figure <- function(pairs, measure, ranked, m) {
+  caveat <- NULL
+  if (m > max_plotted_voters) {
+    # Fewer pairs than this may all lie among fewer voters than are wanted.
+    top <- utils::head(ranked, few_plotted_voters^2)
+    voters <- unique(c(rbind(pairs$voter_a[top], pairs$voter_b[top])))
+    voters <- utils::head(voters, few_plotted_voters)
+    at <- which(pairs$voter_a %in% voters)
+    pairs <- pairs[at[pairs$voter_b[at] %in% voters], ]
+    caveat <- sprintf(
+      "Of the %s, the plot shows the %d in the pairs that are most alike.",
+      count_of(m, "voter"), length(voters)
+    )
+  }
+  list(html_paragraphs(caveat), html_figure(
+    autoplot(pairs, measure = measure),
+    "A heat map of how alike each pair of voters is. The next table has the
+    highest pairs.",
+    min(3.2 + m / 6, 6.8)
+  ))
 }
 
 bloc_table <- function(blocs) {
@@ -146,50 +191,79 @@ bloc_table <- function(blocs) {
 
 voter_section <- function(audit) {
   voters <- audit$voter_influence
-  with_interval <- function(format, name) {
-    column <- function(end) voters[[paste0(name, end)]]
-    table_figures(format, column(""), column("_lower"), column("_upper"))
-  }
+  weight <- tidy(audit$fit_vote)$weight
+  kind <- answer_kind(audit$panel)
+  merit <- voters[[if (audit$panel$n_gold > 0) kind$measure else "coverage"]]
+  drawn <- plotted_voters(voters$voter, merit)
   list(
-    html_figure(
-      autoplot(voters),
+    html_paragraphs(c(label_caveat(audit), drawn$caveat)),
+    voter_figure(
+      autoplot(voters[voters$voter %in% drawn$voters, ]),
       "Each voter's record, and how the panel does without it. The next table
       has the figures.",
-      rows_height(nrow(voters), 0.26)
+      length(drawn$voters)
     ),
-    html_table("The voters", list(
-      Voter = voters$voter,
-      Source = voters$source,
-      `Voted on` = table_figures(as_percent, voters$coverage),
-      Accuracy = with_interval(as_percent, "accuracy"),
-      `Points gained without it` = with_interval(as_points, "gain_without"),
-      `Effective votes without it` =
-        table_figures(as_decimal, voters$effective_votes_without),
-      `Fitted weight` = table_figures(as_decimal, tidy(audit$fit_vote)$weight)
-    ), row_notes(voters$voter, voters$note, audit$panel$n_gold > 0))
+    html_table(
+      "The voters",
+      list(
+        Voter = voters$voter,
+        Source = voters$source,
+        `Voted on` = table_figures(as_percent, voters$coverage),
+        `Points gained without it` =
+          column_figures(voters, "gain_without", as_points),
+        `Effective votes without it` =
+          table_figures(as_decimal, voters$effective_votes_without),
+        `Weight in the learned vote` = table_figures(as_decimal, weight)
+      ),
+      c(
+        weight_notes(weight, audit),
+        row_notes(voters$voter, voters$note, audit$panel$n_gold > 0)
+      )
+    )
+  )
+}
+
+weight_notes <- function(weight, audit) {
+  c(
+    "A weight is a voter's say once the others are heard, and no mark of its
+    quality: a good voter weighs little if others repeat it.",
+    if (any(round(weight, 2) < 0)) {
+      paste(
+        "A negative weight means that the learned vote counts this voter's answer
+        the other way round. It may be a correction for errors that the voter
+        shares with others, or chance if the weight is small.",
+        if (is_score(audit$panel)) {
+          "It may also be that its scale runs backwards."
+        } else {
+          "It may also be that the voter is worse than guessing."
+        }
+      )
+    }
   )
 }
 
 coverage_section <- function(audit) {
   fit <- audit$fit_vote
-  if (all(is.na(fit$held_out$confidence))) {
+  if (all(is.na(fit$held_out[["confidence"]]))) {
     return(NULL)
   }
   list(
-    html_paragraphs(
-      "The fitted vote on all voters gives each item a confidence. Choose the
+    html_paragraphs(c(
+      label_caveat(audit),
+      "The learned vote on all voters gives each item a confidence. Choose the
       accuracy that you need, read the confidence off the top, and send the
-      items below it to a person."
-    ),
+      items below it to a person. Go by the lower edge of the band: the line
+      itself promises too much."
+    )),
     html_figure(
       autoplot(fit, type = "coverage"),
-      "The fitted vote's accuracy against the share of the items kept, the
+      "The learned vote's accuracy against the share of the items kept, the
       surest first.",
-      3.8
+      3.3
     ),
     html_figure(
       autoplot(fit, type = "reliability"),
-      "The fitted vote's accuracy against its confidence.", 3.8
+      "The learned vote's accuracy against its confidence.", 3.1
     )
   )
 }
