@@ -68,7 +68,10 @@ autoplot.voteworth_voter_metrics <- function(object, metric = NULL, ...) {
       scales = "free", space = "free_y",
       labeller = ggplot2::labeller(set = strip_label)
     ) +
-    ggplot2::scale_x_continuous(n.breaks = 4, guide = name_guide(Inf)) +
+    ggplot2::scale_x_continuous(
+      n.breaks = 4, guide = name_guide(Inf),
+      sec.axis = if (n_rows > 30) ggplot2::dup_axis() else ggplot2::waiver()
+    ) +
     name_axis(n_rows) +
     plot_titles(
       title, scorecard_subtitle(metric, on_scores),
@@ -80,7 +83,8 @@ autoplot.voteworth_voter_metrics <- function(object, metric = NULL, ...) {
         }
       )
     ) +
-    plot_theme(1.1 * n_rows)
+    plot_theme(1.1 * n_rows) +
+    ggplot2::theme(strip.placement = "outside")
 }
 
 # At most three: how good a voter is, and then how it is biased.

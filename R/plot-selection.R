@@ -16,6 +16,8 @@ autoplot.voteworth_selection <- function(object, ...) {
   if (nrow(steps) == 0) {
     return(empty_plot(title, absent))
   }
+  # The voters' names slant to the right, by about 4 points a letter.
+  room <- 10 + 4 * max(nchar(step_labels(steps[["voters"]])), 0)
   priced <- any(steps$cost != steps$size)
   ggplot2::ggplot(steps, ggplot2::aes(.data$cost, .data$figure)) +
     line_with_band(steps) +
@@ -33,7 +35,7 @@ autoplot.voteworth_selection <- function(object, ...) {
       y = paste("Held-out", tolower(measure$name))
     ) +
     plot_theme() +
-    ggplot2::theme(plot.margin = ggplot2::margin(5.5, 75, 5.5, 5.5))
+    ggplot2::theme(plot.margin = ggplot2::margin(5.5, room, 5.5, 5.5))
 }
 
 step_axis <- function(steps) {

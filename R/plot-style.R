@@ -25,6 +25,7 @@ plot_theme <- function(n_rows = 1) {
     panel.grid.minor = ggplot2::element_blank(),
     panel.spacing.x = ggplot2::unit(14, "pt"),
     panel.spacing.y = ggplot2::unit(label_size(n_rows) - 2, "pt"),
+    strip.clip = "off",
     strip.background.y = ggplot2::element_rect(fill = "grey94", colour = NA),
     strip.text.y = text(
       angle = 0, hjust = 0, size = min(label_size(n_rows) + 1, 9)
@@ -66,7 +67,12 @@ wrap_label <- function(x, width) {
   vapply(strwrap(x, width, simplify = FALSE), paste, "", collapse = "\n")
 }
 
-strip_label <- function(x) wrap_label(axis_label(x), 18)
+# A wide strip would leave the panels too narrow for their own titles.
+strip_label <- function(x) {
+  x <- axis_label(x)
+  lines <- gsub("(?=.{19})(.{8,17}[-_./ ]|.{18})", "\\1\n", x, perl = TRUE)
+  gsub(" \n", "\n", lines, fixed = TRUE)
+}
 
 # A factor whose first value is drawn at the top.
 top_down <- function(x) factor(x, rev(unique(x)))
@@ -174,7 +180,7 @@ source_facets <- function(source, cols = NULL) {
     ggplot2::facet_grid(
       rows, cols,
       scales = "free", space = "free_y",
-      labeller = ggplot2::labeller(source = axis_label)
+      labeller = ggplot2::labeller(source = strip_label)
     )
   }
 }

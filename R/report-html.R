@@ -103,9 +103,11 @@ html_cells <- function(column, names_row) {
     text <- sub(" (", "</span> <span>(", text, fixed = TRUE)
     text <- paste0("<span>", text, "</span>")
   }
+  is_long <- any(nchar(column) > 12, na.rm = TRUE)
+  class <- if (is_figures(column)) "number" else if (is_long) "long"
   paste0(
     if (names_row) "<th scope=\"row\"" else "<td",
-    if (is_figures(column)) " class=\"number\"", ">",
+    sprintf(" class=\"%s\"", class), ">",
     replace(text, is.na(column), "\u2013"), if (names_row) "</th>" else "</td>"
   )
 }

@@ -167,11 +167,17 @@ pair_figure <- function(pairs, measure, ranked, m) {
       count_of(m, "voter"), length(voters)
     )
   }
+  plot <- autoplot(pairs, measure = measure)
+  if (m > 30) {
+    # One set of names leaves the map the room to make them legible.
+    plot <- plot + ggplot2::theme(axis.text.x = ggplot2::element_blank())
+    caveat <- sentences(caveat, "The columns are in the order of the rows.")
+  }
   list(html_paragraphs(caveat), html_figure(
-    autoplot(pairs, measure = measure),
+    plot,
     "A heat map of how alike each pair of voters is. The next table has the
     highest pairs.",
-    min(3.2 + m / 6, 6.8)
+    min(3.2 + m / 6, if (m > 30) 5.6 else 6.8)
   ))
 }
 

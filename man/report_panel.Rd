@@ -12,7 +12,7 @@ report_panel(panel, file, title = "What this panel is worth")
 \code{\link[=set.seed]{set.seed()}} to repeat that audit.}
 
 \item{file}{A string: the path to write, in a folder that exists. A file
-already there is replaced.}
+already there is replaced once the new one is complete.}
 
 \item{title}{A string: the page's heading.}
 }
@@ -20,14 +20,17 @@ already there is replaced.}
 \code{file}, invisibly.
 }
 \description{
-Makes one HTML file for a colleague who doesn't use R: the verdict and the
-recommendation, then plots and tables, the caveats, and a glossary.
+Makes one HTML file for a colleague who doesn't use R. It opens with what to
+do, what the panel is worth, and the warnings. Each voter's scorecard and the
+other plots and tables follow, then the notes and a glossary. Only the last
+section, on how to reproduce it, has R code.
 }
 \details{
 The page says what the audit holds, in the audit's own sentences. It has no
 scripts and loads nothing, so it can be mailed and read offline. It names the
 voters, sources and classes, and holds no item. Writing it needs the packages
-htmltools and base64enc, and neither pandoc nor a network.
+htmltools and base64enc, and neither pandoc nor a network. With over 100
+voters, its plots show 60 of them, and its tables all.
 }
 \examples{
 \dontshow{if (rlang::is_installed(c("htmltools", "base64enc"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -29,23 +29,81 @@ audit <- withr::with_seed(1, {
 })
 page <- write_page(audit, title = "Judges <i>&")
 
-test_that("the audit's sentences come in reading order", {
-  at <- function(texts) vapply(texts, position, 1, page)
-  verdict <- at(audit$verdict$message)
-  findings <- at(audit$findings$message)
-  expect_gt(min(verdict), 0)
-  expect_false(is.unsorted(c(
-    verdict, at(audit$recommendation$message), regexpr("<img", page),
-    sort(findings), at(paste("voteworth", utils::packageVersion("voteworth")))
-  )))
+visible_text <- function(page) {
+  gsub("\\s+", " ", gsub("<[^>]*>", "", sub("(?s).*</head>", "", page, perl = TRUE)))
+}
+
+test_that("it says what to do, what that is worth, and then warns", {
+  at <- function(texts) vapply(without_r(texts), position, 1, page)
+  verdict <- split(audit$verdict$message, audit$verdict$topic == "Worth")
+  findings <- split(audit$findings$message, audit$findings$severity)
+  expect_gt(length(findings$warning), 0)
+  places <- c(
+    at(audit$recommendation$message), at(verdict$`TRUE`), at(findings$warning),
+    regexpr("<img", page), at(verdict$`FALSE`), at(findings$note),
+    at("library(voteworth)")
+  )
+  expect_gt(min(places), 0)
+  expect_false(is.unsorted(places))
+})
+
+test_that("only the last section has R code", {
+  stored <- readRDS(test_path("fixtures", "stored", "format-1.rds"))[[1]]
+  for (own in list(page, write_page(stored$audit))) {
+    body <- sub("(?s)id=\"how-to-reproduce.*", "", own, perl = TRUE)
+    expect_no_match(visible_text(body), "[a-z]\\(|[a-z]_[a-z]| = |In R")
+    expect_match(visible_text(own), "audit_panel(panel", fixed = TRUE)
+  }
+  said <- c("Do so. In R, use f().", "Ask \"x. In R, y\" alone.")
+  expect_identical(without_r(said), c("Do so.", said[2]))
+  expect_identical(r_hints(said), c("use f().", NA))
+})
+
+test_that("the learned vote has one name, and negative weights a reason", {
+  expect_no_match(visible_text(page), "Stacked|auto\\)")
+  expect_match(weight_notes(c(1, -0.2), audit)[2], "negative weight")
+  expect_length(weight_notes(c(1, 0.2), audit), 1)
+})
+
+test_that("of many voters the plots show a few, and the tables all", {
+  drawn <- plotted_voters(as.character(1:200), c(NA, 2:200))
+  expect_identical(drawn$voters, as.character(c(200:171, 31:2)))
+  expect_match(drawn$caveat, "of the 200 voters")
+})
+
+test_that("a failed write leaves the earlier file, and nothing else", {
+  folder <- withr::local_tempdir()
+  file <- file.path(folder, "report.html")
+  writeLines("before", file)
+  expect_error(write_whole(stop("no page"), file), "no page")
+  # A file can't take the place of a folder.
+  dir.create(file.path(folder, "taken"))
+  expect_error(
+    write_whole("after", file.path(folder, "taken")),
+    class = "voteworth_error_file"
+  )
+  expect_identical(readLines(file), "before")
+  expect_setequal(
+    dir(folder, all.files = TRUE, no.. = TRUE), c("report.html", "taken")
+  )
+  write_whole("after", file)
+  expect_identical(readLines(file), "after")
 })
 
 test_that("tables hold the audit's figures", {
-  text <- gsub("\\s+", " ", gsub("<[^>]*>", "", page))
-  rows <- with(audit$compare_votes, sprintf(
-    "%s %.1f%% (%.1f%% to %.1f%%)",
-    label, 100 * accuracy, 100 * lower, 100 * upper
-  ))
+  text <- visible_text(page)
+  figures <- function(name, estimate, lower, upper) {
+    sprintf(
+      "%s %.1f%% (%.1f%% to %.1f%%)",
+      htmltools::htmlEscape(name), 100 * estimate, 100 * lower, 100 * upper
+    )
+  }
+  methods <- subset(audit$compare_votes, !method %in% c("stacked", "auto"))
+  voters <- subset(audit$voter_metrics, metric == "accuracy")
+  rows <- c(
+    with(methods, figures(label, accuracy, lower, upper)),
+    with(voters, figures(voter, estimate, lower, upper))
+  )
   for (row in c(rows, "1 b, c 50.0% 100.0%")) {
     expect_match(text, row, fixed = TRUE)
   }
@@ -54,8 +112,8 @@ test_that("tables hold the audit's figures", {
 
 test_that("the page loads nothing, and its images have alt text", {
   expect_match(matches("(?<=src=\")[^,]*", page), "^data:image/png;base64$")
-  expect_length(matches("<img [^>]*alt=\"[^\"]", page), 9)
-  expect_length(matches("<img ", page), 9)
+  expect_length(matches("<img [^>]*alt=\"[^\"]", page), 10)
+  expect_length(matches("<img ", page), 10)
   expect_setequal(
     matches("(?<=href=\")[^\"]*", page),
     paste0("#", matches("(?<=id=\")[^\"]*", page))
