@@ -22,7 +22,7 @@ audit_findings <- function(audit, panel) {
   vctrs::vec_rbind(
     run(
       find_failure_markers, find_selected_gold, find_one_class_gold,
-      find_majority_bloc, find_inert
+      find_favoured_system, find_majority_bloc, find_inert
     ),
     doubt_findings(from_gold, audit$panel$label_fault),
     run(

@@ -39,10 +39,18 @@
 #'   miss mostly by one step.
 #' * `few_items`, `few_labels`, `few_groups`: there are under 100 items or
 #'   labels, or under 20 groups.
+#' * `favoured_system`: with `by`, the vote surely overrates or underrates a
+#'   slice more than the others, also among items of equal gold.
 #' * `no_gold`, `no_sources`: these are missing.
 #'
 #' @inheritParams effective_votes
 #' @param resamples A whole number of bootstrap resamples, at least 20.
+#' @param by A character vector of item columns, such as `"system"`, whose
+#'   slices get a leaderboard. The default is the columns of a
+#'   [dplyr::group_by()]. The rest of the audit is of all items.
+#' @param value For the leaderboard, as in [estimate_mean()]. Without it,
+#'   classes that are words are ranked by the share of one, such as `"pass"`,
+#'   which the audit names.
 #'
 #' @return A `voteworth_audit`: a list whose tables are `NULL` where the panel
 #'   lacks what they need.
@@ -61,6 +69,10 @@
 #'   [voter_weights()], [corrected_vote()], [fit_vote()], [compare_votes()],
 #'   [select_voters()] (up to 7 voters) and [estimate_rate()], under those
 #'   names.
+#' * With `by`, the results of [estimate_mean()] and, with simultaneous
+#'   intervals, [estimate_difference()]. `favoured_slices` has a row for each
+#'   `slice` on which the vote's error stands out, with its `excess` over the
+#'   error on the others, from `lower` to `upper`.
 #' * `source_contrast`: the mean of each pair `measure` for pairs of the
 #'   `same_source` and `cross_source`, and their `difference` with its interval.
 #' * `condorcet`: three figures with intervals. `independent_accuracy` is the
@@ -81,13 +93,20 @@
 #' audit <- audit_panel(ten_voters)
 #' audit
 #' audit$findings
-audit_panel <- function(panel, resamples = 1000, level = 0.95) {
+audit_panel <- function(panel, resamples = 1000, level = 0.95, by = NULL,
+                        value = NULL) {
   check_number(resamples, min = 20, whole = TRUE)
   check_interval(resamples, level)
-  panel <- as_panel(panel)
+  panel <- as_panel(panel, sliced = TRUE, by = by)
+  by <- by %||% panel$by
+  panel["by"] <- list(NULL)
+  call <- current_env()
   # The audit says these once, as findings.
   audit <- withCallingHandlers(
-    audit_tables(panel, resamples, level),
+    {
+      systems <- system_tables(panel, by, value, level, call)
+      c(audit_tables(panel, resamples, level), systems)
+    },
     voteworth_warning_few_groups = function(cnd) cnd_muffle(cnd),
     voteworth_warning_selected_gold = function(cnd) cnd_muffle(cnd)
   )

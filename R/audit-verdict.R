@@ -2,6 +2,7 @@
 
 audit_verdict <- function(audit, panel) {
   answers <- c(
+    Systems = system_verdict(audit),
     Worth = worth_verdict(audit),
     Majority = majority_verdict(audit),
     Sources = source_verdict(audit),

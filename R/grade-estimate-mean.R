@@ -136,3 +136,14 @@ close_neighbours <- function(figures, level) {
   pairs <- cbind(a = utils::head(ranked, -1), b = ranked[-1])
   pairs[!surely_above(figures, level)[pairs], , drop = FALSE]
 }
+
+# Shares as percentages, and other means to the digits that their intervals
+# call for.
+mean_format <- function(x) {
+  if (isTRUE(attr(x, "is_share"))) {
+    return(as_percent)
+  }
+  width <- stats::median(x$upper - x$lower, na.rm = TRUE)
+  digits <- if (isTRUE(width > 0)) max(1 - floor(log10(width)), 0) else 2
+  function(value) sprintf("%.*f", as.integer(digits), round(value, digits) + 0)
+}

@@ -70,13 +70,15 @@ grade_outcome <- function(grading, outcome, pool = TRUE) {
   )
 }
 
+unscaled_note <- "Without gold, the scores are standardised."
+
 vote_figures <- function(grading, outcome) {
   voted <- grading$voted
   figures <- sample_figures(outcome$vote, voted, outcome$range)
   no_vote <- count_of(voted$size - voted$n, "item")
   figures$note <-
     rep("The interval ignores the vote's errors.", voted$n_slices) |>
-    add_note("Without gold, the scores are standardised.", grading$unscaled) |>
+    add_note(unscaled_note, grading$unscaled) |>
     add_note(
       sprintf("Leaves out %s with no vote.", no_vote), voted$n < voted$size
     ) |>

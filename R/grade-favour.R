@@ -9,9 +9,12 @@
 min_favour <- 0.05
 
 # A row for each slice that stands out, the clearest first: its `slice`, and the
-# `excess` of its vote over gold beyond that of the other slices.
+# `excess` of its vote over gold beyond that of the other slices, from `lower`
+# to `upper`. The intervals allow for having looked at every slice.
 favoured_slices <- function(grading, outcome, level) {
-  found <- tibble(slice = character(), excess = double())
+  found <- tibble(
+    slice = character(), excess = double(), lower = double(), upper = double()
+  )
   views <- if (!is.null(grading$labelled)) vote_against_gold(grading, outcome)
   left <- which(views$n_units >= min_slice_labels)
   tail <- (1 - level) / 2 / length(left)
@@ -21,16 +24,19 @@ favoured_slices <- function(grading, outcome, level) {
     gap <- against_others(views$gap, left)
     equal_gold <- against_others(views$equal_gold, left)
     evidence <- pmin(abs(gap$t), abs(equal_gold$t))
+    critical <- stats::qt(1 - tail, views$gap$df[left])
     stands_out <- which(
-      gap$t * equal_gold$t > 0 &
-        evidence > stats::qt(1 - tail, views$gap$df[left]) &
+      gap$t * equal_gold$t > 0 & evidence > critical &
         abs(gap$excess) > min_favour * stats::sd(outcome$gold)
     )
     if (length(stands_out) == 0) break
     # Of two slices, each stands out as much. The favoured one is named.
     best <- intersect(order(-signif(evidence, 6), -gap$t), stands_out)[1]
+    excess <- gap$excess[best]
+    reach <- critical[best] * excess / gap$t[best]
     found <- vctrs::vec_rbind(found, tibble(
-      slice = grading$names[left[best]], excess = gap$excess[best]
+      slice = grading$names[left[best]], excess = excess,
+      lower = excess - reach, upper = excess + reach
     ))
     left <- left[-best]
   }

@@ -115,3 +115,7 @@ own_values <- function(panel) {
   numbers <- parse_score(classes)
   if (all(is.finite(numbers))) set_names(numbers, classes)
 }
+
+needs_value <- function(panel, value) {
+  has_classes(panel) && is.null(value %||% own_values(panel))
+}

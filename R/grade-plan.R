@@ -6,7 +6,7 @@ min_planning_labels <- 20
 # For each slice, the labels to add.
 labels_for_width <- function(panel, slices, width, value, level, method,
                              call = caller_env()) {
-  every_class <- has_classes(panel) && is.null(value %||% own_values(panel))
+  every_class <- needs_value(panel, value)
   value <- if (every_class) 0:1 else class_values(panel, value, call)
   size <- lengths(slices$items)
   has <- tabulate(slices$slice[labelled_items(panel)], length(size))

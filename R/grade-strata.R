@@ -56,7 +56,7 @@ unevenness <- function(split, stratum, labelled, unit) {
 # For each slice, why its labels may not stand for it, or NA. Warns of them.
 label_doubts <- function(panel, sample, columns, names) {
   where <- function(slices) {
-    if (sample$n_slices > 1) paste0(" in ", first_few(names[slices], 3))
+    if (all(slices)) "" else paste0(" in ", first_few(names[slices], 3))
   }
   test <- test_label_sample(panel, sample$stratum)
   selected <- seq_len(sample$n_slices) %in% sample$strata$slice[test$slices] &

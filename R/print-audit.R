@@ -41,7 +41,7 @@ format.voteworth_audit <- function(x, ..., width = getOption("width"),
   check_flag(full)
   x <- upgrade(x)
   width <- min(max(width, 50), 100)
-  verdict <- x$verdict[full | x$verdict$topic == "Worth", ]
+  verdict <- x$verdict[full | x$verdict$topic %in% c("Systems", "Worth"), ]
   above <- c(
     wrap(paste("Audit of", audit_heading(x$panel)), width), "",
     wrap(paste("Recommendation:", x$recommendation$message), width), "",
@@ -49,6 +49,9 @@ format.voteworth_audit <- function(x, ..., width = getOption("width"),
   )
   if (has_sound_labels(x) && !is.na(x$recommendation$method)) {
     above <- c(above, comparison_lines(x, full))
+  }
+  if (full && !is.null(x[["estimate_mean"]])) {
+    above <- c(above, "", leaderboard_lines(x$estimate_mean, width))
   }
   findings <- x$findings[order(x$findings$severity != "warning"), ]
   c(above, "", if (nrow(findings) == 0) {

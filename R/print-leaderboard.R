@@ -17,7 +17,7 @@ is_leaderboard <- function(x) {
 
 max_printed_slices <- 30
 
-leaderboard_lines <- function(x) {
+leaderboard_lines <- function(x, width = getOption("width")) {
   board <- leaderboard(x)
   shown <- utils::head(seq_along(board$names), max_printed_slices)
   hidden <- length(board$names) - length(shown)
@@ -35,7 +35,7 @@ leaderboard_lines <- function(x) {
     "",
     strwrap(
       c(board$remarks, "tibble::as_tibble() shows the rows of all estimators."),
-      getOption("width"),
+      width,
       exdent = 2
     )
   )
@@ -64,7 +64,7 @@ leaderboard <- function(x) {
     columns = lapply(columns, \(cells) as.character(cells[best_first])),
     names = slices[best_first], by = names(columns)[2],
     n_items = sum(corrected$n_items), n_gold = sum(corrected$n_gold),
-    remarks = c(
+    remarks = unwrap(c(
       if (any(!is.na(corrected$lower))) {
         sprintf(
           "Intervals are at %.4g%%. The ranks allow for comparing all pairs.",
@@ -72,20 +72,15 @@ leaderboard <- function(x) {
         )
       },
       neighbour_text(attr(x, "leaderboard")$neighbours, slices, corrected),
-      slice_remarks(slices, corrected$note)
-    )
+      if (sum(corrected$n_gold) > 0) {
+        slice_remarks(slices, corrected$note)
+      } else {
+        "Without labels, nothing shows whether the judges' order is right. Label
+        a random sample of each slice."
+      },
+      if (any(grepl(unscaled_note, rows$vote$note, fixed = TRUE))) unscaled_note
+    ))
   )
-}
-
-# Shares as percentages, and other means to the digits that their intervals
-# call for.
-mean_format <- function(x) {
-  if (isTRUE(attr(x, "is_share"))) {
-    return(as_percent)
-  }
-  width <- stats::median(x$upper - x$lower, na.rm = TRUE)
-  digits <- if (isTRUE(width > 0)) max(1 - floor(log10(width)), 0) else 2
-  function(value) sprintf("%.*f", as.integer(digits), round(value, digits) + 0)
 }
 
 rank_range_text <- function(rows) {

@@ -4,7 +4,7 @@
 \alias{audit_panel}
 \title{Audit a panel}
 \usage{
-audit_panel(panel, resamples = 1000, level = 0.95)
+audit_panel(panel, resamples = 1000, level = 0.95, by = NULL, value = NULL)
 }
 \arguments{
 \item{panel}{A panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts with
@@ -13,6 +13,14 @@ its defaults.}
 \item{resamples}{A whole number of bootstrap resamples, at least 20.}
 
 \item{level}{A number: the confidence level.}
+
+\item{by}{A character vector of item columns, such as \code{"system"}, whose
+slices get a leaderboard. The default is the columns of a
+\code{\link[dplyr:group_by]{dplyr::group_by()}}. The rest of the audit is of all items.}
+
+\item{value}{For the leaderboard, as in \code{\link[=estimate_mean]{estimate_mean()}}. Without it,
+classes that are words are ranked by the share of one, such as \code{"pass"},
+which the audit names.}
 }
 \value{
 A \code{voteworth_audit}: a list whose tables are \code{NULL} where the panel
@@ -33,6 +41,10 @@ that gains anything and the majority if not.
 \code{\link[=voter_weights]{voter_weights()}}, \code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=fit_vote]{fit_vote()}}, \code{\link[=compare_votes]{compare_votes()}},
 \code{\link[=select_voters]{select_voters()}} (up to 7 voters) and \code{\link[=estimate_rate]{estimate_rate()}}, under those
 names.
+\item With \code{by}, the results of \code{\link[=estimate_mean]{estimate_mean()}} and, with simultaneous
+intervals, \code{\link[=estimate_difference]{estimate_difference()}}. \code{favoured_slices} has a row for each
+\code{slice} on which the vote's error stands out, with its \code{excess} over the
+error on the others, from \code{lower} to \code{upper}.
 \item \code{source_contrast}: the mean of each pair \code{measure} for pairs of the
 \code{same_source} and \code{cross_source}, and their \code{difference} with its interval.
 \item \code{condorcet}: three figures with intervals. \code{independent_accuracy} is the
@@ -89,6 +101,8 @@ it as a class.
 miss mostly by one step.
 \item \code{few_items}, \code{few_labels}, \code{few_groups}: there are under 100 items or
 labels, or under 20 groups.
+\item \code{favoured_system}: with \code{by}, the vote surely overrates or underrates a
+slice more than the others, also among items of equal gold.
 \item \code{no_gold}, \code{no_sources}: these are missing.
 }
 }

@@ -1,0 +1,60 @@
+withr::local_options(voteworth.threads = 1)
+
+audit_by <- function(panel, ...) {
+  seeded(audit_panel(panel, resamples = 20, by = "system", ...))
+}
+
+favour <- function(audit) {
+  audit$findings[audit$findings$code == "favoured_system", ]
+}
+
+test_that("an audit ranks the systems, and names the one that is favoured", {
+  panel <- seeded(class_systems(c(0.8, 0.6, 0.5), c(0.1, 0.1, 0.55), 80, 200))
+  audit <- audit_by(panel)
+  expect_equal(audit$estimate_mean, estimate_mean(panel, "system"))
+  expect_equal(
+    audit$estimate_difference,
+    estimate_difference(panel, "system", simultaneous = TRUE)
+  )
+  expect_identical(audit$favoured_slices$slice, "c")
+  expect_identical(favour(audit)$severity, "warning")
+  expect_match(favour(audit)$message, "judges favour \"c\"")
+  expect_match(format(audit), "\"a\" has the highest", all = FALSE)
+  expect_match(format(audit, full = TRUE), "Could rank", all = FALSE)
+  expect_lte(length(format(audit, width = 80)), 30)
+})
+
+test_that("judges who are merely noisy favour nobody", {
+  withr::local_seed(1)
+  found <- replicate(15, {
+    panel <- class_systems(c(0.95, 0.6, 0.2), 0.25, 100, 150)
+    grading <- suppressWarnings(
+      new_grading(panel, panel_slices(panel, "system"), "majority")
+    )
+    nrow(favoured_slices(grading, grading$outcomes$of(0:1), 0.95))
+  })
+  expect_lte(sum(found > 0), 2)
+})
+
+test_that("classes that are words are ranked by a share that is named", {
+  votes <- as.data.frame(seeded(class_systems(c(0.9, 0.4), 0.2, 50, 100)))
+  for (column in c("answer", "gold")) {
+    votes[[column]] <- c("fail", "pass")[1 + votes[[column]]]
+  }
+  expect_match(
+    audit_by(votes)$verdict$message[1],
+    "\"a\" has the highest corrected share of \"pass\""
+  )
+  failing <- audit_by(votes, value = c(fail = 1, pass = 0))
+  expect_match(failing$verdict$message[1], "\"b\" has the highest")
+})
+
+test_that("without labels or means, no system is called the best", {
+  audit <- audit_by(seeded(class_systems(c(0.9, 0.4), c(0, 0.5), 0, 100)))
+  expect_match(audit$verdict$message[1], "can't rank")
+  expect_equal(nrow(favour(audit)), 0)
+  votes <- ten_voters
+  votes$system <- match(votes$item, unique(votes$item)) %% 2
+  expect_warning(open <- audit_by(votes), class = "voteworth_warning_pooled")
+  expect_null(open$estimate_mean)
+})
