@@ -28,8 +28,9 @@
 #' whose score never varies is left out, with a warning.
 #'
 #' The readers of logs give a judge's verdict as `answer` and its number as
-#' `score`, and that column is then taken. Bound vitals tasks vote with their
-#' scores, unless their results are numbers.
+#' `score`, and that column is then taken; gold such as `"pass"` and `"fail"`
+#' counts as 1 and 0. Bound vitals tasks vote with their scores, unless their
+#' results are numbers.
 #'
 #' @section Slices:
 #' A slice is the items that share a value of an item column, such as the system

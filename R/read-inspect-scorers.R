@@ -3,7 +3,8 @@
 inspect_scorer_votes <- function(logs, call) {
   rows <- vctrs::vec_rbind(!!!lapply(logs, scorer_rows, call = call))
   # Keys follow the order of a task's scorers, whichever judges those are.
-  if (any(varies_within(paste(rows$source), rows$voter))) {
+  exchanged <- varies_within(paste(rows$source), rows$voter)
+  if (any(exchanged)) {
     rows$voter <- rows$judge
   }
   sample <- name_items(rows, call)
@@ -29,10 +30,18 @@ inspect_scorer_votes <- function(logs, call) {
       "Grades that {first_few(unique(rows$voter[!once]))} gave the same outputs
        in several logs count once."
     },
+    i = if (any(run > 1)) {
+      "Logs of {first_few(unique(rows$model[run[log] > 1]))} were taken for
+       separate runs, each a {.field system} with outputs of its own."
+    },
     i = if (any(rows$edited)) {
       "Took {count_of(sum(rows$edited[once]), 'grade')} as edited by hand."
     }
   ))
+  warn_if_apart(
+    votes[exchanged[once], ],
+    "Have every judge grade the same outputs, with {.code inspect score}."
+  )
   votes
 }
 

@@ -4,22 +4,18 @@
 choice_metrics <- c("acc", "acc_norm", "acc_bytes")
 other_option <- "(other)"
 
-is_likelihood <- function(response) {
-  is.list(response) && length(response) == 2 &&
-    dig_text(response, 2) %in% c("true", "false", "True", "False")
-}
-
 # NULL where there is only one continuation to score.
 choice_answers <- function(lines, metric, config, path, call) {
-  likelihoods <- lapply(lines, option_likelihoods)
-  n_options <- lengths(likelihoods)
-  if (all(n_options < 2)) {
+  likelihoods <- lapply(lines, `[[`, "likelihoods")
+  if (all(lengths(likelihoods) < 2)) {
     return(NULL)
   }
-  options <- Map(
-    option_texts, lines, n_options,
-    dig_text(config, "target_delimiter") %|% " "
-  )
+  delimiter <- dig_text(config, "target_delimiter") %|% " "
+  options <- lapply(lines, function(line) {
+    text <- as.character(line[["options"]])
+    delimited <- isTRUE(all(startsWith(text, delimiter)))
+    substring(text, 1 + delimited * nchar(delimiter))
+  })
   choose <- function(metric) {
     if (metric != "acc") {
       likelihoods <- per_length(likelihoods, options, metric, path, call)
@@ -27,7 +23,7 @@ choice_answers <- function(lines, metric, config, path, call) {
     vapply(likelihoods, function(x) c(which.max(x), NA)[1] - 1, 1)
   }
   # Only a metric that the file logs can show which option is right.
-  logged <- intersect(c(metric, choice_metrics), names(lines[[1]]))
+  logged <- intersect(c(metric, choice_metrics), line_metrics(lines))
   logged <- c(logged, "acc")[1]
   graded <- choose(logged)
   scores <- line_scores(lines, logged)
@@ -43,24 +39,6 @@ choice_answers <- function(lines, metric, config, path, call) {
       if (anyNA(x)) NA_character_ else fingerprint(x)
     }, "")
   )
-}
-
-option_likelihoods <- function(line) {
-  likelihoods <- as_number(each_text(line[["filtered_resps"]], 1))
-  # Mutual information adds each option again, without the question.
-  if (has_name(line, "acc_mutual_info")) {
-    likelihoods <- likelihoods[seq_len(length(likelihoods) %/% 2)]
-  }
-  likelihoods
-}
-
-# NA where the file doesn't hold them, as in the earliest layout.
-option_texts <- function(line, n_options, delimiter) {
-  text <- each_text(dig_list(line, "arguments"), 2)[seq_len(n_options)]
-  if (isTRUE(all(startsWith(text, delimiter)))) {
-    text <- substring(text, nchar(delimiter) + 1)
-  }
-  text
 }
 
 per_length <- function(likelihoods, options, metric, path, call) {
@@ -83,13 +61,11 @@ choice_gold <- function(lines, options, chosen, score) {
   }
   fields <- c("gold", "label", "answer", "correct", "answerKey")
   target <- each_text(lines, "target")
-  by_text <- mapply(
-    function(x, text) match(trimws(x), trimws(text), incomparables = NA) - 1,
-    target, options,
-    USE.NAMES = FALSE
-  )
+  line <- rep(seq_along(lines), lengths(options))
+  same <- which(trimws(target)[line] == trimws(unlist(options)))
+  same <- same[match(seq_along(lines), line[same])]
   from_target <- position_readings(target)[c("zero", "letter")]
-  from_target$text <- by_text
+  from_target$text <- sequence(lengths(options))[same] - 1
   from_doc <- unlist(lapply(fields, function(field) {
     position_readings(each_text(lines, "doc", field))
   }), recursive = FALSE)
@@ -124,17 +100,4 @@ complete_gold <- function(rows) {
   gold <- rows$gold[known][match(rows$item, rows$item[known])]
   missed <- rows$item[!is.na(rows$metric) & rows$correct %in% FALSE]
   replace(gold, is.na(gold) & rows$item %in% missed, other_option)
-}
-
-# The scores under `metric`, or under every metric if the file lacks that one.
-line_scores <- function(lines, metric) {
-  fields <- names(lines[[1]])
-  if (!metric %in% fields) {
-    metric <- each_text(dig_list(lines, 1, "metrics"))
-  }
-  if (length(metric) == 0) {
-    metric <- fields[!grepl("^(doc_id|target|filter|.*_hash)$", fields)]
-  }
-  grades <- lapply(set_names(metric), function(name) each_text(lines, name))
-  logged_scores(grades, length(lines))
 }

@@ -2,9 +2,8 @@
 
 # A row for each response that votes, with the number of its `line`.
 generated_answers <- function(lines, config, filter, repeats, path, call) {
-  texts <- function(x) each_text(as.list(unlist(x)))
-  filtered <- lapply(lines, function(line) texts(line[["filtered_resps"]]))
-  raw <- lapply(lines, function(line) texts(dig(line, "resps", 1)))
+  filtered <- lapply(lines, function(line) as.character(line[["filtered"]]))
+  raw <- lapply(lines, function(line) as.character(line[["repeats"]]))
   scored <- vapply(filtered, `[`, "", 1)
   several <- any(lengths(filtered) > 1)
   if (several && !repeats) {

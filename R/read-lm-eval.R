@@ -113,10 +113,8 @@ lm_eval_votes <- function(rows, call) {
 # NULL for a task that has no answers.
 lm_eval_rows <- function(file, filter, metric, repeats, call) {
   path <- file$path
-  lines <- as_records(read_json_values(path, call))
-  id <- each_text(lines, "doc_id")
-  responses <- lapply(lines, dig_list, "filtered_resps")
-  if (length(lines) == 0 || anyNA(id) || any(lengths(responses) == 0)) {
+  lines <- read_json_values(path, call, \(x) lapply(as_records(x), slim_line))
+  if (length(lines) == 0 || any(lengths(lines) == 0)) {
     stop_file(path, c(
       x = "It isn't a samples file of lm-evaluation-harness: not every line has
            {.field doc_id} and {.field filtered_resps}.",
@@ -124,6 +122,7 @@ lm_eval_rows <- function(file, filter, metric, repeats, call) {
            {.file samples_*.jsonl} files."
     ), "format", call)
   }
+  id <- each_text(lines, "id")
   filters <- each_text(lines, "filter") %|% as.character(occurrence(id))
   filter <- if (is.null(filter) || all(filters == "none")) {
     filters[1]
@@ -135,9 +134,9 @@ lm_eval_rows <- function(file, filter, metric, repeats, call) {
   kept <- kept[order(as_number(id[kept]))]
   lines <- lines[kept]
   run <- lm_eval_run(path, call)
-  answers <- if (is_likelihood(responses[[1]][[1]])) {
+  answers <- if (has_name(lines[[1]], "likelihoods")) {
     choice_answers(lines, metric, run$config, path, call)
-  } else if (!any(perplexity_metrics %in% names(lines[[1]]))) {
+  } else if (!any(perplexity_metrics %in% line_metrics(lines))) {
     generated_answers(lines, run$config, filter, repeats, path, call)
   }
   if (is.null(answers)) {

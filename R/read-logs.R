@@ -55,7 +55,11 @@ name_model_runs <- function(model, item, path) {
 warn_if_apart <- function(votes, remedy) {
   if (!anyDuplicated(votes$item) && any(votes$voter != votes$voter[1])) {
     warn_voteworth(
-      c("No two voters have an item in common.", i = remedy), "no_panel"
+      c(
+        "No two of {first_few(unique(votes$voter))} have an item in common.",
+        i = remedy
+      ),
+      "no_panel"
     )
   }
 }

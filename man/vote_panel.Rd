@@ -119,8 +119,9 @@ text and infinite values are errors unless \code{abstain} lists them. A voter
 whose score never varies is left out, with a warning.
 
 The readers of logs give a judge's verdict as \code{answer} and its number as
-\code{score}, and that column is then taken. Bound vitals tasks vote with their
-scores, unless their results are numbers.
+\code{score}, and that column is then taken; gold such as \code{"pass"} and \code{"fail"}
+counts as 1 and 0. Bound vitals tasks vote with their scores, unless their
+results are numbers.
 }
 
 \section{Slices}{

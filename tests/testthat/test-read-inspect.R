@@ -280,6 +280,8 @@ test_that("judges in the role of grader meet on the same outputs", {
   expect_identical(
     read_logs(without_events, "scorers")$source, c("match", "x", "y")
   )
+  without_events[[2]]$samples[[1]]$output$completion <- "another output"
+  warned(read_logs(without_events, "scorers"), "no_panel", "same outputs")
 })
 
 test_that("a grade that a person set is a vote", {
@@ -399,4 +401,15 @@ test_that("judged outputs have their system, and their prompt as the group", {
   votes <- read_logs(list(epochs), "scorers")
   expect_identical(votes$item, c("1/m (epoch 1)", "1/m (epoch 2)"))
   expect_identical(votes$system, c("m", "m"))
+})
+
+test_that("judges' logs of several systems lead to each system's mean", {
+  votes <- quiet(read_inspect(example_file("leaderboard"), "scorers"))
+  gold <- utils::read.csv(example_file("leaderboard-gold.csv"))
+  means <- estimate_mean(
+    merge(votes, gold, all.x = TRUE), "system", c(C = 1, I = 0)
+  )
+  means <- means[means$estimator == "gold", ]
+  by_hand <- tapply(gold$gold == "C", sub(".*/", "", gold$item), mean)
+  expect_equal(means$estimate, as.vector(by_hand[means$system]))
 })

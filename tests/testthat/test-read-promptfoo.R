@@ -160,6 +160,9 @@ test_that("a panel of scores takes the judges' numbers", {
   votes <- exec(read_results, !!!results)
   expect_message(panel <- vote_panel(votes, scale = "score"), "column score")
   expect_identical(as.data.frame(panel)$answer, c(0, 8, 1, 6, 2, 4) / 8)
+  labelled <- cbind(votes, gold = rep(c("pass", NA, "Fail"), each = 2))
+  panel <- quiet(vote_panel(labelled, scale = "score"))
+  expect_identical(as.data.frame(panel)$gold, rep(c(1, NA, 0), each = 2))
   votes$answer[6] <- "unsure"
   panel <- quiet(vote_panel(votes, scale = "score", abstain = "Unsure"))
   expect_false(0.5 %in% as.data.frame(panel)$answer)
