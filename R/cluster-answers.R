@@ -74,7 +74,8 @@ cluster_answers <- function(data, same = NULL, embed = NULL, threshold = 0.78,
   first_key <- cluster_keys(texts, same, embed, threshold, call)
   merged <- texts$text[match(first_key, texts$key)]
 
-  data <- tibble::as_tibble(data)
+  # A group_by() stays, for the functions that come next.
+  if (!tibble::is_tibble(data)) data <- tibble::as_tibble(data)
   for (role in intersect(c("answer", "gold"), names(columns))) {
     at <- texts$is_gold == (role == "gold")
     data[[columns[[role]]]] <- replace(

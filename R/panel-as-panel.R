@@ -16,6 +16,8 @@ as_panel <- function(panel, call = caller_env(), sliced = FALSE, by = NULL) {
   if (!sliced) {
     warn_pooled(panel$by, "Filter the votes to one slice, or ungroup them.")
     panel["by"] <- list(NULL)
+  } else if (is.character(by) && length(by) > 0) {
+    warn_pooled(setdiff(panel$by, by), "Name it in `by` too, or ungroup.")
   }
   panel
 }

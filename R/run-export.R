@@ -46,17 +46,8 @@ export_rule <- function(fit, file) {
     ),
     auto_unbox = TRUE, digits = I(17), pretty = TRUE
   )
-  refuse <- function(cnd) {
-    stop_voteworth(
-      "Can't write {.file {file}}.", "file",
-      parent = cnd, call = call
-    )
-  }
   if (!nzchar(file)) stop_argument(file, "a path", "file", call)
-  tryCatch(
-    writeLines(enc2utf8(json), file, useBytes = TRUE),
-    error = refuse, warning = refuse
-  )
+  write_whole(json, file, call)
   invisible(file)
 }
 
