@@ -124,7 +124,12 @@ corrected_means <- function(outcome, tuning, sample) {
     over_strata(raised * sample$strata$n * sample$strata$weight^2, sample)
   )
   fit$df <- sample_df(sample, variance$borrowed)
+  fit$skew <- skewness(fit$residual) / sqrt(pmax(sample$n, 1))
   fit
+}
+
+skewness <- function(residual) {
+  if (any(residual != 0)) mean(residual^3) / mean(residual^2)^1.5 else 0
 }
 
 # For each stratum: its `own` residual variance, and that variance `moderated`

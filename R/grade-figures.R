@@ -42,7 +42,7 @@ sample_worth <- function(values, fit, sample, range) {
 new_figures <- function(fit, sample, range, weight, note = unit_notes(sample)) {
   figures <- list(
     estimate = fit$estimate, covariance = fit$covariance, df = fit$df,
-    range = range, worth = fit$worth, note = note
+    range = range, worth = fit$worth, skew = fit$skew, note = note
   )
   if (is.null(range)) {
     flat <- sqrt(diag(fit$covariance)) <= 1e-12 * abs(fit$estimate) &

@@ -51,7 +51,8 @@ label_plan <- function(grading, outcome) {
     estimate = overall + (own - overall) * sample$n / (sample$n + 5),
     fixed = diag(slice_covariance(fit$prediction_part, sample)) +
       residual * correlation * (1 / n_units - 1 / sample$size),
-    residual = residual, range = outcome$range,
+    residual = residual, skewness = skewness(fit$residual),
+    range = outcome$range,
     n_units = ifelse(n_units < sample$size, n_units, Inf),
     n_labels = length(sample$items)
   )
@@ -90,7 +91,9 @@ planned_width <- function(plan, n, size, level) {
   figures <- list(estimate = plan$estimate, range = plan$range)
   variance <- plan$fixed + plan$residual / n
   figures$df <- pmax(pmin(n, plan$n_units) - 1, 1)
-  if (!is.null(plan$range)) {
+  if (is.null(plan$range)) {
+    figures$skew <- plan$skewness / sqrt(n)
+  } else {
     span <- diff(plan$range)
     # Labels that never reached one end don't show that it can't be reached.
     inset <- span / (plan$n_labels + 2)

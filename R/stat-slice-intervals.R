@@ -4,15 +4,22 @@
 #
 # `figures` has the slices' `estimate`s, their `covariance` and `df`. For values
 # with a known `range` it also has the `worth` of each in labels of 0 or 1.
+# For others it may have the `skew` of each estimate.
 
 # Student's interval, or within a range Wilson's.
 slice_intervals <- function(figures, level) {
   estimate <- figures$estimate
-  critical <- stats::qt((1 + level) / 2, figures$df)
+  tail <- (1 + level) / 2
+  critical <- stats::qt(tail, figures$df)
   if (is.null(figures$range)) {
-    half <- critical * sqrt(diag(figures$covariance))
+    sd <- sqrt(diag(figures$covariance))
+    # A sample that missed the long tail is off and looks precise too. The limit
+    # on that side moves out by Cornish and Fisher's term.
+    shift <- (figures$skew %||% 0) * (2 * stats::qnorm(tail)^2 + 1) / 6
     return(vctrs::data_frame(
-      estimate = estimate, lower = estimate - half, upper = estimate + half
+      estimate = estimate,
+      lower = estimate - (critical + pmax(-shift, 0)) * sd,
+      upper = estimate + (critical + pmax(shift, 0)) * sd
     ))
   }
   least <- figures$range[1]
@@ -31,6 +38,8 @@ slice_intervals <- function(figures, level) {
 # Slices `a` minus slices `b`. Each side of the interval combines the facing
 # sides of the two slices' own (Zou and Donner 2008), and so keeps their skew.
 difference_intervals <- function(figures, a, b, level) {
+  # All slices' residuals lean the same way, which cancels in a difference.
+  figures$skew <- NULL
   own <- slice_intervals(figures, level)
   below <- own$estimate - own$lower
   above <- own$upper - own$estimate
