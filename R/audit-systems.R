@@ -12,6 +12,7 @@ system_tables <- function(panel, by, value, level, call = caller_env()) {
     })
     return(NULL)
   }
+  given <- value
   counted <- if (needs_value(panel, value)) counted_class(panel)
   if (!is.null(counted)) {
     classes <- as_label(panel$answers)
@@ -23,6 +24,7 @@ system_tables <- function(panel, by, value, level, call = caller_env()) {
   figures <- grade_outcome(grading, outcome)
   means <- mean_table(grading, figures, level, call)
   attr(means, "counted") <- counted
+  attr(means, "value") <- given
   list(
     estimate_mean = means,
     estimate_difference = difference_table(grading, figures, level, TRUE),

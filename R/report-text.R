@@ -27,7 +27,7 @@ finding_list <- function(findings, severity) {
 }
 
 findings_section <- function(audit) {
-  verdict <- audit$verdict[!is_worth(audit$verdict), ]
+  verdict <- audit$verdict[!audit$verdict$topic %in% c("Worth", "Systems"), ]
   Filter(length, list(
     if (nrow(verdict) > 0) {
       html_definitions(verdict$topic, without_r(verdict$message))
@@ -86,7 +86,10 @@ reproduce_section <- function(audit) {
   code <- c(
     "library(voteworth)",
     "# The audited panel comes from vote_panel().",
-    sprintf("audit <- audit_panel(panel, level = %s)", as_label(audit$panel$level)),
+    sprintf(
+      "audit <- audit_panel(panel, level = %s%s)", as_label(audit$panel$level),
+      leaderboard_arguments(audit)
+    ),
     "report_panel(audit, \"report.html\")",
     if (length(voters) > 0) {
       c(

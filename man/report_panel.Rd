@@ -4,7 +4,13 @@
 \alias{report_panel}
 \title{Write an audit as a web page}
 \usage{
-report_panel(panel, file, title = "What this panel is worth")
+report_panel(
+  panel,
+  file,
+  title = "What this panel is worth",
+  by = NULL,
+  value = NULL
+)
 }
 \arguments{
 \item{panel}{An audit from \code{\link[=audit_panel]{audit_panel()}}; or a panel, or anything that
@@ -15,6 +21,14 @@ report_panel(panel, file, title = "What this panel is worth")
 already there is replaced once the new one is complete.}
 
 \item{title}{A string: the page's heading.}
+
+\item{by}{A character vector of item columns, such as \code{"system"}, whose
+slices get a leaderboard. The default is the columns of a
+\code{\link[dplyr:group_by]{dplyr::group_by()}}. The rest of the audit is of all items.}
+
+\item{value}{For the leaderboard, as in \code{\link[=estimate_mean]{estimate_mean()}}. Without it,
+classes that are words are ranked by the share of one, such as \code{"pass"},
+which the audit names.}
 }
 \value{
 \code{file}, invisibly.
@@ -28,7 +42,7 @@ section, on how to reproduce it, has R code.
 \details{
 The page says what the audit holds, in the audit's own sentences. It has no
 scripts and loads nothing, so it can be mailed and read offline. It names the
-voters, sources and classes, and holds no item. Writing it needs the packages
+voters, sources, classes and slices, and holds no item. Writing it needs
 htmltools and base64enc, and neither pandoc nor a network. With over 100
 voters, its plots show 60 of them, and its tables all.
 }

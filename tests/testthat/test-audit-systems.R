@@ -58,3 +58,21 @@ test_that("without labels or means, no system is called the best", {
   expect_warning(open <- audit_by(votes), class = "voteworth_warning_pooled")
   expect_null(open$estimate_mean)
 })
+
+test_that("the report has the leaderboard, and a system's name stays text", {
+  skip_if_not_installed("htmltools")
+  skip_if_not_installed("base64enc")
+  panel <- seeded(class_systems(c(0.4, 0.7), c(0.55, 0.05), 80, 150))
+  levels(panel$item_data$system)[1] <- "<b>{x}</b> 100%"
+  file <- withr::local_tempfile(fileext = ".html")
+  page <- readLines(seeded(report_panel(panel, file, by = "system")))
+  expect_match(page, "Which system is best", all = FALSE)
+  expect_match(page, "judges favour \"&lt;b&gt;{x}", fixed = TRUE, all = FALSE)
+  expect_no_match(page, "<b>{x}", fixed = TRUE)
+  expect_match(page, "by = \"system\"", all = FALSE)
+  audit <- seeded(audit_panel(panel, resamples = 20))
+  expect_error(
+    report_panel(audit, file, by = "system"),
+    class = "voteworth_error_argument"
+  )
+})

@@ -60,6 +60,17 @@ test_that("intervals cover where the judges rank the systems backwards", {
   expect_gte(mean(covers(rows_of(runs, "pooled"), rates)), 0.88)
 })
 
+test_that("an interval reaches further towards a long tail", {
+  withr::local_seed(1)
+  panel <- vote_panel(
+    cbind(judge = stats::rnorm(400)),
+    gold = replace(-stats::rexp(400)^2, 81:400, NA), scale = "score",
+    item_data = data.frame(system = rep(1:4, 100))
+  )
+  own <- rows_of(estimate_mean(panel, "system"), "corrected")
+  expect_true(all(own$estimate - own$lower > 1.2 * (own$upper - own$estimate)))
+})
+
 test_that("pooling is closer where the judges are fair", {
   withr::local_seed(1)
   means <- seq(0, 1, length.out = 8)
