@@ -4,7 +4,7 @@
 # `encode` makes the fit's panel of a long data frame.
 database_predict <- function(fit, lazy, encode, ties, type, threshold = NULL,
                              level = 0.95, call = caller_env()) {
-  table <- stored_batch(fit, lazy, fit$parameters, call)
+  table <- stored_batch(fit, lazy, list(fit), call)
   if (is_score(fit)) {
     seen <- encode_pairs(stored_scores(table, fit, call), fit, encode)
     table <- add_fit_votes(table, seen, fit, score_sql(fit))
@@ -22,9 +22,9 @@ database_predict <- function(fit, lazy, encode, ties, type, threshold = NULL,
   lazy_result(table, columns, "shares_ WHERE confidence IS NOT NULL")
 }
 
-# The stored_table() of new votes, for a rule with these `parameters`.
-stored_batch <- function(fit, lazy, parameters, call) {
-  size <- length(unlist(parameters))
+# The stored_table() of new votes, for a fit or cascade with these `rules`.
+stored_batch <- function(fit, lazy, rules, call) {
+  size <- length(unlist(lapply(rules, `[[`, "parameters")))
   check_query_size(size, "parameters", "Fit fewer voters", call)
   grouping <- slice_columns(lazy, NULL, call)
   table <- stored_table(lazy, character(), call, grouping)
@@ -132,8 +132,8 @@ add_answer_codes <- function(table, seen, fit, call) {
   add_codes(table, "answers_", "answer", keys[needed], sql, otherwise)
 }
 
-# Adds the votes as the step `name`, with `answer` as SQL that may need a `join`.
-# Every row stays, so that an item without votes keeps its row.
+# Adds the votes as the step `name`, with `answer` as SQL that may need a
+# `join`. Every row stays, so that an item without votes keeps its row.
 add_fit_votes <- function(table, seen, fit, answer, join = "",
                           name = "votes_") {
   pairs <- seen$pairs[!is.na(seen$pairs$position), ]

@@ -50,7 +50,9 @@
 #' has not seen gets no answer, and open answers are taken as stored.
 #'
 #' A query holds at most 100,000 parameters and 10,000 spellings. A fit with
-#' gold has about the voters times the square of the classes as parameters.
+#' gold has about the voters times the square of the classes as parameters. The
+#' query of a cascade works out every step for every item, and on MariaDB it can
+#' have 28 steps.
 #'
 #' @section Engines:
 #' The tests hold these engines equal to memory:
@@ -86,8 +88,8 @@
 #' DBI::dbDisconnect(con)
 NULL
 
-# A panel, or the stand-in for one that counts-pairs.R describes. `sliced` is as
-# in as_panel(), and `by` names a lazy table's slices.
+# A panel, or the stand-in for one that counts-pairs.R describes. `sliced` and
+# `by` are as in as_panel().
 as_count_source <- function(panel, call = caller_env(), sliced = FALSE,
                             by = NULL) {
   if (is_database(panel)) {
@@ -95,7 +97,7 @@ as_count_source <- function(panel, call = caller_env(), sliced = FALSE,
   } else if (inherits(panel, "tbl_lazy")) {
     database_source(panel, call, sliced, by)
   } else {
-    as_panel(panel, call, sliced)
+    as_panel(panel, call, sliced, by)
   }
 }
 
@@ -105,11 +107,10 @@ is_database <- function(x) inherits(x, "voteworth_database")
 database_source <- function(lazy, call, sliced, by) {
   columns <- if (sliced) slice_columns(lazy, by, call) else character()
   table <- stored_table(lazy, c("gold", "source"), call, columns)
-  if (!sliced) {
-    warn_pooled(
-      dplyr::group_vars(lazy), "Filter the votes to one slice, or ungroup them."
-    )
-  }
+  warn_pooled(
+    setdiff(dplyr::group_vars(lazy), columns),
+    "Filter the votes to one slice, or ungroup them."
+  )
   check_stored_types(table$examples, call)
   check_stored_ids(table, call)
   check_stored_lengths(table, call)

@@ -157,14 +157,16 @@ least_sql <- function(threshold) {
   quote_numbers(pmin(pmax(threshold, 0), 2) * (1 - tie_tolerance))
 }
 
-# A row for each item `from` a step of shares, with `more` columns as SQL. If
-# the table has them, its `answer_sql` turns an answer into its value, and an
-# item with an answer for which its `unread_sql` holds is not decided.
+# A row for each item `from` a step of shares, with `more` columns as SQL. The
+# `threshold` applies to the column `measure`. If the table has them, its
+# `answer_sql` turns an answer into its value, and an item with an answer for
+# which its `unread_sql` holds is not decided.
 lazy_vote <- function(table, ties, threshold = NULL, from = "shares_",
-                      more = NULL) {
+                      more = NULL, measure = "confidence") {
   decided <- paste(
     if (ties == "abstain") "n_tied = 1" else "leads = 1", "AND n_unread = 0"
   )
+  if_decided <- function(x) sprintf("CASE WHEN %s THEN %s END", decided, x)
   table <- add_step(
     table, "ranked_",
     "SELECT %1$s.*, SUM(leads) OVER (PARTITION BY item) AS n_tied,
@@ -176,12 +178,13 @@ lazy_vote <- function(table, ties, threshold = NULL, from = "shares_",
   columns <- c(
     item = "item",
     answer = sprintf(
-      "CASE WHEN %s AND confidence >= %s THEN %s END",
-      decided, least_sql(threshold %||% 0), table$answer_sql %||% "answer"
+      "CASE WHEN %s AND %s >= %s THEN %s END", decided, measure,
+      least_sql(threshold %||% 0), table$answer_sql %||% "answer"
     ),
-    confidence = sprintf("CASE WHEN %s THEN confidence END", decided),
+    confidence = if_decided("confidence"),
     n_votes = sprintf(table$dialect$integer, "n_votes"),
     tied = "n_tied > 1", more
   )
+  columns[[measure]] <- if_decided(measure)
   lazy_result(table, columns, "ranked_ WHERE place = 1")
 }

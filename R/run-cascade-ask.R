@@ -5,8 +5,7 @@
 #'
 #' @param object A cascade from [fit_cascade()].
 #' @inheritParams predict.voteworth_fit
-#' @param panel New votes, in any form that [predict.voteworth_fit()] takes but
-#'   a table in a database.
+#' @param panel New votes, in any form that [predict.voteworth_fit()] takes.
 #' @param threshold A number, or the row of [choose_threshold()]. An item with a
 #'   lower `probability` keeps its row and gets no answer.
 #'
@@ -27,10 +26,19 @@ predict.voteworth_cascade <- function(object, panel,
   ties <- match_choice(ties, c("first", "abstain"))
   threshold <- as_threshold(threshold, object)
   if (missing(panel)) stop_argument(NULL, "the votes to decide", "panel", call)
+  if (inherits(panel, "tbl_lazy")) {
+    return(database_cascade(object, panel, ties, threshold, function(votes) {
+      panel <- encode_votes(votes, object, call)
+      report_unasked(panel, object$voters)
+      keep_voters(panel, object$voters)
+    }))
+  }
   decide_batch(panel, object, function(panel) {
     panel <- encode_votes(panel, object, call)
     decided <- replay_cascade(panel, object)
-    if (length(panel$items) > 1) report_unasked(panel, object, decided)
+    if (length(panel$items) > 1) {
+      report_unasked(panel, object$voters[seq_len(max(decided$n_asked))])
+    }
     table <- verdict_table(panel, decided, ties)
     table$n_asked <- decided$n_asked
     table$cost <- cumsum(object$cost)[decided$n_asked]
@@ -39,8 +47,7 @@ predict.voteworth_cascade <- function(object, panel,
   })
 }
 
-report_unasked <- function(panel, cascade, decided) {
-  needed <- cascade$voters[seq_len(max(decided$n_asked))]
+report_unasked <- function(panel, needed) {
   absent <- setdiff(needed, c(panel$voters, panel$silent))
   if (length(absent) > 0) {
     inform_voteworth(

@@ -82,21 +82,18 @@
 effective_votes <- function(panel, method = NULL, resamples = 1000,
                             level = 0.95, by = NULL) {
   check_interval(resamples, level)
-  if (!inherits(panel, "tbl_lazy")) {
-    panel <- as_panel(panel, sliced = TRUE)
-  } else if (length(by) == 0) {
-    panel <- as_count_source(panel)
-  } else {
-    stop_needs_memory(current_env())
-  }
+  panel <- as_count_source(panel, sliced = TRUE, by = by)
   method <- choose_dependence(method, panel)
   wanted <- vctrs::vec_slice(
     dependence_methods, match(method, dependence_methods$method)
   )
   if (is_database(panel)) {
-    rows <- dependence_table(panel, wanted, 0, level)
-    result <- new_result(rows, "effective_votes", level = level)
-    return(if (resamples > 0) note_no_interval(result) else result)
+    rows <- over_stored_slices(panel, function(slice) {
+      dependence_table(slice, wanted, 0, level)
+    })
+    if (resamples > 0) rows <- note_no_interval(rows)
+    by <- unname(panel$by)
+    return(new_result(rows, "effective_votes", level = level, by = by))
   }
   uses_gold <- "gold" %in% wanted$against && has_gold(panel)
   rows <- over_slices(panel, by, function(slice) {

@@ -9,8 +9,7 @@
 \arguments{
 \item{object}{A cascade from \code{\link[=fit_cascade]{fit_cascade()}}.}
 
-\item{panel}{New votes, in any form that \code{\link[=predict.voteworth_fit]{predict.voteworth_fit()}} takes but
-a table in a database.}
+\item{panel}{New votes, in any form that \code{\link[=predict.voteworth_fit]{predict.voteworth_fit()}} takes.}
 
 \item{ties}{A string: a tie goes to the answer that sorts \code{"first"} (see
 \code{\link[=vote_panel]{vote_panel()}}), or the vote is to \code{"abstain"}.}

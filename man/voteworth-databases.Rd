@@ -61,7 +61,9 @@ counted but not checked: an item with a class in a spelling that \code{predict()
 has not seen gets no answer, and open answers are taken as stored.
 
 A query holds at most 100,000 parameters and 10,000 spellings. A fit with
-gold has about the voters times the square of the classes as parameters.
+gold has about the voters times the square of the classes as parameters. The
+query of a cascade works out every step for every item, and on MariaDB it can
+have 28 steps.
 }
 
 \section{Engines}{

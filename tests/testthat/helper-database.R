@@ -122,12 +122,13 @@ sorted_panel <- function(data) {
   vote_panel(data[order(data$voter, method = "radix"), ])
 }
 
-# Not every engine has logicals or factors, and none keeps an order.
+# Not every engine has logicals, factors or a type for an empty column, and none
+# keeps an order.
 expect_same_table <- function(lazy, expected) {
   expect_s3_class(lazy, "tbl_lazy")
   plain <- function(table) {
     table <- lapply(table, function(x) {
-      if (is.factor(x) || is.character(x)) enc2utf8(paste(x)) else as.double(x)
+      if (is_text(x) && !all(is.na(x))) enc2utf8(paste(x)) else as.double(x)
     })
     rows <- order(table$item, table$answer, method = "radix")
     lapply(table, `[`, rows)

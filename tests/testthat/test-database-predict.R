@@ -130,3 +130,103 @@ test_that("a query that would be too large is refused", {
   trimmed <- dplyr::mutate(table, answer = replace(answer, "\n", ""))
   expect_same_prediction(fit, trimmed, data)
 })
+
+on_each_engine("a threshold withholds what it does in memory", \(engine) {
+  withr::local_seed(5)
+  data <- gappy_votes(c("x", "y", "z"), letters[1:5])
+  table <- store_table(test_database(engine), data)
+  fit <- fit_quietly(data)
+  # An item whose confidence is the threshold keeps its answer.
+  reached <- sort(predict(fit, data)$confidence)[20]
+  for (threshold in c(reached, Inf)) {
+    expect_same_prediction(fit, table, data, threshold = threshold)
+  }
+  majority <- fit_quietly(data, "majority")
+  expect_same_prediction(majority, table, data, "abstain", threshold = 2 / 3)
+})
+
+on_each_engine("every method on scores equals memory", \(engine) {
+  withr::local_seed(6)
+  train <- gappy_scores(hostile_names[1:6])
+  new <- gappy_scores(hostile_names[1:6])
+  new$answer <- new$answer * ifelse(new$item %% 7 == 0, 4, 1)
+  new$answer[1:5] <- -99
+  table <- store_table(test_database(engine), new)
+  fit_scores <- function(data, method = "auto") {
+    fit_quietly(data, method, scale = "score", abstain = -99)
+  }
+  methods <- c("mean", "best_voter", "stacked", "auto")
+  fits <- c(
+    lapply(methods, fit_scores, data = train),
+    list(fit_scores(train[1:3]), fit_scores(transform(train, gold = gold > 0)))
+  )
+  for (fit in fits) expect_same_prediction(fit, table, new)
+  expect_same_prediction(fit_scores(train), table, new, level = 0.8)
+})
+
+on_each_engine("ratings may be whole numbers, and repeat", \(engine) {
+  withr::local_seed(7)
+  twice <- function() {
+    data <- gappy_scores(1:3)
+    data$answer <- as.integer(round(data$answer))
+    rbind(data, transform(data, answer = answer + (item %% 4L == voter)))
+  }
+  fit <- fit_quietly(twice(), scale = "score", repeats = "agree")
+  new <- twice()
+  expect_same_prediction(fit, store_table(test_database(engine), new), new)
+})
+
+test_that("scores are never taken for classes", {
+  withr::local_seed(8)
+  con <- test_database("SQLite")
+  data <- gappy_scores(1:3)
+  table <- store_table(con, data)
+  expect_error(
+    vote_panel(table, scale = "score"), "collect",
+    class = "voteworth_error_database"
+  )
+  fit <- fit_quietly(data, scale = "score")
+  expect_error(
+    predict(fit, table, threshold = 0.5),
+    class = "voteworth_error_score_panel"
+  )
+  data$answer <- as.character(data$answer)
+  expect_error(
+    predict(fit, store_table(con, data)), "stored as numbers",
+    class = "voteworth_error_scores"
+  )
+  data$answer[1] <- "refused"
+  expect_error(
+    predict(fit, store_table(con, data[c(2:9, 1), ], c(answer = "REAL"))),
+    "refused",
+    class = "voteworth_error_scores"
+  )
+})
+
+on_each_engine("a cascade equals memory, closed and open", \(engine) {
+  withr::local_seed(9)
+  voters <- hostile_names[1:4]
+  train <- gappy_votes(c("x", "y", "it's"), voters, 200)
+  new <- gappy_votes(c("x", "y", "it's", "refused"), voters, 60)
+  table <- store_table(test_database(engine), new)
+  for (open in c(FALSE, TRUE)) {
+    cascade <- fit_cascade(
+      vote_panel(train, open = open), set_names(1:4 / 3, voters), 0.6, 3
+    )
+    suppressWarnings({
+      n_asked <- predict(cascade, new)$n_asked
+      expect_same_prediction(cascade, table, new, threshold = if (open) 0.5)
+    })
+    expect_gt(length(unique(n_asked)), 1)
+  }
+})
+
+test_that("fits of every format version predict as in memory", {
+  paths <- Sys.glob(test_path("fixtures", "stored", "format-*.rds"))
+  for (case in unlist(lapply(paths, readRDS), FALSE)) {
+    votes <- case$votes[c("item", "voter", "answer")]
+    name <- basename(tempfile("votes"))
+    table <- dplyr::copy_to(test_database("SQLite"), votes, name)
+    for (fit in case$fits) expect_same_prediction(fit, table, votes)
+  }
+})

@@ -179,23 +179,3 @@ test_that("another engine's collation is noticed", {
     class = "voteworth_warning_collation"
   )
 })
-
-test_that("a driver that misquotes text is an error", {
-  con <- test_database("SQLite")
-  # Reads '' as two strings that touch, as Spark does.
-  mangle <- function(con, sql) DBI::dbGetQuery(con, gsub("''", "", sql))
-  quote <- quote_text
-  echo <- echo_text
-  environment(quote) <- environment(echo) <- env(run_query = mangle)
-  environment(quote)$echo_text <- echo
-  expect_error(quote("it's", con), "it's", class = "voteworth_error_quoting")
-})
-
-test_that("a lookup gives each value, however many there are", {
-  con <- test_database("SQLite")
-  for (n in c(1, 16, 17, 257, 5000)) {
-    table <- store_table(con, data.frame(at = seq_len(n + 1)))
-    value <- dbplyr::sql(lookup_sql("at", -seq_len(n)))
-    expect_equal(dplyr::pull(dplyr::mutate(table, x = value)), c(-(1:n), NA))
-  }
-})

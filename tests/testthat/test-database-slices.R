@@ -1,0 +1,59 @@
+on_each_engine("slices equal memory", \(engine) {
+  withr::local_seed(1)
+  data <- gappy_votes(c("x", "y", "z"), letters[1:4], 60)
+  data$task <- c("b", "B", "a\\'", NA)[data$item %% 4 + 1]
+  data$round <- as.integer(data$item %% 4 == 0 & data$item > 30)
+  data$gold[data$task %in% "B"] <- NA
+  data$answer[data$task %in% "b" & data$voter == "d"] <- NA
+  data$answer[data$round == 1] <- NA
+  data <- data[order(data$voter), ]
+  table <- store_table(test_database(engine), data)
+  by <- c("task", "round")
+  expected <- effective_votes(
+    vote_panel(data, item_data = c(task, round)),
+    resamples = 0, by = by
+  )
+  expect_equal(nrow(expected), 5 * 3)
+  grouped <- dplyr::group_by(table, task, round)
+  expect_equal(effective_votes(grouped, resamples = 0), expected)
+  expect_warning(
+    rounds <- effective_votes(grouped, "agreement", 0, by = "round"), "task",
+    class = "voteworth_warning_pooled"
+  )
+  expect_equal(rounds, effective_votes(data, "agreement", 0, by = "round"))
+})
+
+test_that("a grouping that is ignored is named in a warning", {
+  data <- rbind(one_ballot(c("x", "y"), run = 1), one_ballot("x", run = 2))
+  fit <- suppressMessages(
+    fit_vote(vote_panel(data, repeats = "agree"), "majority")
+  )
+  con <- test_database("SQLite")
+  grouped <- dplyr::group_by(store_table(con, data), run)
+  expect_warning(
+    predict(fit, grouped), "run",
+    class = "voteworth_warning_pooled"
+  )
+  first <- dplyr::filter(grouped, run == 1)
+  for (analyse in c(shared_errors, voter_weights, corrected_vote)) {
+    expect_warning(analyse(first), "run", class = "voteworth_warning_pooled")
+  }
+  expect_warning(
+    effective_votes(dplyr::group_by(first, voter)), "voter",
+    class = "voteworth_warning_pooled"
+  )
+})
+
+test_that("slices that can't be counted are refused", {
+  data <- expand.grid(voter = 1:2, item = 1:1001, answer = "x")
+  table <- dplyr::copy_to(test_database("SQLite"), data, "many_slices")
+  faults <- list(
+    argument = 1, unknown_name = "task", conflict = "voter", query_size = "item"
+  )
+  for (fault in names(faults)) {
+    expect_error(
+      effective_votes(table, by = faults[[fault]]),
+      class = paste0("voteworth_error_", fault)
+    )
+  }
+})
