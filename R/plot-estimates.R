@@ -83,30 +83,31 @@ mark_labels <- function(label) {
 #' @export
 autoplot.voteworth_compare_votes <- function(object, ...) {
   check_no_dots()
-  methods <- comparison_rows(object)
+  measure <- plot_measure(object)
+  methods <- comparison_rows(object, measure$column)
   title <- "Is voting better than asking one voter?"
-  absent <- missing_caption(methods$label, methods$accuracy, methods$note)
-  if (all(is.na(methods$accuracy))) {
+  absent <- missing_caption(methods$label, methods$figure, methods$note)
+  if (all(is.na(methods$figure))) {
     return(empty_plot(title, absent))
   }
-  majority <- methods$accuracy[methods$method == "majority"]
-  ggplot2::ggplot(methods, ggplot2::aes(.data$accuracy, .data$label)) +
+  baseline <- methods[methods$method %in% c("majority", "mean"), ]
+  ggplot2::ggplot(methods, ggplot2::aes(.data$figure, .data$label)) +
     interval_marks(colour = plot_colour("blue"), linewidth = 0.7) +
-    accuracy_and_confidence(methods) +
-    mark_labels(sprintf("%.1f", 100 * .data$accuracy)) +
-    reference_line(majority, na.rm = TRUE) +
+    figure_and_confidence(methods, measure$name) +
+    mark_labels(measure$mark(.data$figure)) +
+    reference_line(baseline$figure, na.rm = TRUE) +
     ggplot2::facet_grid(
       ggplot2::vars(.data$kind),
       scales = "free_y", space = "free_y"
     ) +
     ggplot2::scale_x_continuous(
-      labels = percent_label, expand = ggplot2::expansion(mult = c(0.05, 0.1))
+      labels = measure$axis, expand = ggplot2::expansion(mult = c(0.05, 0.1))
     ) +
     plot_titles(
       title,
       c(
-        held_out_text(methods),
-        if (length(majority) > 0) "The dashed line is the majority."
+        held_out_text(methods, measure$name),
+        sprintf("The dashed line is the %s.", tolower(baseline$label))
       ),
       c(interval_caption(object), hindsight_caption(methods), absent)
     ) +
@@ -114,11 +115,12 @@ autoplot.voteworth_compare_votes <- function(object, ...) {
 }
 
 # The votes first, then single voters, then the constant answer.
-comparison_rows <- function(object, call = caller_env()) {
+comparison_rows <- function(object, column, call = caller_env()) {
   methods <- plot_table(
-    object, c("method", "accuracy"),
+    object, c("method", column),
     c("lower", "upper", "confidence", "n_items", "note"), call
   )
+  methods$figure <- methods[[column]]
   methods$label <- methods[["label"]] %||% method_field(methods$method, "label")
   methods$kind <- factor(
     method_field(methods$method, "role"), c("vote", "voter", "constant"),
@@ -129,8 +131,8 @@ comparison_rows <- function(object, call = caller_env()) {
   methods
 }
 
-accuracy_and_confidence <- function(methods) {
-  marks <- c("Accuracy", "The vote's mean confidence")
+figure_and_confidence <- function(methods, name) {
+  marks <- c(name, "The vote's mean confidence")
   mark <- function(column, name) {
     ggplot2::geom_point(
       ggplot2::aes(x = .data[[column]], colour = name, shape = name),
@@ -138,19 +140,19 @@ accuracy_and_confidence <- function(methods) {
     )
   }
   list(
-    mark("accuracy", marks[1]),
+    mark("figure", marks[1]),
     mark("confidence", marks[2]),
     ggplot2::scale_colour_manual(NULL, values = plot_colour("blue", "red")),
     ggplot2::scale_shape_manual(NULL, values = c(16, 5))
   )
 }
 
-held_out_text <- function(methods) {
+held_out_text <- function(methods, name) {
   n_items <- methods$n_items[1]
   if (is.na(n_items)) {
-    return("Accuracy on held-out items.")
+    return(paste(name, "on held-out items."))
   }
-  sprintf("Accuracy on %s.", count_of(n_items, "held-out item"))
+  sprintf("%s on %s.", name, count_of(n_items, "held-out item"))
 }
 
 hindsight_caption <- function(methods) {

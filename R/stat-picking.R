@@ -13,13 +13,14 @@ picking_variance <- function(panel, plan) {
   }
   plan$resamples <- min(plan$resamples, max_picking_resamples)
   resample <- if (is_score(panel)) contender_correlations else contender_hits
-  found <- resample(panel, plan)
+  found <- resample(take_items(panel, plan$items), plan)
   picked <- max.col(t(found$draws), "first")
   best <- found$draws[cbind(picked, seq_along(picked))]
   2 * mean(best - found$estimate[picked])^2
 }
 
-# The accuracy of the best few voters: each one's `estimate`, and its `draws`.
+# The accuracy of the best few voters on a panel of the plan's items: each one's
+# `estimate`, and its `draws`.
 contender_hits <- function(panel, plan) {
   ranked <- order(
     -voter_records(panel)$n_right, panel$voters,
@@ -28,9 +29,7 @@ contender_hits <- function(panel, plan) {
   contenders <- utils::head(ranked, max_contenders)
   votes <- list_votes(panel)
   hits <- which(votes$answer == panel$gold[votes$item])
-  cells <- cbind(
-    match(votes$item[hits], plan$items), match(votes$voter[hits], contenders)
-  )
+  cells <- cbind(votes$item[hits], match(votes$voter[hits], contenders))
   right <- matrix(0, length(plan$items), length(contenders))
   right[cells[stats::complete.cases(cells), , drop = FALSE]] <- 1
   draws <- resample_ratios(
@@ -41,8 +40,8 @@ contender_hits <- function(panel, plan) {
 
 # The same of the size of their correlation with gold, a gap being the mean.
 contender_correlations <- function(panel, plan) {
-  gold <- panel$answers[panel$gold[plan$items]]
-  votes <- list_votes(take_items(panel, plan$items))
+  gold <- panel$answers[panel$gold]
+  votes <- list_votes(panel)
   z <- stats::ave(panel$answers[votes$answer], votes$voter, FUN = scale)
   z[!is.finite(z)] <- 0
   fit <- rowsum(cbind(z * (gold - mean(gold))[votes$item], z^2), votes$voter)

@@ -2,19 +2,17 @@
 # gives the `credit` of the scored items in each repeat, and may give a `note`.
 
 score_hindsight_voter <- function(panel, items, n_repeats) {
-  scored <- panel
-  scored$gold[-items] <- NA
+  scored <- take_items(panel, items)
   rule <- fit_rule(scored, "best_voter")
   note <- paste0(
     "Picked in hindsight, so too high: ",
     first_few(panel$voters[rule$parameters$weight != 0]), "."
   )
-  c(lapply(assess_rule(panel, rule, items), rep, n_repeats), note = note)
+  c(lapply(assess_rule(scored, rule), rep, n_repeats), note = note)
 }
 
-# The `confidence` and `credit` of `items`, as cross_validate() gives them.
-assess_rule <- function(panel, rule, items) {
-  panel <- take_items(panel, items)
+# The `confidence` and `credit` of each item, as cross_validate() gives them.
+assess_rule <- function(panel, rule) {
   if (is_score(panel)) {
     found <- estimate_scores(panel, rule)
     credit <- replace(found$standard, is.na(found$standard), 0)

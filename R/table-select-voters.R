@@ -211,6 +211,7 @@ selection_accuracy <- function(credit, panel, plan, picking) {
 
 # The effective votes of each step's voters, with a note where there are none.
 selected_worth <- function(panel, voters) {
+  panel <- take_items(panel, labelled_items(panel))
   panel <- keep_voters(panel, voters[[length(voters)]])
   error <- dependence_methods[dependence_methods$method == "error", ]
   worth <- vctrs::vec_rbind(!!!lapply(voters, function(own) {

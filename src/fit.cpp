@@ -125,7 +125,8 @@ Rcpp::List core_cross_score(const Rcpp::List& panel, const std::string& method,
   vw::require(folds.size() == 1, "cross-fitting takes one repeat");
   std::vector<std::vector<vw::Candidate>> by_item(evidence.votes.n_items());
   vw::cross_validate(
-      evidence, {vw::find_method(method, evidence.votes.shape())},
+      evidence, vw::positions(evidence.votes.n_items()),
+      {vw::find_method(method, evidence.votes.shape())},
       as_folds(folds, evidence.votes), run.kernel, run.executor,
       [&](std::size_t /*method*/, std::size_t /*repeat*/, int item,
           const auto& scores) { by_item[item] = scores; });
@@ -147,20 +148,19 @@ Rcpp::List core_cross_validate(const Rcpp::List& panel,
   for (const std::string& name : names) {
     methods.push_back(vw::find_method(name, evidence.votes.shape()));
   }
-  std::vector<int> row(n_items, -1);
+  const std::vector<int> items =
+      as_positions(wanted, Rf_length(wanted), n_items);
+  std::vector<int> row(n_items);
   int n_rows = 0;
-  for (const int item : as_positions(wanted, Rf_length(wanted), n_items)) {
-    row[item] = n_rows++;
-  }
+  for (const int item : items) row[item] = n_rows++;
   const std::size_t size = n_rows * repeats.size() * methods.size();
   std::vector<int> answer(size, NA_INTEGER);
   std::vector<double> confidence(size, NA_REAL);
   std::vector<double> credit(size);
   vw::cross_validate(
-      evidence, methods, repeats, run.kernel, run.executor,
+      evidence, items, methods, repeats, run.kernel, run.executor,
       [&](std::size_t method, std::size_t repeat, int item,
           const auto& scores) {
-        if (row[item] < 0) return;
         const std::size_t at =
             (method * repeats.size() + repeat) * n_rows + row[item];
         const vw::Decision decision = vw::assess(evidence, item, scores);

@@ -51,7 +51,8 @@ Decisions fit_and_apply(const Method& method, const Evidence& evidence,
 Decisions held_out(const Method& method, const Evidence& evidence,
                    Kernel kernel, Executor& executor) {
   Decisions decisions(evidence.votes.n_items());
-  cross_validate(evidence, {method}, two_folds(evidence), kernel, executor,
+  cross_validate(evidence, positions(evidence.votes.n_items()), {method},
+                 two_folds(evidence), kernel, executor,
                  [&](std::size_t, std::size_t, int item, const auto& scores) {
                    decisions[item] = checked_decision(method, scores);
                  });

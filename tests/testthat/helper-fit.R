@@ -39,3 +39,5 @@ bloc_of_six <- function(n_items, n_classes = 10, copy = 1) {
     source = c(rep("bloc", 6), letters[1:4]), n_classes = n_classes, copy = copy
   )
 }
+
+class_methods <- setdiff(names(vote_methods), "mean")

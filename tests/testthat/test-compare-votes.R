@@ -101,7 +101,7 @@ test_that("methods that don't apply are refused", {
     compare_votes(panel, "source"),
     class = "voteworth_error_no_sources"
   )
-  expect_error(compare_votes(panel, "mean"), class = "voteworth_error_argument")
+  expect_error(compare_votes(panel, "mode"), class = "voteworth_error_argument")
   expect_error(compare_votes(diag(2)), class = "voteworth_error_no_gold")
 })
 

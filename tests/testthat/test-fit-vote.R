@@ -13,7 +13,7 @@ test_that("a fit draws no random numbers and ignores the threads", {
   set.seed(1)
   panel <- mixed_panel(3)
   seed <- .Random.seed
-  for (method in names(vote_methods)) {
+  for (method in class_methods) {
     fits <- lapply(c(1, 2), function(threads) {
       withr::with_options(
         list(voteworth.threads = threads), fit_vote(panel, method)
@@ -55,8 +55,8 @@ test_that("held-out gold can't reach a fit", {
     hidden <- folds[[1]] == 1
     changed <- panel
     changed$gold[hidden] <- sample(panel$gold[hidden])
-    before <- cross_validate(panel, names(vote_methods), folds)
-    after <- cross_validate(changed, names(vote_methods), folds)
+    before <- cross_validate(panel, class_methods, folds)
+    after <- cross_validate(changed, class_methods, folds)
     for (part in c("answer", "confidence")) {
       expect_identical(after[[part]][hidden, , ], before[[part]][hidden, , ])
     }

@@ -13,7 +13,7 @@ training <- function(n_classes = 3) {
 # A fit of each kind of rule.
 each_fit <- function(panel) {
   c(
-    lapply(names(vote_methods), fit_vote, panel = panel),
+    lapply(class_methods, fit_vote, panel = panel),
     list(fit_vote(with_gold_on(panel, NULL)))
   )
 }

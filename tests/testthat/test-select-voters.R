@@ -68,7 +68,7 @@ test_that("held-out gold reaches neither the selection nor its fit", {
     all <- run_core(
       core_validate_selection, as_evidence(panel), search, 1:3, folds
     )
-    matrix(all, 90)[hidden, ]
+    matrix(all$credit, 90)[hidden, ]
   }
   flipped <- panel
   flipped$gold[hidden] <- 3L - panel$gold[hidden]
@@ -111,7 +111,7 @@ test_that("sources are taken whole", {
 
 test_that("every method can be selected for", {
   panel <- graded(900, source = letters[1:4], abstention = 0.05, n_gold = 800)
-  for (method in names(vote_methods)) {
+  for (method in class_methods) {
     steps <- select_voters(panel, 2, method = method, resamples = 0)
     expect_equal(steps$voters[[1]], "best")
     expect_equal(steps$accuracy[1], 0.85 * 0.95, tolerance = 0.07)

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/base/parallel.h"
+#include "core/methods/learning_items.h"
 #include "core/methods/rule.h"
-#include "core/methods/score_sample.h"
 #include "core/methods/subset.h"
 
 namespace voteworth {
@@ -26,12 +26,17 @@ struct Split {
   std::vector<int> held_out;
 };
 
-inline Split split_items(const std::vector<int>& folds, int fold) {
+// The items of `candidates` that play each part in this fold.
+inline Split split_items(const Split& candidates, const std::vector<int>& folds,
+                         int fold) {
   Split split;
-  for (std::size_t item = 0; item < folds.size(); ++item) {
-    if (folds[item] == kLeftOut) continue;
-    (folds[item] == fold ? split.held_out : split.training)
-        .push_back(static_cast<int>(item));
+  for (const int item : candidates.training) {
+    if (folds[item] != kLeftOut && folds[item] != fold) {
+      split.training.push_back(item);
+    }
+  }
+  for (const int item : candidates.held_out) {
+    if (folds[item] == fold) split.held_out.push_back(item);
   }
   return split;
 }
@@ -44,44 +49,47 @@ inline int count_folds(const Folds& folds) {
   return n_folds;
 }
 
-// Calls visit(repeat, split) for each fold of each repeat, from any thread.
+// Calls visit(repeat, split) for each fold of each repeat that holds out any of
+// the candidates, from any thread.
 template <typename Visit>
-void each_split(const Folds& folds, Executor& executor, const Visit& visit) {
+void each_split(const Split& candidates, const Folds& folds, Executor& executor,
+                const Visit& visit) {
   const std::size_t n_folds = count_folds(folds);
   executor.run(folds.size() * n_folds, [&](std::size_t task) {
     const std::size_t repeat = task / n_folds;
-    visit(repeat,
-          split_items(folds[repeat], static_cast<int>(task % n_folds) + 1));
+    const Split split = split_items(candidates, folds[repeat],
+                                    static_cast<int>(task % n_folds) + 1);
+    if (!split.held_out.empty()) visit(repeat, split);
   });
 }
 
-// Calls visit(method, repeat, item, candidates) for each held-out item, from
-// any thread.
+// Calls visit(method, repeat, item, candidates) for each held-out item among
+// the `wanted`, from any thread.
 template <typename Visit>
-void cross_validate(const Evidence& evidence,
+void cross_validate(const Evidence& evidence, const std::vector<int>& wanted,
                     const std::vector<Method>& methods, const Folds& folds,
                     Kernel kernel, Executor& executor, const Visit& visit) {
   const std::vector<int> voters = positions(evidence.votes.n_voters());
-  const LearningItems learning(evidence);
-  each_split(folds, executor, [&](std::size_t repeat, const Split& split) {
-    if (split.held_out.empty()) return;
-    const Subset subset(evidence, learning.among(split.training), voters);
-    const Evidence& training = subset.evidence();
-    Ballot ballot;
-    // Two names may share one fit.
-    std::map<decltype(Method::fit), Parameters> fits;
-    for (std::size_t method = 0; method < methods.size(); ++method) {
-      executor.checkpoint();
-      const auto fit = methods[method].fit;
-      if (fits.count(fit) == 0) fits[fit] = fit(training, kernel, executor);
-      const auto rule =
-          methods[method].make_rule(fits[fit], training.votes.shape());
-      for (const int item : split.held_out) {
-        evidence.votes.read_ballot(item, ballot);
-        visit(method, repeat, item, rule->score(ballot));
-      }
-    }
-  });
+  const Split candidates{LearningItems(evidence).all(), wanted};
+  each_split(
+      candidates, folds, executor, [&](std::size_t repeat, const Split& split) {
+        const Subset subset(evidence, split.training, voters);
+        const Evidence& training = subset.evidence();
+        Ballot ballot;
+        // Two names may share one fit.
+        std::map<decltype(Method::fit), Parameters> fits;
+        for (std::size_t method = 0; method < methods.size(); ++method) {
+          executor.checkpoint();
+          const auto fit = methods[method].fit;
+          if (fits.count(fit) == 0) fits[fit] = fit(training, kernel, executor);
+          const auto rule =
+              methods[method].make_rule(fits[fit], training.votes.shape());
+          for (const int item : split.held_out) {
+            evidence.votes.read_ballot(item, ballot);
+            visit(method, repeat, item, rule->score(ballot));
+          }
+        }
+      });
 }
 
 }  // namespace voteworth

@@ -10,7 +10,7 @@
 #include "core/analysis/cross_validation.h"
 #include "core/analysis/forward_search.h"
 #include "core/methods/credit.h"
-#include "core/methods/score_sample.h"
+#include "core/methods/learning_items.h"
 #include "core/methods/subset.h"
 
 namespace voteworth {
@@ -33,9 +33,7 @@ struct Path {
 // for the one good voter, so under a budget steps by gain alone compete.
 inline Path select_additions(const Evidence& evidence, Search search,
                              int max_steps, double budget, Executor& executor) {
-  const std::vector<int> items =
-      LearningItems(evidence).among(positions(evidence.votes.n_items()));
-  const Subset labelled(evidence, labelled_among(evidence, items),
+  const Subset labelled(evidence, LearningItems(evidence).labelled,
                         positions(evidence.votes.n_voters()));
   const auto walk = [&](bool per_cost) {
     search.per_cost = per_cost;
@@ -62,32 +60,34 @@ void validate_selection(const Evidence& evidence, Search search,
   // this retraces either path, and no fold spends a dear step on a cheap voter.
   search.per_cost = false;
   const std::vector<int> voters = positions(evidence.votes.n_voters());
-  const LearningItems learning(evidence);
-  each_split(folds, executor, [&](std::size_t repeat, const Split& split) {
-    const std::vector<int> tested = labelled_among(evidence, split.held_out);
-    if (tested.empty()) return;
-    const std::vector<int> items = learning.among(split.training);
-    const Subset training(evidence, items, voters);
-    const std::vector<int> known = labelled_among(evidence, items);
-    const Subset labelled(evidence, known, voters);
-    ForwardSearch forward(labelled.evidence(), search, executor);
-    Ballot ballot;
-    for (std::size_t step = 0; step < costs.size(); ++step) {
-      forward.step(costs[step]);
-      if (forward.voters().empty()) continue;
-      // The search fits to labelled items alone, and fit_vote() to all.
-      const auto refitted =
-          known.size() == items.size()
-              ? nullptr
-              : std::make_unique<SubPanel>(training.evidence(),
-                                           forward.voters(), search, executor);
-      SubPanel& panel = refitted ? *refitted : forward.panel();
-      for (const int item : tested) {
-        evidence.votes.read_ballot(item, ballot);
-        visit(step, repeat, item, assess(evidence, item, panel.score(ballot)));
-      }
-    }
-  });
+  const Split candidates{
+      LearningItems(evidence).all(),
+      labelled_among(evidence, positions(evidence.votes.n_items()))};
+  each_split(
+      candidates, folds, executor, [&](std::size_t repeat, const Split& split) {
+        const std::vector<int>& items = split.training;
+        const Subset training(evidence, items, voters);
+        const std::vector<int> known = labelled_among(evidence, items);
+        const Subset labelled(evidence, known, voters);
+        ForwardSearch forward(labelled.evidence(), search, executor);
+        Ballot ballot;
+        for (std::size_t step = 0; step < costs.size(); ++step) {
+          forward.step(costs[step]);
+          if (forward.voters().empty()) continue;
+          // The search fits to labelled items alone, and fit_vote() to all.
+          const auto refitted = known.size() == items.size()
+                                    ? nullptr
+                                    : std::make_unique<SubPanel>(
+                                          training.evidence(), forward.voters(),
+                                          search, executor);
+          SubPanel& panel = refitted ? *refitted : forward.panel();
+          for (const int item : split.held_out) {
+            evidence.votes.read_ballot(item, ballot);
+            visit(step, repeat, item,
+                  assess(evidence, item, panel.score(ballot)));
+          }
+        }
+      });
 }
 
 }  // namespace voteworth

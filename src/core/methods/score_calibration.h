@@ -101,9 +101,10 @@ inline Curve find_widths(const Calibration& data, const Link& link,
                {}};
   for (const double level : widths.x) {
     const double beyond = -std::log(1 - level) / std::log(n + 1);
+    // The link has seen each item's gold, which the weights have left out.
+    const double width = errors(level) * std::max(beyond, 1.0) * (1 + 1 / n);
     // One spread reaches the likelier of two values.
-    widths.y.push_back(
-        std::max(errors(level) * std::max(beyond, 1.0), binary ? 1.05 : 0));
+    widths.y.push_back(std::max(width, binary ? 1.05 : 0));
   }
   return widths;
 }

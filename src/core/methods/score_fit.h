@@ -7,9 +7,9 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/methods/learning_items.h"
 #include "core/methods/score_calibration.h"
 #include "core/methods/score_regression.h"
-#include "core/methods/score_sample.h"
 #include "core/methods/subset.h"
 
 namespace voteworth {
@@ -22,7 +22,7 @@ struct ScoreData {
 
   ScoreData(const Evidence& evidence,
             Curve (*fit_transform)(const std::vector<double>&)) {
-    const ScoreSample sample(evidence);
+    const LearningItems sample(evidence);
     const Shape shape = evidence.votes.shape();
     std::vector<std::vector<double>> by_voter(shape.n_voters);
     Ballot ballot;

@@ -108,7 +108,33 @@ inline Eigen::ArrayXd find_loadings(const ScoreProducts& products,
   return sign * (mean + (loading - mean) * spread / (spread + noise)).max(1e-3);
 }
 
-// Three guesses at the weights, each with a mean size of 1.
+// The least size of each voter's loading. Voters whom the factor leaves out,
+// but who agree with each other, are a second camp that may as well be right.
+inline Eigen::ArrayXd second_camp(const ScoreProducts& products,
+                                  const Eigen::ArrayXd& loading) {
+  const double top = std::max(loading.abs().maxCoeff(), 1e-9);
+  const Eigen::ArrayXd outside = (1 - 2 * loading.abs() / top).max(0);
+  Eigen::ArrayXd least(loading.size());
+  for (Eigen::Index voter = 0; voter < loading.size(); ++voter) {
+    const Eigen::ArrayXd count = products.count.col(voter).array().max(1);
+    const auto correlation = products.sum.col(voter).array() / count;
+    least[voter] =
+        (correlation * outside * outside[voter] - 3 / count.sqrt()).maxCoeff();
+  }
+  return (2 * least.max(0).sqrt()).min(top);
+}
+
+// From 0, where chance could explain all the voters' correlations, to 1.
+inline double clarity(const ScoreProducts& products) {
+  const auto n_pairs =
+      static_cast<double>((products.sum.array() != 0).count()) / 2;
+  const double chi_square =
+      (products.sum.array().square() / products.count.array().max(1)).sum() / 2;
+  const double by_chance = n_pairs + 3 * std::sqrt(2 * n_pairs);
+  return std::clamp(chi_square / std::max(by_chance, 1.0) - 1, 0.0, 1.0);
+}
+
+// Three guesses at the weights, each with a mean size of at most 1.
 struct AgreementWeights {
   // Voters who agree are good.
   Eigen::ArrayXd trusting;
@@ -122,24 +148,29 @@ struct AgreementWeights {
   AgreementWeights(ScoreProducts products, const Eigen::ArrayXd& varies,
                    const std::vector<int>& name_rank) {
     const Eigen::ArrayXd voice = find_voices(products);
-    const auto weigh = [&](const Eigen::ArrayXd& loading) -> Eigen::ArrayXd {
-      const Eigen::ArrayXd weight = voice.pow(0.75) * loading.cube();
-      return weight * varies.sum() / std::max(weight.abs().sum(), 1e-30);
-    };
     const Eigen::ArrayXd loading = find_loadings(
         products, voice, first_signs(products, varies, name_rank));
+    const Eigen::ArrayXd signs = loading.sign();
+    const Eigen::ArrayXd least = second_camp(products, loading);
+    const double clear = clarity(products);
+    const auto weigh = [&](const Eigen::ArrayXd& own) -> Eigen::ArrayXd {
+      const Eigen::ArrayXd weight =
+          own.sign() * voice.sqrt() * own.abs().max(least).square();
+      const double scale = varies.sum() / std::max(weight.abs().sum(), 1e-30);
+      return clear * scale * weight + (1 - clear) * varies;
+    };
     trusting = weigh(loading);
-    equal = loading.sign();
+    equal = clear * signs + (1 - clear) * varies;
     const Eigen::ArrayXd squared = loading.square().min(0.9);
     unexplained =
         std::min(1 / (1 + (voice * squared / (1 - squared)).sum()), 0.9);
     products.discount_alike();
-    wary = weigh(find_loadings(products, voice, equal));
+    wary = weigh(find_loadings(products, voice, signs));
   }
 
   // Without gold nothing tells which guess is right.
   Eigen::ArrayXd blend() const {
-    return 0.42 * trusting + 0.25 * wary + 0.33 * equal;
+    return 0.45 * trusting + 0.25 * wary + 0.3 * equal;
   }
 };
 

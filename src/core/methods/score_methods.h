@@ -101,7 +101,7 @@ inline Parameters fit_learned_score(const Evidence& evidence, Kernel /*kernel*/,
   const ScorePrior prior{{as_vector(guesses.trusting), as_vector(guesses.wary),
                           as_vector(guesses.equal)},
                          free_voters(data, evidence.name_rank),
-                         {{0.12, 0.3, 0.6}, kLogOddsReversed * lead},
+                         {{0.04, 0.12, 0.27, 0.55}, kLogOddsReversed * lead},
                          true};
   return fit_scores(data, prior,
                     weighting_of(as_vector(blend), guesses.unexplained));

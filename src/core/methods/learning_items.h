@@ -1,7 +1,7 @@
-// The items that a fit on scores learns from. Their number is bounded, so that
-// the work of a fold is too.
-#ifndef VOTEWORTH_METHODS_SCORE_SAMPLE_H_
-#define VOTEWORTH_METHODS_SCORE_SAMPLE_H_
+// The items that a fold, or any fit on scores, learns from. Their number is
+// bounded, so that the work of a fold is too.
+#ifndef VOTEWORTH_METHODS_LEARNING_ITEMS_H_
+#define VOTEWORTH_METHODS_LEARNING_ITEMS_H_
 
 #include <algorithm>
 #include <cstddef>
@@ -16,15 +16,22 @@
 namespace voteworth {
 
 constexpr double kSampleVotes = 1e5;
+// Whether two voters' classes are copies shows only in their rare differences.
+constexpr double kClassVotesPerVoter = 1000;
 constexpr double kMinSampleItems = 500;
-constexpr double kMaxSampleItems = 50000;
+
+// A score's number or a class's code.
+inline double answer_key(Shape shape, int answer) {
+  return answer != kNoAnswer && shape.has_scores() ? shape.value(answer)
+                                                   : answer;
+}
 
 // Depends on the order of neither the items nor the voters.
 inline std::uint64_t hash_ballot(const Evidence& evidence,
                                  const Ballot& ballot) {
   std::uint64_t sum = 0;
   for (const Vote& vote : ballot) {
-    const double value = evidence.votes.shape().value(vote.answer);
+    const double value = answer_key(evidence.votes.shape(), vote.answer);
     std::uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
     sum += Random(bits, evidence.name_rank[vote.voter]).next();
@@ -39,10 +46,7 @@ inline std::vector<int> sample_evenly(const Evidence& evidence,
                                       const std::vector<int>& items,
                                       double n_votes) {
   const auto n_items = static_cast<double>(items.size());
-  if (n_items <= kMaxSampleItems &&
-      n_items * evidence.votes.n_voters() <= n_votes) {
-    return items;
-  }
+  if (n_items * evidence.votes.n_voters() <= n_votes) return items;
   std::vector<std::tuple<double, std::uint64_t, int>> keys;
   keys.reserve(items.size());
   double n_cast = 0;
@@ -50,14 +54,11 @@ inline std::vector<int> sample_evenly(const Evidence& evidence,
   for (const int item : items) {
     evidence.votes.read_ballot(item, ballot);
     n_cast += static_cast<double>(ballot.size());
-    const int gold = evidence.gold[item];
-    keys.emplace_back(
-        gold == kNoAnswer ? 0 : evidence.votes.shape().value(gold),
-        hash_ballot(evidence, ballot), item);
+    keys.emplace_back(answer_key(evidence.votes.shape(), evidence.gold[item]),
+                      hash_ballot(evidence, ballot), item);
   }
   const auto size = static_cast<std::size_t>(
-      std::clamp(n_items * n_votes / std::max(n_cast, 1.0), kMinSampleItems,
-                 kMaxSampleItems));
+      std::max(n_items * n_votes / std::max(n_cast, n_items), kMinSampleItems));
   if (size >= items.size()) return items;
   std::sort(keys.begin(), keys.end());
   std::vector<int> sample(size);
@@ -67,43 +68,35 @@ inline std::vector<int> sample_evenly(const Evidence& evidence,
   return sample;
 }
 
-struct ScoreSample {
+struct LearningItems {
   std::vector<int> labelled;
   std::vector<int> unlabelled;
 
-  explicit ScoreSample(const Evidence& evidence) {
+  // A fit on classes uses every label, so its folds do too.
+  explicit LearningItems(const Evidence& evidence) {
     for (int item = 0; item < evidence.votes.n_items(); ++item) {
       (evidence.gold[item] == kNoAnswer ? unlabelled : labelled)
           .push_back(item);
     }
-    labelled = sample_evenly(evidence, labelled, 20 * kSampleVotes);
-    unlabelled = sample_evenly(evidence, unlabelled, kSampleVotes);
-  }
-};
-
-// The items that the folds of a panel may train on: on classes, all.
-class LearningItems {
- public:
-  explicit LearningItems(const Evidence& evidence)
-      : learns_(evidence.gold.size(), !evidence.votes.shape().has_scores()) {
-    if (!evidence.votes.shape().has_scores()) return;
-    const ScoreSample sample(evidence);
-    for (const int item : sample.labelled) learns_[item] = true;
-    for (const int item : sample.unlabelled) learns_[item] = true;
-  }
-
-  std::vector<int> among(const std::vector<int>& items) const {
-    std::vector<int> kept;
-    for (const int item : items) {
-      if (learns_[item]) kept.push_back(item);
+    double n_votes = kSampleVotes;
+    if (evidence.votes.shape().has_scores()) {
+      labelled = sample_evenly(evidence, labelled, 20 * kSampleVotes);
+    } else {
+      n_votes =
+          std::max(n_votes, kClassVotesPerVoter * evidence.votes.n_voters());
     }
-    return kept;
+    unlabelled = sample_evenly(evidence, unlabelled, n_votes);
   }
 
- private:
-  std::vector<bool> learns_;
+  // In the panel's order.
+  std::vector<int> all() const {
+    std::vector<int> items = labelled;
+    items.insert(items.end(), unlabelled.begin(), unlabelled.end());
+    std::sort(items.begin(), items.end());
+    return items;
+  }
 };
 
 }  // namespace voteworth
 
-#endif  // VOTEWORTH_METHODS_SCORE_SAMPLE_H_
+#endif  // VOTEWORTH_METHODS_LEARNING_ITEMS_H_
