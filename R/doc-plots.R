@@ -14,11 +14,14 @@
 #' | [voter_influence()] | Each voter's accuracy, and the panel without it. |
 #' | [voter_weights()] | The weights, by source. |
 #' | [corrected_vote()], `predict()` | The items by confidence, ties marked. |
+#' | `predict()` on scores | The items by score, with their intervals. |
 #' | [compare_votes()] | Held-out accuracy beside mean confidence. |
 #' | [select_voters()] | Held-out accuracy against cost. |
 #' | [estimate_rate()] | Each class's share by each estimator. |
 #' | [estimate_mean()] | Each system's judged and corrected figure. |
 #' | [estimate_difference()] | The same for each pair of systems. |
+#'
+#' On scores, correlation with gold takes the place of accuracy.
 #'
 #' Fits and audits have their own pages: [autoplot.voteworth_fit()] and
 #' [autoplot.voteworth_audit()].

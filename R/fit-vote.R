@@ -30,6 +30,20 @@
 #' weight, as it is for the other weighted methods. That of `"dawid_skene"`
 #' holds only for independent voters, and is far too high for language models.
 #'
+#' @section Scores:
+#' On a panel of scores a fit gives each item a number, and has these methods:
+#' * `"auto"`: each voter is put on a common scale, turned round if it runs
+#'   against the others, and weighted by its agreement with them. With gold it
+#'   is `"stacked"`, a regression that starts from those weights.
+#' * `"mean"`: the plain mean of the voters' z-scores. It turns no single voter
+#'   round.
+#' * `"best_voter"` (needs gold): the voter that correlates most with gold.
+#'
+#' With gold, every method answers on gold's scale, with an interval for items
+#' like the labelled ones. With gold of 0 and 1 the answer is a probability.
+#' Without gold, nothing shows which way is up if half the voters run backwards.
+#' [voteworth-score-model] has the formulas.
+#'
 #' @inheritParams shared_errors
 #' @param method A string: one of the methods below.
 #' @param voters A character vector of the voters to use, such as those of a row

@@ -62,6 +62,30 @@ for (size in list(c(50000, 20), c(500000, 20), c(50000, 200))) {
   )
 }
 
+few_labels <- function(n_items, scale) {
+  simulate_panel(
+    n_items, seq(0.55, 0.8, length.out = 20),
+    source = rep_len(1:5, 20), n_classes = c(class = 4, score = 100)[[scale]],
+    copy = 0.5, n_gold = 100, scale = scale
+  )
+}
+
+jobs <- list(
+  `fit and predict()` = function(panel) predict(fit_vote(panel), panel),
+  `compare_votes()` = compare_votes, `select_voters()` = select_voters,
+  `audit_panel()` = audit_panel
+)
+for (scale in c("class", "score")) {
+  for (n_items in c(30000, 300000)) {
+    for (job in names(jobs)) {
+      measure(
+        sprintf("%s, 100 labels in %d, %s", job, n_items, scale),
+        function() few_labels(n_items, scale), jobs[[job]]
+      )
+    }
+  }
+}
+
 for (name in c("corrected_vote", "effective_votes", "fit_vote")) {
   measure(
     paste0(name, "(), 5 votes an item, ", size_text(c(300000, 2000))),

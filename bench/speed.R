@@ -1,4 +1,4 @@
-# The speed of the core against base R and poLCA, as ratios within one run.
+# The speed of the core against base R, glmnet and poLCA, as ratios in one run.
 #
 # Usage: OPENBLAS_NUM_THREADS=1 Rscript bench/speed.R [VOTES.csv]
 #
@@ -98,8 +98,22 @@ time_dawid_skene <- function(path, iterations = 50) {
   })
 }
 
+# The ridge regression sees only the labelled items, and the fit all 1,500.
+time_score_fit <- function(n_fits = 10) {
+  gold <- rnorm(1500)
+  x <- replicate(20, gold + rnorm(1500, sd = 2))
+  gold[-(1:100)] <- NA
+  panel <- vote_panel(x, gold = gold, scale = "score")
+  ridge <- function() glmnet::cv.glmnet(x[1:100, ], gold[1:100], alpha = 0)
+  report(
+    "10 fits, 100 labels", seconds(function() replicate(n_fits, ridge()), 3),
+    function() replicate(n_fits, fit_vote(panel))
+  )
+}
+
 set.seed(1)
 cat("BLAS:", sessionInfo()$BLAS, "\n")
 time_counts()
 time_resamples()
+time_score_fit()
 for (path in commandArgs(TRUE)) time_dawid_skene(path)

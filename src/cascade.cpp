@@ -120,7 +120,8 @@ Rcpp::List core_validate_cascade(const Rcpp::List& panel,
       return vw::CascadeVerdict{vw::decide(fitter.full_rule().score(ballot))};
     });
   };
-  vw::each_split(as_folds(folds, votes), run.executor, validate);
+  const std::vector<int> all = vw::positions(votes.n_items());
+  vw::each_split({all, all}, as_folds(folds, votes), run.executor, validate);
   return Rcpp::List::create(Rcpp::Named("answer") = answer,
                             Rcpp::Named("probability") = probability);
 }

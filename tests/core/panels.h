@@ -44,6 +44,7 @@ class Panel {
     for (auto* list : {&start_, &voter_, &listed_}) list->shrink_to_fit();
   }
 
+  const Recipe& recipe() const { return recipe_; }
   int n_items() const { return recipe_.shape.n_items; }
   int n_voters() const { return recipe_.shape.n_voters; }
   int n_answers() const { return recipe_.shape.n_answers; }
