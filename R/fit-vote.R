@@ -56,6 +56,7 @@
 #' * `held_out`: a tibble of each labelled `item`, with its `confidence` and its
 #'   `credit` (1 if right, and a share of 1 for a tie) under a fit to the other
 #'   four of five folds. `NULL` with fewer than two labelled items or groups.
+#'   On scores it has each item's `gold` and its `answer`.
 #' @export
 #' @examples
 #' set.seed(1)

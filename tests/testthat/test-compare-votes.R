@@ -127,3 +127,28 @@ test_that("the alternate split warns when it cuts through groups", {
   )
   expect_no_warning(alternate(1:20))
 })
+
+test_that("folds on a sample of the unlabelled items score as whole fits do", {
+  set.seed(11)
+  panel <- simulate_panel(
+    12000, seq(0.45, 0.75, length.out = 20),
+    source = rep(1:5, 4), n_classes = 3, copy = 0.7, n_gold = 120
+  )
+  methods <- c("shared_error", "auto")
+  folds <- fixed_folds(panel, 2)
+  held_out <- cross_validate(panel, methods, folds)
+  first <- folds[[1]][held_out$items] == 1
+  training <- take_items(panel, which(folds[[1]] != 1))
+  tested <- take_items(panel, held_out$items[first])
+  for (method in methods) {
+    whole <- apply_rule(tested, fit_rule(training, method))$confidence
+    expect_lt(mean(abs(held_out$confidence[first, 1, method] - whole)), 0.01)
+  }
+  shuffled <- take_items(panel, sample(12000))
+  again <- cross_validate(shuffled, methods, fixed_folds(shuffled, 2))
+  rows <- match(panel$items[held_out$items], shuffled$items[again$items])
+  expect_equal(
+    again$confidence[rows, , , drop = FALSE], held_out$confidence,
+    tolerance = 1e-6
+  )
+})

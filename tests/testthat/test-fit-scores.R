@@ -145,6 +145,19 @@ test_that("few labels don't flip or spoil a weak panel", {
   expect_true(all(gains[1, ] > 0))
 })
 
+test_that("without gold, noise doesn't take the vote from good voters", {
+  withr::local_seed(13)
+  gain <- function(...) {
+    data <- simulated_scores(..., n_gold = 0)
+    found <- cor(cbind(rowMeans(data$votes), predicted(data)$answer), data$gold)
+    found[2] - found[1]
+  }
+  expect_gt(gain(rep(c(0.6, 0), c(3, 12))), 0.25)
+  expect_gt(gain(rep(c(0.7, 0), c(1, 9))), -0.02)
+  family <- c(1:3, rep(4, 6))
+  expect_gt(gain(rep(c(0.5, 0), c(3, 6)), source = family, copy = 0.7), -0.02)
+})
+
 test_that("gold that doesn't vary gives its value, with a warning", {
   withr::local_seed(10)
   data <- simulated_scores(c(0.8, 0.7), 5, 50)
