@@ -77,8 +77,9 @@ is a little lucky.
 
 Cross-validation deals the labelled items into folds at random, keeping
 groups together. Each fold is decided by rules that learned everything from
-the other folds and the unlabelled items. An abstention is a miss with no
-confidence.
+the other folds and the unlabelled items. Past 100,000 unlabelled votes, or
+1,000 a voter if that is more, an even sample stands in for those items. An
+abstention is a miss with no confidence.
 
 Intervals resample the scored items, or whole groups, with gains paired item
 by item. Each resample draws on one repeat, so repeats steady the estimate
@@ -88,6 +89,16 @@ widened for the luck of the pick, which all folds share. Other fits have a
 little of that luck too, so doubt a gain of under a point even where its
 interval excludes 0. Call \code{\link[=set.seed]{set.seed()}} to repeat a result.
 }
+\section{Scores}{
+
+On scores the table has \code{correlation}, Pearson's with gold, in place of
+\code{accuracy}, and \code{rmse}, the root mean squared error on gold's scale. The gain
+is over \code{"mean"}, the plain mean of the voters' z-scores. There is no
+confidence, and an item without a vote counts as an average one. Each fold's
+answers are standardised before they are correlated, as a fold's mean gold
+runs against that of the others.
+}
+
 \examples{
 set.seed(1)
 compare_votes(ten_voters)

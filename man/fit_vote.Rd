@@ -24,6 +24,7 @@ methods for \link[=predict.voteworth_fit]{predict()}, \code{print()},
 \item \code{held_out}: a tibble of each labelled \code{item}, with its \code{confidence} and its
 \code{credit} (1 if right, and a share of 1 for a tie) under a fit to the other
 four of five folds. \code{NULL} with fewer than two labelled items or groups.
+On scores it has each item's \code{gold} and its \code{answer}.
 }
 }
 \description{
@@ -61,6 +62,24 @@ is the chance that no voter is right.
 \strong{Without gold, confidence is not a probability.} It is a share of the
 weight, as it is for the other weighted methods. That of \code{"dawid_skene"}
 holds only for independent voters, and is far too high for language models.
+}
+
+\section{Scores}{
+
+On a panel of scores a fit gives each item a number, and has these methods:
+\itemize{
+\item \code{"auto"}: each voter is put on a common scale, turned round if it runs
+against the others, and weighted by its agreement with them. With gold it
+is \code{"stacked"}, a regression that starts from those weights.
+\item \code{"mean"}: the plain mean of the voters' z-scores. It turns no single voter
+round.
+\item \code{"best_voter"} (needs gold): the voter that correlates most with gold.
+}
+
+With gold, every method answers on gold's scale, with an interval for items
+like the labelled ones. With gold of 0 and 1 the answer is a probability.
+Without gold, nothing shows which way is up if half the voters run backwards.
+\link{voteworth-score-model} has the formulas.
 }
 
 \examples{

@@ -83,6 +83,7 @@ which you can add layers, labels and themes.
    \code{\link[=voter_influence]{voter_influence()}} \tab Each voter's accuracy, and the panel without it. \cr
    \code{\link[=voter_weights]{voter_weights()}} \tab The weights, by source. \cr
    \code{\link[=corrected_vote]{corrected_vote()}}, \code{predict()} \tab The items by confidence, ties marked. \cr
+   \code{predict()} on scores \tab The items by score, with their intervals. \cr
    \code{\link[=compare_votes]{compare_votes()}} \tab Held-out accuracy beside mean confidence. \cr
    \code{\link[=select_voters]{select_voters()}} \tab Held-out accuracy against cost. \cr
    \code{\link[=estimate_rate]{estimate_rate()}} \tab Each class's share by each estimator. \cr
@@ -90,6 +91,8 @@ which you can add layers, labels and themes.
    \code{\link[=estimate_difference]{estimate_difference()}} \tab The same for each pair of systems. \cr
 }
 
+
+On scores, correlation with gold takes the place of accuracy.
 
 Fits and audits have their own pages: \code{\link[=autoplot.voteworth_fit]{autoplot.voteworth_fit()}} and
 \code{\link[=autoplot.voteworth_audit]{autoplot.voteworth_audit()}}.

@@ -36,17 +36,16 @@ std::vector<double> estimates(const Evidence& evidence, const Method& method,
   method.make_rule(method.fit(evidence, kernel, executor),
                    evidence.votes.shape());
   std::vector<double> found(3 * n_items);
-  cross_validate(
-      evidence, positions(evidence.votes.n_items()), {method},
-      two_folds(evidence), kernel, executor,
-      [&](std::size_t, std::size_t, int item, const auto& figures) {
-        if (figures.empty()) return;
-        const Estimate estimate = Estimate::read(figures);
-        expect(std::isfinite(estimate.value + estimate.standard) &&
-                   estimate.spread >= 0,
-               name + " gives finite estimates");
-        found[item] = estimate.value;
-      });
+  cross_validate(evidence, positions(evidence.votes.n_items()), {method},
+                 two_folds(evidence), kernel, executor,
+                 [&](std::size_t, std::size_t, int item, const auto& figures) {
+                   if (figures.empty()) return;
+                   const Estimate estimate = Estimate::read(figures);
+                   expect(std::isfinite(estimate.value + estimate.standard) &&
+                              estimate.spread >= 0,
+                          name + " gives finite estimates");
+                   found[item] = estimate.value;
+                 });
   Search search{method, false, {}, 2, kernel};
   for (const int voter : positions(evidence.votes.n_voters())) {
     search.additions.push_back({{voter}, 1});

@@ -96,8 +96,9 @@ inline Eigen::ArrayXd find_loadings(const ScoreProducts& products,
   const Eigen::ArrayXd noise =
       1 / (1 + over_pairs(products.count, loading.square()));
   const Eigen::ArrayXd varies = signs.abs();
-  const Eigen::ArrayXd sign =
-      (loading < -4 * noise.sqrt()).select(-varies, varies);
+  const Eigen::ArrayXd doubt =
+      (4 * noise.sqrt()).max(0.2 * loading.abs().maxCoeff());
+  const Eigen::ArrayXd sign = (loading < -doubt).select(-varies, varies);
   loading *= sign;
   const double n_varying = std::max(varies.sum(), 1.0);
   const double mean = std::max(loading.sum() / n_varying, 0.05);
