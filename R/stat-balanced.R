@@ -21,12 +21,6 @@ balanced_means <- function(credit, class, unit, row, n_rows) {
   )
 }
 
-# The sum of `x` for each value of `index` from 1 to `n`.
-sum_by <- function(x, index, n) {
-  sums <- rowsum(as.double(x), as.vector(index), reorder = FALSE)
-  replace(numeric(n), unique(index), sums)
-}
-
 # The columns that hold a table's rows against the classes. `credit` is an array
 # of the plan's items by repeats by rows; for `extra_variance` see
 # mean_intervals(). NULL on scores, and NA without classes.

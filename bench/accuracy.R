@@ -65,8 +65,10 @@ score_draw <- function(data) {
     best_voter = accuracy(labelled, "best_voter"),
     three = accuracy(labelled, voters = three)
   )
+  tested <- data$gold[-seq_len(max(label_counts))]
   c(
-    majority = majority, accuracies - majority,
+    majority = majority, constant = max(table(tested)) / length(tested),
+    accuracies - majority,
     calibration = calibration_error(judge(fit_vote(labelled), labelled, data))
   )
 }
@@ -74,7 +76,7 @@ score_draw <- function(data) {
 score_panels <- function(panels, n_voters, n_draws) {
   t(vapply(panels, function(data) {
     rowMeans(replicate(n_draws, score_draw(draw(data, n_voters))))
-  }, numeric(length(label_counts) + 5)))
+  }, numeric(length(label_counts) + 6)))
 }
 
 all_labels <- function(data) {
@@ -102,7 +104,7 @@ dense <- names(Filter(function(data) mean(is.na(data$votes)) < 0.5, panels))
 options(width = 140)
 set.seed(2024)
 show(
-  "All voters: the majority's accuracy, gains over it and calibration error",
+  "All voters: the baselines, gains over the majority and calibration error",
   cbind(
     score_panels(panels, Inf, n_draws), t(vapply(panels, all_labels, c(1, 1)))
   ),

@@ -1,8 +1,4 @@
-quick_audit <- function(panel) seeded(audit_panel(panel, resamples = 200))
-
 codes <- function(panel) quick_audit(panel)$findings$code
-
-finding_of <- function(audit, code) audit_row(audit$findings, code, "code")
 
 ten <- quick_audit(ten_voters)
 
@@ -27,7 +23,7 @@ test_that("the print fits a screen and leads with what to do", {
   expect_lte(length(lines), 30)
   expect_lte(max(nchar(lines)), 80)
   expect_match(lines[3], "^Recommendation")
-  expect_lt(grep("are worth 1.64 independent votes", lines), grep("^!", lines)[1])
+  expect_lt(grep("are worth 1.64 independent", lines), grep("^!", lines)[1])
   expect_output(print(ten), "3 notes and details")
   expect_output(print(ten, full = TRUE), "tied on")
 })

@@ -26,11 +26,12 @@ test_that("fits of every format version predict what they did", {
   }
 })
 
-test_that("audits of every format version print and plot", {
+test_that("audits of every format version print, plot and tidy", {
   for (case in stored_cases()) {
     printed <- paste(trimws(format(case$audit)), collapse = " ")
     expect_match(printed, case$audit$recommendation$message, fixed = TRUE)
     expect_s3_class(ggplot2::ggplotGrob(autoplot(case$audit)), "gtable")
+    expect_true("effective_votes" %in% tidy(case$audit)$figure)
   }
 })
 

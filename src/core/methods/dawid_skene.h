@@ -35,6 +35,19 @@ inline void start_counts(const Patterns& patterns, const Pattern& pattern,
   });
 }
 
+// 1 for the classes that are gold, or have the most votes, on some item. EM
+// would build any other around its few stray votes, and give it their items.
+inline Eigen::ArrayXd leading_classes(const Patterns& patterns, int n_classes) {
+  Eigen::ArrayXd leads = Eigen::ArrayXd::Zero(n_classes);
+  std::vector<double> start;
+  for (const Pattern& pattern : patterns.list()) {
+    start_counts(patterns, pattern, start);
+    const auto classes = Eigen::ArrayXd::Map(start.data(), n_classes);
+    leads = leads.max((classes == classes.maxCoeff()).cast<double>());
+  }
+  return leads;
+}
+
 // Each voter has a confusion matrix.
 class ConfusionModel {
  public:
@@ -43,10 +56,13 @@ class ConfusionModel {
         n_voters_(n_voters),
         n_classes_(n_classes),
         counts_(Eigen::ArrayXXd::Zero(n_classes, n_voters * n_classes + 1)) {
+    const Eigen::ArrayXd leads = leading_classes(patterns, n_classes);
     std::vector<double> start;
     for (const Pattern& pattern : patterns.list()) {
       start_counts(patterns, pattern, start);
-      const auto classes = Eigen::ArrayXd::Map(start.data(), n_classes);
+      auto classes = Eigen::ArrayXd::Map(start.data(), n_classes);
+      classes *= leads;
+      classes *= pattern.count / classes.sum();
       patterns.each_choice(pattern, [&](Choice choice) {
         counts_.col(choice.voter * n_classes + choice.option) += classes;
       });

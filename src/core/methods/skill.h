@@ -147,6 +147,42 @@ class SkillFit {
     return any;
   }
 
+  // The variance that sampling the items gives a pair's kappa.
+  double kappa_variance(std::size_t at, double kappa) const {
+    const double room = 1 - agreements_[at].chance;
+    const double agree = agreements_[at].chance + room * kappa;
+    return agree * (1 - agree) / (room * room * overlaps_[at].common);
+  }
+
+  // Weak voters and skewed classes give small kappas, whose noise alone spreads
+  // the skills. So this tests whether the voters' mean kappas differ. It is 0
+  // up to two standard deviations of that chi-square, and soon near 1 beyond.
+  double clearness(double n_distinct) const {
+    std::vector<double> excess(n_voters_);
+    std::vector<double> variance(n_voters_);
+    for (std::size_t at = 0; at < overlaps_.size(); ++at) {
+      const Agreement& pair = agreements_[at];
+      const double sampling =
+          pair.weight * pair.weight * kappa_variance(at, mean_kappa_);
+      const auto add = [&](int voter, int other) {
+        excess[voter] += pair.weight * (pair.kappa - mean_kappa_);
+        // Copies share their noise.
+        variance[voter] += sampling / result_.voice[other];
+      };
+      add(overlaps_[at].a, overlaps_[at].b);
+      add(overlaps_[at].b, overlaps_[at].a);
+    }
+    double statistic = 0;
+    for (int voter = 0; voter < n_voters_; ++voter) {
+      if (variance[voter] == 0) continue;
+      statistic += result_.voice[voter] * excess[voter] * excess[voter] /
+                   variance[voter];
+    }
+    const double luck = std::max(n_distinct - 2, 1.0) *
+                        (1 + 2 * std::sqrt(2 / std::max(n_distinct - 1, 1.0)));
+    return statistic > luck ? 1 - std::pow(luck / statistic, 2) : 0;
+  }
+
   // The variance of kappa that neither skill nor sampling explains, which is
   // the trace of shared errors.
   double misfit(double n_distinct) const {
@@ -156,12 +192,9 @@ class SkillFit {
       const Agreement& pair = agreements_[at];
       if (pair.weight == 0) continue;
       const double fitted = result_.skill[overlap.a] * result_.skill[overlap.b];
-      const double room = 1 - pair.chance;
-      const double agree = pair.chance + room * fitted;
-      const double sampling =
-          agree * (1 - agree) / (room * room * overlap.common);
       const double residual = pair.kappa - fitted;
-      sum += pair.weight / pair_weight_ * (residual * residual - sampling);
+      sum += pair.weight / pair_weight_ *
+             (residual * residual - kappa_variance(at, fitted));
     }
     // The skills use up a degree of freedom each.
     const double inflation =
@@ -196,7 +229,8 @@ class SkillFit {
     }
     const double n_distinct = count_distinct(result_.voice, result_.n_votes);
     const double noise = misfit(n_distinct) / (mean * mean) + kTieTolerance;
-    result_.trust = testability(n_distinct) * spread / (spread + noise);
+    result_.trust = testability(n_distinct) * spread / (spread + noise) *
+                    clearness(n_distinct);
     for (double& skill : result_.skill) {
       skill = mean + result_.trust * (skill - mean);
     }
