@@ -5,14 +5,52 @@
 #' `vignette("reading-an-audit")` explains each figure. Call [set.seed()] to
 #' repeat the intervals and the folds.
 #'
+#' @section Recommendation:
+#' Every choice is held against the majority of all voters and, with classes,
+#' against the *constant*: asking nobody and always giving the commonest class.
+#' The first of these that applies is recommended:
+#'
+#' 1. Nothing, if scores were passed as classes.
+#' 2. Labelling random items, if there are under 20 labels, or they are all of
+#'    one class, or they don't look like a random sample. No accuracy is given.
+#' 3. The constant, if the votes carry no signal or no vote is more accurate.
+#' 4. The smallest selection within a point of the best cross-validated
+#'    accuracy, if its intervals rule out a loss of 2 points against the
+#'    majority and the constant.
+#' 5. All voters, with [fit_vote()] or the majority.
+#'
+#' `vignette("reading-an-audit")` says how often that goes wrong in simulation.
+#'
 #' @section Findings:
 #' Each `code` is raised when:
 #'
+#' * `scores_as_classes`: the answers are numbers with over 11 values (5 if they
+#'   are fractions), and voters land next to each other nearly as often as on
+#'   the same one. It is then the only finding.
+#' * `failure_marker`: an answer is never gold, and either reads like `"error"`
+#'   or `"parse_failed"` and is 2% of a voter's votes, or is 10% of one voter's
+#'   votes and rare among the others.
+#' * `selected_gold`: the votes on labelled and unlabelled items differ, in
+#'   agreement, classes or gaps, by a test at the 1% level. It is also a note
+#'   where, on a partly labelled open panel with shared mistakes, some voter is
+#'   right on every labelled item.
+#' * `one_class_gold`: all labels are of one class. With this, selected gold or
+#'   under 20 labels, what the labels say of the voters is only ever a note.
+#' * `no_signal`: by balanced accuracy, no voter and not their average differs
+#'   from guessing at the 1% level, and the average is surely within 15 points.
+#' * `at_chance`: by balanced accuracy, a voter is surely worse than guessing,
+#'   or can't be told from it and is surely within 15 points. Both findings
+#'   leave out classes with under 5 labels.
+#' * `biased_voter`: a voter who is not at chance gives one class on 10 points
+#'   more of the items than gold does, and is surely 10 points more accurate on
+#'   that class than on the rest.
 #' * `majority_bloc`: a bloc, or one source of several, has over half of the
-#'   voters.
-#' * `single_voter_better`: one voter beats the majority; a warning only if it
-#'   was picked in advance and its interval says so.
-#' * `inert`: all voters have one source, or all weights are equal.
+#'   voters. Without usable labels the bloc's members may differ on up to 25% of
+#'   the items, and the finding counts the items on which the rest outvote it.
+#' * `single_voter_better`: one voter beats the majority and the constant; a
+#'   warning only if it was picked in advance and its intervals say so.
+#' * `inert`: all voters have one source, which is a warning, or all weights are
+#'   equal, which is no fault of the panel.
 #' * `binary_weights`: there are two classes, so shared-error weights say
 #'   nothing.
 #' * `shared_mistakes`: the interval of the effective votes, within gold classes
@@ -22,14 +60,12 @@
 #' * `constant_better`: always giving the commonest class beats the majority; a
 #'   warning only if its interval says so.
 #' * `overconfident`: the majority's vote share is above its accuracy, by 5
-#'   points and beyond chance.
-#' * `selected_gold`: on a partly labelled open panel with shared mistakes, some
-#'   voter is right on every labelled item.
-#' * `at_chance`: a voter is surely worse than guessing, or can't be told from
-#'   it and is surely within 15 points.
+#'   points and beyond chance; a warning if surely by 5 points.
 #' * `constant_voter`: a voter gives one answer 20 times or more, and no other.
 #' * `heavy_abstention`: a voter answers under 80% of the items.
-#' * `minority_vote`: some item is decided by under half of the voters.
+#' * `minority_vote`: some item is decided by under half of the voters. Neither
+#'   is raised for a crowd: six or more voters who mostly see a part of the
+#'   items, so that the average item has at most half of them.
 #' * `no_vote`: some item has no vote.
 #' * `many_ties`: over 5% of the items are tied.
 #' * `stray_class`: one of three or more classes is never gold or the plurality,
@@ -56,13 +92,13 @@
 #'   lacks what they need.
 #' * `findings`: a `code`, a `severity` (`"note"` or `"warning"`) and a
 #'   `message` for each.
-#' * `verdict`: the printed answers, a `topic` and a `message` for each.
-#' * `recommendation`: one row with the `voters` and `method` to use, the
-#'   `accuracy` and the `gain` over the whole panel's majority to expect,
-#'   `gain_lower`, `gain_upper` and a `message`. It is the smallest selection
-#'   within a point of the best cross-validated accuracy, if its interval rules
-#'   out a loss of 2 points. Otherwise it is all voters, with [fit_vote()] if
-#'   that gains anything and the majority if not.
+#' * `verdict`: the audit's answers in words, a `topic` and a `message` for each.
+#' * `recommendation`: one row with the `voters` and `method` to use, and a
+#'   `message`. It has the `accuracy` to expect, from `lower` to `upper`, the
+#'   `constant_accuracy`, and the `gain` over the whole panel's majority and the
+#'   `gain_over_constant`, with intervals. Where it is to ask nobody, `voters`
+#'   is empty, `method` is `"commonest_class"`, `answer` is that class as text,
+#'   and there is no gain.
 #' * The results of [shared_errors()] (against gold if there is any),
 #'   [voter_metrics()], [panel_agreement()],
 #'   [voter_blocs()], [effective_votes()], [voter_influence()],
@@ -73,6 +109,9 @@
 #'   intervals, [estimate_difference()]. `favoured_slices` has a row for each
 #'   `slice` on which the vote's error stands out, with its `excess` over the
 #'   error on the others, from `lower` to `upper`.
+#' * `voter_signal`: what `at_chance` and `biased_voter` rest on. For each
+#'   voter, its `balanced_accuracy` with an interval and the `chance` level, and
+#'   any class that it `favours`, with its `class_share` and the `gold_share`.
 #' * `source_contrast`: the mean of each pair `measure` for pairs of the
 #'   `same_source` and `cross_source`, and their `difference` with its interval.
 #' * `condorcet`: three figures with intervals. `independent_accuracy` is the
@@ -86,7 +125,9 @@
 #'   `note`.
 #' * `panel`: one row that describes the panel, with the largest source's
 #'   `source_share` of the voters. Of its `n_classes`, `n_stray` are stray.
-#' @seealso [report_panel()] for the audit as a web page.
+#'   `label_fault` is `"selected"`, `"few"`, `"one_class"` or `NA`.
+#' @seealso [print.voteworth_audit()] for the print and `tidy()`, and
+#'   [report_panel()] for the audit as a web page.
 #' @export
 #' @examples
 #' set.seed(1)

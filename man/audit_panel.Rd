@@ -28,13 +28,13 @@ lacks what they need.
 \itemize{
 \item \code{findings}: a \code{code}, a \code{severity} (\code{"note"} or \code{"warning"}) and a
 \code{message} for each.
-\item \code{verdict}: the printed answers, a \code{topic} and a \code{message} for each.
-\item \code{recommendation}: one row with the \code{voters} and \code{method} to use, the
-\code{accuracy} and the \code{gain} over the whole panel's majority to expect,
-\code{gain_lower}, \code{gain_upper} and a \code{message}. It is the smallest selection
-within a point of the best cross-validated accuracy, if its interval rules
-out a loss of 2 points. Otherwise it is all voters, with \code{\link[=fit_vote]{fit_vote()}} if
-that gains anything and the majority if not.
+\item \code{verdict}: the audit's answers in words, a \code{topic} and a \code{message} for each.
+\item \code{recommendation}: one row with the \code{voters} and \code{method} to use, and a
+\code{message}. It has the \code{accuracy} to expect, from \code{lower} to \code{upper}, the
+\code{constant_accuracy}, and the \code{gain} over the whole panel's majority and the
+\code{gain_over_constant}, with intervals. Where it is to ask nobody, \code{voters}
+is empty, \code{method} is \code{"commonest_class"}, \code{answer} is that class as text,
+and there is no gain.
 \item The results of \code{\link[=shared_errors]{shared_errors()}} (against gold if there is any),
 \code{\link[=voter_metrics]{voter_metrics()}}, \code{\link[=panel_agreement]{panel_agreement()}},
 \code{\link[=voter_blocs]{voter_blocs()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_influence]{voter_influence()}},
@@ -45,6 +45,9 @@ names.
 intervals, \code{\link[=estimate_difference]{estimate_difference()}}. \code{favoured_slices} has a row for each
 \code{slice} on which the vote's error stands out, with its \code{excess} over the
 error on the others, from \code{lower} to \code{upper}.
+\item \code{voter_signal}: what \code{at_chance} and \code{biased_voter} rest on. For each
+voter, its \code{balanced_accuracy} with an interval and the \code{chance} level, and
+any class that it \code{favours}, with its \code{class_share} and the \code{gold_share}.
 \item \code{source_contrast}: the mean of each pair \code{measure} for pairs of the
 \code{same_source} and \code{cross_source}, and their \code{difference} with its interval.
 \item \code{condorcet}: three figures with intervals. \code{independent_accuracy} is the
@@ -58,6 +61,7 @@ random votes of an item, \code{accuracy_independent}, \code{effective_votes} and
 \code{note}.
 \item \code{panel}: one row that describes the panel, with the largest source's
 \code{source_share} of the voters. Of its \code{n_classes}, \code{n_stray} are stray.
+\code{label_fault} is \code{"selected"}, \code{"few"}, \code{"one_class"} or \code{NA}.
 }
 }
 \description{
@@ -66,15 +70,56 @@ what the panel is worth, what is wrong with it, and what to do.
 \code{vignette("reading-an-audit")} explains each figure. Call \code{\link[=set.seed]{set.seed()}} to
 repeat the intervals and the folds.
 }
+\section{Recommendation}{
+
+Every choice is held against the majority of all voters and, with classes,
+against the \emph{constant}: asking nobody and always giving the commonest class.
+The first of these that applies is recommended:
+\enumerate{
+\item Nothing, if scores were passed as classes.
+\item Labelling random items, if there are under 20 labels, or they are all of
+one class, or they don't look like a random sample. No accuracy is given.
+\item The constant, if the votes carry no signal or no vote is more accurate.
+\item The smallest selection within a point of the best cross-validated
+accuracy, if its intervals rule out a loss of 2 points against the
+majority and the constant.
+\item All voters, with \code{\link[=fit_vote]{fit_vote()}} or the majority.
+}
+
+\code{vignette("reading-an-audit")} says how often that goes wrong in simulation.
+}
+
 \section{Findings}{
 
 Each \code{code} is raised when:
 \itemize{
+\item \code{scores_as_classes}: the answers are numbers with over 11 values (5 if they
+are fractions), and voters land next to each other nearly as often as on
+the same one. It is then the only finding.
+\item \code{failure_marker}: an answer is never gold, and either reads like \code{"error"}
+or \code{"parse_failed"} and is 2\% of a voter's votes, or is 10\% of one voter's
+votes and rare among the others.
+\item \code{selected_gold}: the votes on labelled and unlabelled items differ, in
+agreement, classes or gaps, by a test at the 1\% level. It is also a note
+where, on a partly labelled open panel with shared mistakes, some voter is
+right on every labelled item.
+\item \code{one_class_gold}: all labels are of one class. With this, selected gold or
+under 20 labels, what the labels say of the voters is only ever a note.
+\item \code{no_signal}: by balanced accuracy, no voter and not their average differs
+from guessing at the 1\% level, and the average is surely within 15 points.
+\item \code{at_chance}: by balanced accuracy, a voter is surely worse than guessing,
+or can't be told from it and is surely within 15 points. Both findings
+leave out classes with under 5 labels.
+\item \code{biased_voter}: a voter who is not at chance gives one class on 10 points
+more of the items than gold does, and is surely 10 points more accurate on
+that class than on the rest.
 \item \code{majority_bloc}: a bloc, or one source of several, has over half of the
-voters.
-\item \code{single_voter_better}: one voter beats the majority; a warning only if it
-was picked in advance and its interval says so.
-\item \code{inert}: all voters have one source, or all weights are equal.
+voters. Without usable labels the bloc's members may differ on up to 25\% of
+the items, and the finding counts the items on which the rest outvote it.
+\item \code{single_voter_better}: one voter beats the majority and the constant; a
+warning only if it was picked in advance and its intervals say so.
+\item \code{inert}: all voters have one source, which is a warning, or all weights are
+equal, which is no fault of the panel.
 \item \code{binary_weights}: there are two classes, so shared-error weights say
 nothing.
 \item \code{shared_mistakes}: the interval of the effective votes, within gold classes
@@ -84,14 +129,12 @@ on a closed panel, is under 80\% of the voters.
 \item \code{constant_better}: always giving the commonest class beats the majority; a
 warning only if its interval says so.
 \item \code{overconfident}: the majority's vote share is above its accuracy, by 5
-points and beyond chance.
-\item \code{selected_gold}: on a partly labelled open panel with shared mistakes, some
-voter is right on every labelled item.
-\item \code{at_chance}: a voter is surely worse than guessing, or can't be told from
-it and is surely within 15 points.
+points and beyond chance; a warning if surely by 5 points.
 \item \code{constant_voter}: a voter gives one answer 20 times or more, and no other.
 \item \code{heavy_abstention}: a voter answers under 80\% of the items.
-\item \code{minority_vote}: some item is decided by under half of the voters.
+\item \code{minority_vote}: some item is decided by under half of the voters. Neither
+is raised for a crowd: six or more voters who mostly see a part of the
+items, so that the average item has at most half of them.
 \item \code{no_vote}: some item has no vote.
 \item \code{many_ties}: over 5\% of the items are tied.
 \item \code{stray_class}: one of three or more classes is never gold or the plurality,
@@ -114,5 +157,6 @@ audit
 audit$findings
 }
 \seealso{
+\code{\link[=print.voteworth_audit]{print.voteworth_audit()}} for the print and \code{tidy()}, and
 \code{\link[=report_panel]{report_panel()}} for the audit as a web page.
 }

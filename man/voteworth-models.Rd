@@ -41,6 +41,13 @@ skill. \eqn{M} counts distinct voters, and \eqn{L} is the number of equally
 common classes that the votes amount to, at least 2. Five binary judges so
 vote nearly as equals, and a large crowd is weighted in full.
 
+\strong{Noise looks like skill too}, above all among weak voters and on skewed
+classes. A chi-square statistic \eqn{Q} tests whether the voters' mean kappas
+differ. Equal voters rarely exceed
+\eqn{q = (M - 2)(1 + 2 \sqrt{2 / (M - 1)})}{
+q = (M - 2) * (1 + 2 * sqrt(2 / (M - 1)))}. Up to that value all skills count
+as equal, and beyond it the share is multiplied by \eqn{1 - (q / Q)^2}.
+
 With a class table, a vote counts for more where its voter gives that answer
 less readily than the panel does: by the ratio of the two shares, from 1/4
 to 4.
@@ -85,7 +92,8 @@ for one voter among five, and lets a weight fall to 0.
 \section{Dawid-Skene}{
 
 Voters are independent given the true class, and each has a confusion matrix.
-EM starts from the shares of the votes, holds labelled items at their gold,
+EM starts from the shares of the votes, leaving out any class that is never
+gold or an item's plurality. It holds labelled items at their gold,
 adds 0.01 to every count, and runs for at most 100 iterations. Without a
 class table each voter has one accuracy instead. It spreads its errors evenly
 over the other classes or, on an open panel, over as many answers as any item

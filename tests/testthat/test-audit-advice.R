@@ -192,7 +192,7 @@ test_that("many warnings are cut to fit 30 lines, and none is lost", {
   lines <- format(audit, width = 80)
   expect_length(lines, 30)
   shown <- sum(lines == '! Voter "Dr. X" errs.')
-  expect_match(lines[30], paste(16 - shown, "more warnings"))
+  expect_match(lines[30], paste(16 - shown, "more warning"))
   expect_equal(sum(startsWith(format(audit, full = TRUE), "!")), 16)
 })
 
