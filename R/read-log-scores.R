@@ -19,7 +19,8 @@ logged_scores <- function(grades, n) {
 
 # The long table where models are the voters. Besides columns of that table,
 # `rows` has each vote's `path`, its `scores`, and the `accepted` answers.
-model_votes <- function(rows) {
+# `gold_hint` says how to supply gold that the log lacks.
+model_votes <- function(rows, gold_hint = NULL) {
   score <- Reduce(`%|%`, rows$scores, rep(NA_real_, nrow(rows)))
   votes <- new_long_table(
     rows$item, rows$voter, rows$answer, rows$gold, rows$source, rows[["group"]],
@@ -29,7 +30,7 @@ model_votes <- function(rows) {
   votes$answer <- respell_answers(
     votes$answer, gold, rows[["accepted"]] %||% as.list(gold), score == 1
   )
-  check_logged_scores(votes, gold, rows$scores, rows$path)
+  check_logged_scores(votes, gold, rows$scores, rows$path, gold_hint)
   votes
 }
 
@@ -63,16 +64,16 @@ answer_key <- function(text, digits) {
 }
 
 # Warns unless the accuracy of `votes` is the one that their logs give.
-check_logged_scores <- function(votes, gold, scores, path) {
+check_logged_scores <- function(votes, gold, scores, path, gold_hint) {
   scored <- rowSums(!is.na(scores)) > 0
   no_gold <- scored & is.na(gold)
   if (any(no_gold)) {
-    warn_voteworth(
+    warn_voteworth(c(
       "{count_of(sum(no_gold), 'vote')} in {list_files(path[no_gold])} can't be
        compared with the log's metric {first_few(names(scores))}, as the log
        gives no gold for them. An accuracy from these votes leaves them out.",
-      "no_gold"
-    )
+      i = gold_hint
+    ), "no_gold")
   }
   unscored <- !is.na(gold) & !path %in% path[scored]
   if (any(unscored)) {

@@ -58,11 +58,10 @@ read_promptfoo <- function(path, voters = c("providers", "assertions"),
 }
 
 promptfoo_results <- function(path, call) {
-  values <- read_json_values(path, call)
+  values <- read_json_values(path, call, function(x) lapply(x, slim_result))
   top <- values[[1]]
   results <- dig(top, "results", "results") %||% dig(top, "results") %||%
     as_records(values)
-  is_result <- function(x) all(c("prompt", "success") %in% names(x))
   if (!is_json_array(results) || !all(vapply(results, is_result, NA))) {
     stop_file(path, c(
       x = "It isn't a results file of promptfoo.",
@@ -77,6 +76,22 @@ promptfoo_results <- function(path, call) {
     ), "no_votes", call)
   }
   results
+}
+
+is_result <- function(x) all(c("prompt", "success") %in% names(x))
+
+# Counts of tokens and the like take most of a parsed result's room.
+slim_result <- function(x) {
+  if (!is_result(x)) {
+    return(x)
+  }
+  x$gradingResult <- list(
+    componentResults = dig(x, "gradingResult", "componentResults")
+  )
+  x[names(x) %in% c(
+    "prompt", "promptIdx", "provider", "testCase", "testIdx", "vars",
+    "response", "success", "failureReason", "gradingResult"
+  )]
 }
 
 promptfoo_gold <- function(results, gold, voters, call) {
@@ -130,13 +145,16 @@ provider_votes <- function(results, cells, gold, path, call) {
   }
   # With `gold = FALSE` the user has asked for no accuracy.
   grades <- if (!isFALSE(gold)) list(pass = vapply(results, output_grade, ""))
-  votes <- model_votes(vctrs::data_frame(
+  rows <- vctrs::data_frame(
     item = cells$test, answer = answer, gold = cells$gold,
     source = cells$source, path = path,
     voter = number_names(cells$writer, cells$repetition, "repeat"),
     group = if (any(cells$group != cells$test)) cells$group,
     scores = logged_scores(grades, length(results))
-  ))
+  )
+  votes <- model_votes(
+    rows, "Set {.arg gold} to the variable that holds it, or to {.code FALSE}."
+  )
   inform_read(votes, "calls that failed or gave no output", c(
     i = if (is.null(gold) && has_name(votes, "gold")) {
       "The gold is the value of each test's {.code equals} assertion."

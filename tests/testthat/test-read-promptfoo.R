@@ -145,7 +145,7 @@ test_that("providers' votes are held against their assertions", {
     read_results(result_of(grades), voters = "providers", ...)
   }
   warned(read("equals"), "grades_differ")
-  warned(read("contains"), "no_gold")
+  warned(read("contains"), "no_gold", "Set `gold`")
   warned(read("contains", gold = "n"), "grades_differ")
   expect_no_warning(read("contains", gold = FALSE))
 })
