@@ -88,9 +88,10 @@ find_favoured_system <- function(audit, panel) {
   }
   means <- audit$estimate_mean
   is_share <- attr(means, "is_share")
+  size <- sort(abs(unlist(found[1, c("lower", "excess", "upper")])))
   excess <- figure_text(
-    found$excess[1], found$lower[1], found$upper[1],
-    if (is_share) as_points else mean_format(means),
+    size[2], size[1], size[3],
+    if (is_share) as_margin else mean_format(means),
     if (is_share) " points" else ""
   )
   named <- function(verb, rows) {
@@ -103,7 +104,8 @@ find_favoured_system <- function(audit, panel) {
       named("favour", found$excess > 0), named("are hard on", found$excess < 0)
     ))),
     sprintf(
-      "Their error in the %s of %s differs from that of the others by %s.",
+      "They %s the %s for %s by %s more than for the rest.",
+      if (found$excess[1] > 0) "overstate" else "understate",
       ranked_figure(means), first_few(found$slice[1]), excess
     ),
     "Publish the corrected figures, and not the judges' own.",

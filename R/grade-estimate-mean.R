@@ -9,7 +9,9 @@
 #'
 #' @section Estimators:
 #' * `"vote"`: the mean of the voters' combined verdicts, over the items that
-#'   have a vote. Its interval covers sampling and not the vote's errors.
+#'   have a vote. `method` combines them, by one rule for all slices that it
+#'   learns from the labels; `"majority"` gives the plain vote. The interval
+#'   covers sampling and not the vote's errors.
 #' * `"gold"`: the mean of the labels alone.
 #' * `"corrected"`, **the one to publish**: the slice's mean prediction, plus
 #'   its own mean residual on its labelled items:

@@ -56,7 +56,7 @@ leaderboard <- function(x) {
     slices,
     Corrected = shown(estimate_text(corrected, figure), corrected$estimate),
     `Could rank` = shown(rank_range_text(corrected), corrected$rank),
-    `Judges alone` = shown(figure(rows$vote$estimate), rows$vote$estimate),
+    `Judges' vote` = shown(figure(rows$vote$estimate), rows$vote$estimate),
     Labels = format_count(corrected$n_gold)
   )
   names(columns)[2] <- toString(by)
