@@ -96,7 +96,8 @@ group_correction <- function(miss, correlation, sample) {
   hint <- of_others(centre_in_strata(miss, sample))[hinted] *
     correlation / (1 + (n_others[hinted] - 1) * correlation)
   weight <- replace(part, items, sample$weight)[hinted]
-  part[hinted] <- -weight * centre_by(hint, stratum, sample$n_strata)
+  part[hinted] <- -centre_by(weight, stratum, sample$n_strata) *
+    centre_by(hint, stratum, sample$n_strata)
   part
 }
 

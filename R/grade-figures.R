@@ -80,8 +80,12 @@ worth_beyond <- function(gold, mean, variance) {
   pmax(share(widest, variance), gold$worth, na.rm = TRUE)
 }
 
-# That of values with this mean which all lie at the ends of the range.
-widest_variance <- function(mean, range) (mean - range[1]) * (range[2] - mean)
+# That of values with this mean which all lie at the ends of the range. A mean
+# that misses an end only by rounding is at it.
+widest_variance <- function(mean, range) {
+  variance <- (mean - range[1]) * (range[2] - mean)
+  variance * (variance > 1e-12 * diff(range)^2)
+}
 
 # No figure for these slices, and the reason.
 withhold <- function(figures, slices, note) {

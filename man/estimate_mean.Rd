@@ -47,7 +47,9 @@ the accuracy that was measured on real leaderboards.
 
 \itemize{
 \item \code{"vote"}: the mean of the voters' combined verdicts, over the items that
-have a vote. Its interval covers sampling and not the vote's errors.
+have a vote. \code{method} combines them, by one rule for all slices that it
+learns from the labels; \code{"majority"} gives the plain vote. The interval
+covers sampling and not the vote's errors.
 \item \code{"gold"}: the mean of the labels alone.
 \item \code{"corrected"}, \strong{the one to publish}: the slice's mean prediction, plus
 its own mean residual on its labelled items:

@@ -60,6 +60,26 @@ test_that("intervals cover where the judges rank the systems backwards", {
   expect_gte(mean(covers(rows_of(runs, "pooled"), rates)), 0.88)
 })
 
+test_that("labels on the same prompts don't hide what the prompts share", {
+  # The judges can't see a prompt's effect, whose standard deviation is 0.8.
+  panel <- seeded(score_systems(1:6 / 6, 0, 40, paired = TRUE))
+  means <- estimate_mean(panel, "system")
+  least <- 2 * 1.96 * 0.8 / sqrt(40)
+  expect_gt(min(width_of(rows_of(means, "corrected"))), 0.9 * least)
+  expect_gt(min(width_of(rows_of(means, "pooled"))), 0.8 * least)
+})
+
+test_that("labels that all pass get Wilson's interval, however many", {
+  n <- 5:30
+  system <- rep(n, n)
+  panel <- vote_panel(
+    cbind(judge = seq_along(system) %% 2),
+    gold = rep(1, length(system)), item_data = data.frame(system)
+  )
+  gold <- rows_of(estimate_mean(panel, "system", method = "majority"), "gold")
+  expect_equal(gold$lower, n / (n + stats::qnorm(0.975)^2))
+})
+
 test_that("an interval reaches further towards a long tail", {
   withr::local_seed(1)
   panel <- vote_panel(
