@@ -10,10 +10,12 @@ find_majority_bloc <- function(audit, panel) {
     return(finding(
       "majority_bloc", "warning",
       sprintf(
-        "%d of the %d voters vote as a bloc, and the majority follows the bloc.",
-        length(members), nrow(blocs)
+        "%d of the %d voters vote as a bloc, and %s follows the bloc.",
+        length(members), nrow(blocs), baseline_name(audit)
       ),
-      if (has_sound_labels(audit)) {
+      if (has_sound_labels(audit) && is_score(panel)) {
+        "The learned vote can see its errors."
+      } else if (has_sound_labels(audit)) {
         "Shared-error weights can't see its errors, and the learned vote can."
       } else {
         c(
@@ -28,11 +30,16 @@ find_majority_bloc <- function(audit, panel) {
     finding(
       "majority_bloc", "note",
       sprintf(
-        "The source %s has %d of the %d voters, and carries the majority when
-        they agree.",
-        first_few(names(which.max(sizes))), max(sizes), nrow(blocs)
+        "The source %s has %d of the %d voters, and carries %s when they
+        agree.",
+        first_few(names(which.max(sizes))), max(sizes), nrow(blocs),
+        baseline_name(audit)
       ),
-      "Weight by source, or use the learned vote."
+      if (is_score(panel)) {
+        "Use the learned vote."
+      } else {
+        "Weight by source, or use the learned vote."
+      }
     )
   }
 }

@@ -47,7 +47,7 @@ find_heavy_abstention <- function(audit, panel) {
 }
 
 find_minority_votes <- function(audit, panel) {
-  n_votes <- audit$corrected_vote$n_votes
+  n_votes <- votes_per_item(audit)
   n_thin <- sum(n_votes > 0 & n_votes < audit$panel$n_voters / 2)
   if (n_thin > 0 && !is_crowd(audit)) {
     finding(
@@ -55,19 +55,22 @@ find_minority_votes <- function(audit, panel) {
       sprintf(
         "A minority of the panel decided %s.", count_of(n_thin, "item")
       ),
-      "Their confidence rests on few votes.",
-      "In R, read n_votes beside the confidence."
+      "Their answers rest on few votes.", "In R, read n_votes beside them."
     )
   }
 }
 
 find_items_without_vote <- function(audit, panel) {
-  n_empty <- sum(audit$corrected_vote$n_votes == 0)
+  n_empty <- sum(votes_per_item(audit) == 0)
   if (n_empty > 0) {
     finding(
       "no_vote", "note",
       sprintf("Nobody voted on %s.", count_of(n_empty, "item")),
-      "With gold, each counts as a miss: ask again."
+      if (is_score(panel)) {
+        "They get no score: ask again."
+      } else {
+        "With gold, each counts as a miss: ask again."
+      }
     )
   }
 }

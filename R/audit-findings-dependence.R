@@ -41,13 +41,14 @@ dependent_share <- 0.8
 
 find_shared_mistakes <- function(audit, panel) {
   row <- audit_row(
-    audit$effective_votes, if (panel$open) "error" else "conditional"
+    audit$effective_votes, if (has_classes(panel)) "conditional" else "error"
   )
   if (isTRUE(row$upper < dependent_share * row$n_voters)) {
     finding(
       "shared_mistakes", "warning",
       "The voters go wrong on the same items, so more of their kind add little.
-      Add a different model, or give them other evidence."
+      Add a different model, or give them other evidence.",
+      if (is_score(panel)) "Noise in gold looks the same, so check that too."
     )
   }
 }

@@ -36,14 +36,14 @@ is_always_solved <- function(audit, panel) {
 }
 
 find_one_class_gold <- function(audit, panel) {
-  gold <- unique(panel$gold[labelled_items(panel)])
-  if (has_classes(panel) && length(gold) == 1 && audit$panel$n_gold > 1) {
+  gold <- unique(panel$answers[panel$gold[labelled_items(panel)]])
+  if (!panel$open && length(gold) == 1 && audit$panel$n_gold > 1) {
     finding(
       "one_class_gold", "warning",
       sprintf(
         "Every label is %s, so a good voter can't be told from one that always
-        gives that answer. Label random items until other classes appear.",
-        first_few(as_label(panel$answers[gold]))
+        gives that answer. Label random items until other answers appear.",
+        first_few(as_label(gold))
       )
     )
   }

@@ -116,6 +116,9 @@ favoured_classes <- function(panel, votes, plan) {
 }
 
 has_no_signal <- function(audit) {
+  if (is_score(audit$panel)) {
+    return(scores_lack_signal(audit))
+  }
   learned <- audit_row(audit$compare_votes %||% tibble(method = ""), "auto")
   isTRUE(attr(audit$voter_signal, "no_signal")) &&
     is.na(audit$panel$label_fault) &&

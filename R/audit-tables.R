@@ -4,14 +4,10 @@ max_audit_selection <- 7
 
 audit_tables <- function(panel, resamples, level) {
   gold <- has_gold(panel)
-  methods <- c(
-    if (gold) "error", if (gold && !panel$open) "conditional",
-    "agreement", "deviation"
-  )
-  worth <- effective_votes(panel, methods, resamples, level)
-  weights <- voter_weights(panel)
+  worth <- effective_votes(panel, audit_dependence(panel), resamples, level)
+  fit <- fit_vote(panel)
   majority <- if (gold) condorcet_tables(panel, worth[1, ], resamples, level)
-  tables <- list(
+  tables <- list2(
     panel = describe_panel(panel, level),
     shared_errors = shared_errors(panel, if (gold) "gold" else "majority"),
     source_contrast = source_contrast(panel, resamples, level),
@@ -23,9 +19,8 @@ audit_tables <- function(panel, resamples, level) {
     effective_votes = worth,
     voter_influence = voter_influence(panel, level),
     voter_signal = voter_signal(panel, level),
-    voter_weights = weights,
-    corrected_vote = corrected_vote(panel, weights),
-    fit_vote = fit_vote(panel),
+    !!!verdict_tables(panel, fit),
+    fit_vote = fit,
     compare_votes = if (gold) {
       compare_votes(panel, resamples = resamples, level = level)
     },
@@ -35,11 +30,35 @@ audit_tables <- function(panel, resamples, level) {
         resamples = resamples, level = level
       )
     },
-    estimate_rate = if (!panel$open) estimate_rate(panel, level = level),
+    estimate_rate = if (has_classes(panel)) estimate_rate(panel, level = level),
     condorcet = majority$condorcet,
     panel_size = majority$panel_size
   )
   if (tables$panel$label_fault %in% "selected") note_selection(tables) else tables
+}
+
+audit_dependence <- function(panel) {
+  wanted <- c(
+    if (has_gold(panel)) c("error", if (has_classes(panel)) "conditional"),
+    "agreement", "deviation"
+  )
+  intersect(wanted, answer_kind(panel)$dependence)
+}
+
+# Each item's answer. Scores have no shared-error weights, so the fit gives it.
+verdict_tables <- function(panel, fit) {
+  if (is_score(panel)) {
+    return(list(
+      voter_weights = NULL, corrected_vote = NULL,
+      predict = score_table(panel, fit, 0.95)
+    ))
+  }
+  weights <- voter_weights(panel)
+  list(voter_weights = weights, corrected_vote = corrected_vote(panel, weights))
+}
+
+votes_per_item <- function(audit) {
+  (audit$corrected_vote %||% audit$predict)$n_votes
 }
 
 # The tables that only an audit has. The others bring the note themselves.
@@ -65,7 +84,7 @@ describe_panel <- function(panel, level) {
     n_sources = length(unique(panel$source)),
     n_groups = length(unique(panel$group)),
     open = panel$open,
-    n_classes = if (panel$open) NA_integer_ else length(panel$answers),
+    n_classes = if (has_classes(panel)) length(panel$answers) else NA_integer_,
     n_stray = length(stray_classes(panel)),
     source_share = if (has_sources(panel)) {
       max(tabulate(source_ids(panel))) / length(panel$voters)
@@ -101,7 +120,7 @@ stray_share <- 0.03
 # The classes that hardly get a vote, and are never gold or the plurality.
 stray_classes <- function(panel) {
   n_classes <- length(panel$answers)
-  if (panel$open || n_classes < 3) {
+  if (!has_classes(panel) || n_classes < 3) {
     return(integer())
   }
   n_votes <- tabulate(list_votes(panel)$answer, n_classes)
@@ -123,7 +142,7 @@ label_fault <- function(panel, selection) {
   first_reason(
     selected = !is.null(selection),
     few = has_gold(panel) && length(gold) < min_labels,
-    one_class = has_classes(panel) && length(unique(gold)) == 1
+    one_class = !panel$open && length(unique(panel$answers[gold])) == 1
   )
 }
 

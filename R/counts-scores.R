@@ -4,15 +4,13 @@
 clear_sign <- 2.5
 
 # As pair_counts(), with the measures worked out: each pair's `common` items,
-# `agreement` and, against gold, `phi`. Each voter is turned by its `sign`.
+# `agreement` and, against gold, `phi` and each voter's correlation `with_gold`.
+# Each voter is turned by its `sign`.
 score_pairs <- function(panel, against) {
   items <- reference_items(panel, against)
-  correlate <- function(errors) {
-    run_core(core_score_pairs, panel, items, errors, task = "Counting pairs")
-  }
-  scores <- correlate(FALSE)$pairs
+  scores <- correlate_scores(panel, items)$pairs
   lean <- lean_with_others(scores, length(panel$voters))
-  errors <- if (against == "gold") correlate(TRUE)
+  errors <- if (against == "gold") correlate_scores(panel, items, TRUE)
   if (against == "gold") lean <- lean_with_gold(errors$gold, lean)
   sign <- ifelse(lean < 0, -1L, 1L)
   pairs <- voter_pairs(length(sign))
@@ -20,8 +18,13 @@ score_pairs <- function(panel, against) {
   list(
     common = scores$n, sign = sign, is_turned = turn < 0,
     agreement = turn * scores$correlation,
-    phi = if (against == "gold") turn * errors$pairs$correlation
+    phi = if (against == "gold") turn * errors$pairs$correlation,
+    with_gold = if (against == "gold") sign * errors$gold$correlation
   )
+}
+
+correlate_scores <- function(panel, items, errors = FALSE) {
+  run_core(core_score_pairs, panel, items, errors, task = "Counting pairs")
 }
 
 # About the standard errors by which correlations differ from 0.

@@ -9,6 +9,9 @@ min_pool_size <- 8
 # The tables `condorcet` and `panel_size` of an audit. `error` is the row of
 # effective_votes() for "error".
 condorcet_tables <- function(panel, error, resamples, level) {
+  if (is_score(panel)) {
+    return(list(panel_size = score_size_curves(panel, error)))
+  }
   plan <- labelled_plan(panel, condorcet_resamples, level)
   plan$resamples <- min(resamples, condorcet_resamples)
   simulated <- run_core(
@@ -74,17 +77,11 @@ unanimous_row <- function(panel, level) {
 
 size_curves <- function(simulated, error) {
   size <- seq_along(simulated$real)
-  at_size <- function(votes) {
-    r <- share(error$n_voters / votes - 1, error$n_voters - 1)
-    ifelse(size == 1, 1, kish(size, r))
-  }
   tibble(
     size = size,
     accuracy = simulated$real,
     accuracy_independent = simulated$independent,
-    effective_votes = at_size(error$estimate),
-    effective_votes_lower = at_size(error$lower),
-    effective_votes_upper = at_size(error$upper),
+    !!!size_worth(size, error),
     note = NA_character_
   )
 }

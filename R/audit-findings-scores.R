@@ -1,0 +1,123 @@
+# Findings that only a panel of scores has, or has in its own way.
+
+# A correlation with gold that is surely under this is of no use.
+useless_correlation <- 0.35
+
+# Whether the labels show that neither a voter nor any vote follows gold.
+scores_lack_signal <- function(audit) {
+  if (!is_score(audit$panel) || !has_sound_labels(audit)) {
+    return(FALSE)
+  }
+  plain <- audit_row(audit$compare_votes, "mean")
+  learned <- audit_row(audit$compare_votes, "auto")
+  isTRUE(plain$lower < 0 && plain$upper < useless_correlation) &&
+    !isTRUE(learned$lower > 0) && all(gold_directions(audit) == 0)
+}
+
+# 1 or -1 for each voter whose correlation with gold has a clear sign, allowing
+# for the number of voters, and otherwise 0.
+gold_directions <- function(audit) {
+  voters <- audit$voter_influence
+  z <- function(column) atanh(voters[[paste0("correlation_answered", column)]])
+  error <- (z("_upper") - z("_lower")) / 2 /
+    stats::qnorm((1 + audit$panel$level) / 2)
+  bar <- stats::qnorm(1 - signal_test_level / nrow(voters))
+  clear <- is.infinite(z("")) | abs(z("")) > bar * error
+  ifelse(clear %in% TRUE, sign(z("")), 0)
+}
+
+find_unrelated_voters <- function(audit, panel) {
+  if (!has_gold(panel) || scores_lack_signal(audit)) {
+    return(NULL)
+  }
+  voters <- audit$voter_influence
+  lower <- voters$correlation_answered_lower
+  upper <- voters$correlation_answered_upper
+  near <- which(lower <= 0 & upper >= 0 & upper - lower < 0.5 &
+                  pmax(upper, -lower) < useless_correlation)
+  if (length(near) > 0) {
+    voters$size <- abs(voters$correlation_answered)
+    finding(
+      "at_chance", "note",
+      sprintf(
+        "The scores of %s can't be shown to follow gold: %s.",
+        count_of(length(near), "voter"), name_lowest(voters, near, "size")
+      ),
+      "Check their prompts, and keep them out of a plain mean."
+    )
+  }
+}
+
+find_reversed_voters <- function(audit, panel) {
+  against_gold <- if (has_gold(panel)) gold_directions(audit) else 0
+  scores <- correlate_scores(panel, seq_along(panel$items))$pairs
+  against_others <- lean_with_others(scores, length(panel$voters)) < -clear_sign
+  known <- any(against_gold < 0)
+  reversed <- if (known) against_gold < 0 else against_others & against_gold == 0
+  if (any(reversed)) {
+    finding(
+      "reversed_voter", warning_if(known && !all(reversed)),
+      sprintf(
+        "The scores of %s fall as %s: %s.",
+        count_of(sum(reversed), "voter"),
+        if (known) "gold rises" else "the others' rise",
+        first_few(sort_text(panel$voters[reversed]), 2)
+      ),
+      "If low means good on their scale, that is no fault: the learned vote
+      turns them, and a plain mean does not. Otherwise check their prompts."
+    )
+  }
+}
+
+find_constant_scores <- function(audit, panel) {
+  constant <- panel$constant$voters %||%
+    panel$voters[!voter_records(panel)$varies & length(panel$items) > 1]
+  if (length(constant) > 0) {
+    finding(
+      "constant_voter", "warning",
+      sprintf(
+        "%s gave one score on every item, which adds nothing: %s.",
+        count_of(length(constant), "voter"), first_few(sort_text(constant), 2)
+      ),
+      "Check the prompt and the parsing."
+    )
+  }
+}
+
+# What programs write for a failed call where a number is expected.
+failure_scores <- c(-1, -9, -99, -999, -9999, 99, 999, 9999)
+
+# The one of failure_scores that lies off the scale of a voter's other scores.
+failure_score <- function(scores) {
+  for (marker in intersect(failure_scores, scores)) {
+    others <- unique(scores[scores != marker])
+    gap <- max(min(others, Inf) - marker, marker - max(others, -Inf))
+    apart <- length(others) > 2 &&
+      (gap > diff(range(others)) || (marker < 0 && all(others >= 0)))
+    if (apart) {
+      return(marker)
+    }
+  }
+  NA_real_
+}
+
+find_failure_scores <- function(audit, panel) {
+  sample <- take_items(panel, thin_items(seq_along(panel$items), panel))
+  votes <- list_votes(sample)
+  scores <- split(panel$answers[votes$answer], votes$voter)
+  markers <- vapply(scores, failure_score, 0)
+  markers[markers %in% panel$answers[sample$gold]] <- NA
+  if (any(!is.na(markers))) {
+    voters <- panel$voters[as.integer(names(scores))][!is.na(markers)]
+    finding(
+      "failure_marker", "warning",
+      sprintf(
+        "%s may mark a failed call, yet counts as a score: it is off the scale
+        of %s.",
+        first_few(as_label(sort(unique(markers))), 3),
+        first_few(sort_text(voters), 2)
+      ),
+      "In R, pass it to vote_panel() as abstain if it means no vote."
+    )
+  }
+}
