@@ -2,6 +2,8 @@
 
 # A correlation with gold that is surely under this is of no use.
 useless_correlation <- 0.35
+# The chance that a voter who guesses is taken to run one way or the other.
+direction_test_level <- 0.01
 
 # Whether the labels show that neither a voter nor any vote follows gold.
 scores_lack_signal <- function(audit) {
@@ -21,7 +23,7 @@ gold_directions <- function(audit) {
   z <- function(column) atanh(voters[[paste0("correlation_answered", column)]])
   error <- (z("_upper") - z("_lower")) / 2 /
     stats::qnorm((1 + audit$panel$level) / 2)
-  bar <- stats::qnorm(1 - signal_test_level / nrow(voters))
+  bar <- stats::qnorm(1 - direction_test_level / nrow(voters))
   clear <- is.infinite(z("")) | abs(z("")) > bar * error
   ifelse(clear %in% TRUE, sign(z("")), 0)
 }
