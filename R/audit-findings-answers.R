@@ -65,7 +65,7 @@ find_stray_classes <- function(audit, panel) {
 # its `step` among the distinct values.
 numeric_votes <- function(panel) {
   value <- parse_number(as_label(panel$answers))
-  if (is_score(panel) || sum(is.finite(value)) < 3) {
+  if (sum(is.finite(value)) < 3) {
     return(NULL)
   }
   votes <- list_votes(panel)

@@ -51,7 +51,7 @@ find_unrelated_voters <- function(audit, panel) {
 }
 
 find_reversed_voters <- function(audit, panel) {
-  against_gold <- if (has_gold(panel)) gold_directions(audit) else 0
+  against_gold <- if (has_sound_labels(audit)) gold_directions(audit) else 0
   scores <- correlate_scores(panel, seq_along(panel$items))$pairs
   against_others <- lean_with_others(scores, length(panel$voters)) < -clear_sign
   known <- any(against_gold < 0)

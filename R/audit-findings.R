@@ -4,33 +4,51 @@
 audit_findings <- function(audit, panel) {
   run <- function(...) {
     vctrs::vec_rbind(
-      !!!lapply(list(...), function(check) check(audit, panel)),
+      !!!lapply(c(...), function(check) check(audit, panel)),
       .ptype = finding("", "", "")
     )
   }
+  own <- if (is_score(panel)) score_checks() else answer_checks()
   # Every other check would describe a panel that the user didn't mean.
-  misread <- run(find_scores_as_classes)
+  misread <- run(own$misread)
   if (nrow(misread) > 0) {
     return(misread)
   }
   from_gold <- run(
-    find_no_signal, find_constant_better, find_single_voter_better,
-    find_biased_voters, find_voters_at_chance, find_shared_mistakes,
-    find_shared_leniency, find_overconfidence
+    find_no_signal, own$baseline, find_single_voter_better, own$voters,
+    find_shared_mistakes, own$dependence
   )
   # The print shows warnings in this order, so the gravest come first.
   vctrs::vec_rbind(
     run(
-      find_failure_markers, find_selected_gold, find_one_class_gold,
-      find_favoured_system, find_majority_bloc, find_inert
+      own$failures, find_selected_gold, find_one_class_gold,
+      find_favoured_system, find_majority_bloc, own$weights
     ),
     doubt_findings(from_gold, audit$panel$label_fault),
     run(
-      find_binary_weights, find_constant_voters, find_heavy_abstention,
-      find_minority_votes, find_items_without_vote, find_many_ties,
-      find_stray_classes, find_ordered_scores, find_small_sample,
-      find_few_groups, find_no_gold, find_no_sources
+      own$constant, find_heavy_abstention, find_minority_votes,
+      find_items_without_vote, own$answers, find_small_sample, find_few_groups,
+      find_no_gold, find_no_sources
     )
+  )
+}
+
+# The checks that need answers to be equal or not, by their place in the order.
+answer_checks <- function() {
+  list(
+    misread = find_scores_as_classes, failures = find_failure_markers,
+    weights = find_inert, baseline = find_constant_better,
+    voters = c(find_biased_voters, find_voters_at_chance),
+    dependence = c(find_shared_leniency, find_overconfidence),
+    constant = c(find_binary_weights, find_constant_voters),
+    answers = c(find_many_ties, find_stray_classes, find_ordered_scores)
+  )
+}
+
+score_checks <- function() {
+  list(
+    failures = find_failure_scores, weights = find_reversed_voters,
+    voters = find_unrelated_voters, constant = find_constant_scores
   )
 }
 
@@ -43,7 +61,7 @@ doubt_findings <- function(findings, fault) {
   findings$message <- paste(findings$message, switch(fault,
     selected = selected_gold_note,
     few = "This rests on too few labels to act on.",
-    one_class = "This rests on labels of one class only."
+    one_class = "This rests on labels that are all the same."
   ))
   findings
 }

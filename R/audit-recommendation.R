@@ -19,6 +19,14 @@ recommend <- function(audit, panel, findings) {
     return(recommend_labels(audit, panel))
   }
   choice <- choose_rule(audit, panel)
+  if (length(choice$voters) == 0 && is_score(panel)) {
+    return(recommendation(
+      character(), NA_character_,
+      "Use none of these voters: on the labelled items, their scores can't be
+      shown to follow gold. Repair or replace them.",
+      measure = "correlation"
+    ))
+  }
   if (length(choice$voters) == 0) {
     return(recommend_constant(audit, panel))
   }
@@ -128,7 +136,10 @@ expectation <- function(row, audit, panel) {
       )
     },
     ".",
-    if (has_classes(panel)) constant_text(row, audit, panel, is_plain)
+    if (has_classes(panel)) constant_text(row, audit, panel, is_plain),
+    if (is_score(panel) && !isTRUE(row$lower > 0)) {
+      " These labels don't establish that the scores follow gold at all."
+    }
   )
 }
 
@@ -183,7 +194,8 @@ recommend_constant <- function(audit, panel) {
 recommend_labels <- function(audit, panel) {
   kind <- answer_kind(panel)
   fault <- audit$panel$label_fault
-  misleading <- fault %in% c("selected", "one_class")
+  # On scores only the learned vote turns the voters whose scales run backwards.
+  misleading <- fault %in% c("selected", "one_class") && !is_score(panel)
   message <- sentences(
     "Label about 100 random items and audit again:",
     switch(if (is.na(fault)) "none" else fault,
@@ -196,20 +208,29 @@ recommend_labels <- function(audit, panel) {
         "the labelled items are not like the rest, so they promise no %s.",
         kind$measure
       ),
-      one_class = "labels of one class promise no accuracy."
+      one_class = sprintf(
+        "labels that are all the same promise no %s.", kind$measure
+      )
     ),
     if (audit$panel$n_voters > 1) {
       sprintf(
         "Until then use %s of all voters%s.",
         if (misleading) baseline_name(audit) else "the learned vote",
-        if (has_classes(panel)) {
-          ", which may be no better than always giving the commonest class"
-        } else {
-          ""
-        }
+        interim_caveat(panel)
       )
     }
   )
   method <- if (misleading) kind$baseline else "auto"
   recommendation(panel$voters, method, message, measure = kind$measure)
+}
+
+interim_caveat <- function(panel) {
+  gold <- unique(panel$answers[panel$gold[labelled_items(panel)]])
+  if (has_classes(panel)) {
+    ", which may be no better than always giving the commonest class"
+  } else if (is_score(panel) && length(gold) == 1) {
+    ", fitted without this gold"
+  } else {
+    ""
+  }
 }

@@ -7,7 +7,7 @@ audit_verdict <- function(audit, panel) {
     Majority = majority_verdict(audit),
     Sources = source_verdict(audit),
     Blocs = bloc_verdict(audit$voter_blocs),
-    Weights = weight_verdict(audit$voter_weights),
+    Weights = if (!is_score(panel)) weight_verdict(audit$voter_weights),
     Rate = rate_verdict(audit, panel)
   )
   tibble(topic = names(answers), message = unwrap(answers))
@@ -72,18 +72,20 @@ label_free_verdict <- function(audit) {
     } else {
       sprintf(
         "By agreement, %s are worth %.1f independent votes. That is usually too
-        low, as good voters agree even when independent. There is no upper
-        figure, as each voter has too much say in the majority to be measured
-        against it.",
+        low, as good voters agree even when independent.",
         voters, low$estimate
       )
+    },
+    if (!has_range && !is_score(audit$panel)) {
+      "There is no upper figure, as each voter has too much say in the majority
+      to be measured against it."
     },
     sparse_caveat(audit)
   )
 }
 
 sparse_caveat <- function(audit) {
-  most <- max(audit$corrected_vote$n_votes)
+  most <- max(votes_per_item(audit))
   if (most < audit$panel$n_voters) {
     sprintf("No item had this panel: at most %d voted on one.", most)
   }
@@ -136,31 +138,46 @@ source_verdict <- function(audit) {
   gold <- has_sound_labels(audit)
   contrast <- audit$source_contrast
   contrast <- contrast[(contrast$against == "gold") == gold, ]
-  # With two classes every rate is 1.
-  measure <- if (!is_binary(audit)) "rate" else if (gold) "phi" else "agreement"
+  # With two classes every rate is 1, and scores have none.
+  has_rates <- !is_binary(audit) && !is_score(audit$panel)
+  measure <- if (has_rates) "rate" else if (gold) "phi" else "agreement"
   row <- audit_row(contrast, measure, "measure")
   if (is.na(row$difference)) {
     return("Too few errors to compare pairs within and across sources.")
   }
-  level <- if (measure == "phi") as_decimal else bare_percent
+  paste0(
+    if (measure == "phi" || is_score(audit$panel)) {
+      correlation_contrast(row, if (gold) "errors" else "scores")
+    } else {
+      share_contrast(row, gold)
+    },
+    if (!excludes_zero(row$lower, row$upper)) ", which may be chance", "."
+  )
+}
+
+correlation_contrast <- function(row, what) {
   sprintf(
-    "%s %s%s within a source and %s across sources, a difference of %s%s.",
-    switch(measure,
-      phi = "Two voters' errors correlate",
-      agreement = "Two voters agree on",
+    "Two voters' %s correlate %s within a source and %s across sources, a
+    difference of %s",
+    what, as_decimal(row$same_source), as_decimal(row$cross_source),
+    figure_text(row$difference, row$lower, row$upper, as_decimal)
+  )
+}
+
+share_contrast <- function(row, gold) {
+  sprintf(
+    "%s agree on %s of the items within a source and %s across sources, a
+    difference of %s",
+    if (row$measure == "agreement") {
+      "Two voters"
+    } else {
       paste(
         "Where two voters both", if (gold) "err," else "leave the plurality,",
-        "they agree on"
+        "they"
       )
-    ),
-    level(row$same_source), if (measure == "phi") "" else " of the items",
-    level(row$cross_source),
-    if (measure == "phi") {
-      figure_text(row$difference, row$lower, row$upper, as_decimal)
-    } else {
-      figure_text(row$difference, row$lower, row$upper, as_points, " points")
     },
-    if (excludes_zero(row$lower, row$upper)) "" else ", which may be chance"
+    bare_percent(row$same_source), bare_percent(row$cross_source),
+    figure_text(row$difference, row$lower, row$upper, as_points, " points")
   )
 }
 

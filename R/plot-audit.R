@@ -12,6 +12,10 @@
 #'   smaller panels drawn from these voters, beside what the same voters would
 #'   give if they erred independently.
 #'
+#' On scores, the correlation with gold stands in place of accuracy, and the
+#' mean of standardised scores, each turned to rise with gold, in place of the
+#' majority.
+#'
 #' @param object An audit from [audit_panel()].
 #' @param type A string: `"summary"` or `"size"`.
 #' @param ... Must be empty.
@@ -34,23 +38,30 @@ autoplot.voteworth_audit <- function(object, type = c("summary", "size"), ...) {
   }
   weights <- object$voter_weights
   subtitle <- weights_subtitle("shared_error")
-  if (is_binary(object) || has_equal_weights(weights)) {
+  if (is.null(weights)) {
+    weights <- tidy(object$fit_vote)
+    subtitle <- "The weights are the learned vote's, on standardised scores."
+  } else if (is_binary(object) || has_equal_weights(weights)) {
     weights <- tidy(object$fit_vote)
     subtitle <- "The weights are the fitted vote's, as shared-error weights say
       nothing here."
   }
   weights <- plot_table(weights, c("voter", "weight"), "source")
   if (is.null(object$compare_votes)) {
-    return(weight_plot(weights, c(subtitle, "Accuracy needs gold.")))
+    return(weight_plot(weights, c(subtitle, "Testing the vote needs gold.")))
   }
   summary_plot(weights, object$compare_votes, subtitle)
 }
 
 summary_plot <- function(weights, comparison, subtitle, call = caller_env()) {
-  figures <- in_order(c("Weight of each voter", "Held-out accuracy"))
+  measure <- plot_measure(comparison)
+  figures <- in_order(
+    c("Weight of each voter", paste("Held-out", measure$column))
+  )
   weights <- sort_voters(weights, weights$weight)
   weights$figure <- figures[1]
-  methods <- comparison_rows(comparison, call)
+  methods <- comparison_rows(comparison, measure$column, call)
+  methods$value <- methods$figure
   methods$figure <- figures[2]
   # The rows share one scale, so a prefix keeps a voter's name from a method's.
   rows <- top_down(c(paste0("v", weights$voter), paste0("m", methods$label)))
@@ -66,11 +77,11 @@ summary_plot <- function(weights, comparison, subtitle, call = caller_env()) {
       labels = summary_label, guide = name_guide(nrow(weights))
     ) +
     plot_titles(
-      "Weights and accuracy", subtitle,
+      paste("Weights and", measure$column), subtitle,
       c(
-        held_out_text(methods), interval_caption(comparison),
+        held_out_text(methods, measure$name), interval_caption(comparison),
         hindsight_caption(methods), equal_weights_caption(weights$weight),
-        missing_caption(methods$label, methods$accuracy, methods$note)
+        missing_caption(methods$label, methods$value, methods$note)
       )
     ) +
     plot_theme(nrow(weights)) +
@@ -113,7 +124,7 @@ accuracy_marks <- function(methods) {
   )
   marks <- vctrs::data_frame(
     vctrs::vec_rep(methods[c("figure", "row")], 2),
-    value = c(methods$accuracy, methods$confidence),
+    value = c(methods$value, methods$confidence),
     mark = names(shapes)[c(as.integer(methods$kind), rep(4, nrow(methods)))]
   )
   list(
@@ -178,12 +189,17 @@ size_plot <- function(panel_size, open, call = caller_env()) {
 
 # A row for each size, figure and kind of voters.
 size_rows <- function(panel_size, call) {
+  measure <- plot_measure(panel_size)$column
+  merit <- paste0(measure, c("", "_independent"))
   sizes <- plot_table(
-    panel_size,
-    c("size", "accuracy", "accuracy_independent", "effective_votes"),
+    panel_size, c("size", merit, "effective_votes"),
     c("effective_votes_lower", "effective_votes_upper"), call
   )
-  figures <- in_order(c("Accuracy of the majority (%)", "Effective votes"))
+  titles <- c(
+    accuracy = "Accuracy of the majority (%)",
+    correlation = "The mean's correlation with gold (x 100)"
+  )
+  figures <- in_order(c(titles[[measure]], "Effective votes"))
   voters <- in_order(c("These voters", "If they erred independently"))
   curve <- function(figure, voters, value, lower = NA, upper = NA) {
     vctrs::data_frame(
@@ -192,8 +208,8 @@ size_rows <- function(panel_size, call) {
     )
   }
   curves <- vctrs::vec_rbind(
-    curve(figures[1], voters[1], 100 * sizes$accuracy),
-    curve(figures[1], voters[2], 100 * sizes$accuracy_independent),
+    curve(figures[1], voters[1], 100 * sizes[[merit[1]]]),
+    curve(figures[1], voters[2], 100 * sizes[[merit[2]]]),
     curve(
       figures[2], voters[1], sizes$effective_votes,
       sizes$effective_votes_lower, sizes$effective_votes_upper

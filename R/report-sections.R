@@ -26,8 +26,8 @@ label_caveat <- function(audit) {
   unname(c(
     selected = "The labelled items don't look like a random sample, so these
       figures may not hold for the other items.",
-    one_class = "The labels are all of one class, so these figures say nothing
-      of the others.",
+    one_class = "The labels are all the same, so these figures say nothing of
+      other items.",
     few = "With so few labels, these figures are mostly luck."
   )[as.character(fault)])
 }
@@ -148,7 +148,9 @@ pair_section <- function(audit) {
         `Items behind it` = table_figures(format_count, behind[top])
       ))
     },
-    bloc_table(audit$voter_blocs)
+    bloc_table(
+      audit$voter_blocs, if (is_score(audit$panel)) as_decimal else as_percent
+    )
   )
 }
 
@@ -181,7 +183,7 @@ pair_figure <- function(pairs, measure, ranked, m) {
   ))
 }
 
-bloc_table <- function(blocs) {
+bloc_table <- function(blocs, as_agreement) {
   blocs <- blocs[blocs$bloc_size > 1, ]
   if (nrow(blocs) == 0) {
     return(NULL)
@@ -191,7 +193,7 @@ bloc_table <- function(blocs) {
     Bloc = as.character(first$bloc),
     Voters = vapply(split(blocs$voter, blocs$bloc), toString, ""),
     `Share of the panel` = table_figures(as_percent, first$bloc_share),
-    Agreement = table_figures(as_percent, first$agreement)
+    Agreement = table_figures(as_agreement, first$agreement)
   ))
 }
 
@@ -250,7 +252,7 @@ weight_notes <- function(weight, audit) {
 
 coverage_section <- function(audit) {
   fit <- audit$fit_vote
-  if (all(is.na(fit$held_out[["confidence"]]))) {
+  if (is_score(fit) || all(is.na(fit$held_out[["confidence"]]))) {
     return(NULL)
   }
   list(

@@ -67,6 +67,7 @@ voter_influence <- function(panel, level = 0.95) {
       is.na(figures$answered$lower) & is_score(panel),
     "No interval from one group." = is.na(figures$own$lower)
   )
+  columns$note <- add_note(columns$note, label_sample_note(panel))
   new_result(columns, "voter_influence", level = level)
 }
 
