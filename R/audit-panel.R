@@ -108,7 +108,8 @@
 #' * With `by`, the results of [estimate_mean()] and, with simultaneous
 #'   intervals, [estimate_difference()]. `favoured_slices` has a row for each
 #'   `slice` on which the vote's error stands out, with its `excess` over the
-#'   error on the others, from `lower` to `upper`.
+#'   error on the others, from `lower` to `upper`. `voter_bias` has the `"bias"`
+#'   rows of [voter_metrics()] for each slice.
 #' * `voter_signal`: what `at_chance` and `biased_voter` rest on. For each
 #'   voter, its `balanced_accuracy` with an interval and the `chance` level, and
 #'   any class that it `favours`, with its `class_share` and the `gold_share`.

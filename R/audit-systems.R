@@ -28,8 +28,19 @@ system_tables <- function(panel, by, value, level, call = caller_env()) {
   list(
     estimate_mean = means,
     estimate_difference = difference_table(grading, figures, level, TRUE),
-    favoured_slices = favoured_slices(grading, outcome, level)
+    favoured_slices = favoured_slices(grading, outcome, level),
+    voter_bias = slice_bias(panel, names(slices$keys), level)
   )
+}
+
+# Each voter's bias in each slice, which shows one that favours its own family.
+slice_bias <- function(panel, by, level) {
+  if (!has_gold(panel)) {
+    return(NULL)
+  }
+  panel[c("by", "raters", "orders")] <- list(NULL)
+  rows <- voter_metrics(panel, by, level)
+  rows[rows$metric == "bias", ]
 }
 
 has_means <- function(panel) has_classes(panel) || is_score(panel)

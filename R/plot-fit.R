@@ -101,7 +101,8 @@ running_accuracy <- function(items, all = items) {
     y = credit, n = rep(1, length(n)), yy = y^2 - (y - credit)^2,
     yn = y * n - (y - credit) * (n - 1), nn = 2 * n - 1
   ))
-  plan <- list(level = 0.95, grouped = TRUE, n_units = length(unique(all$group)))
+  n_groups <- length(unique(all$group))
+  plan <- list(level = 0.95, grouped = TRUE, n_units = n_groups)
   set_names(share_interval(sums, plan), c("accuracy", "lower", "upper"))
 }
 

@@ -111,11 +111,12 @@ scorecard_marks <- function(rows, metric, on_scores) {
   rows$colour <- as_label(rows$class)
   classes <- unique(stats::na.omit(rows$colour))
   style <- metric_style(rows$metric, on_scores)
-  if (length(classes) == 2 && !any(c("recall", "precision") %in% metric)) {
-    # One class's bias is the other's, turned round.
+  if (length(classes) %in% 1:2 && !any(c("recall", "precision") %in% metric)) {
+    # Of two classes, one's bias is the other's turned round.
+    last <- classes[length(classes)]
     style$title[rows$metric == "bias"] <-
-      paste("Bias to", first_few(axis_label(classes[2], 14)))
-    rows$colour[rows$colour %in% classes[2]] <- NA
+      paste("Bias to", first_few(axis_label(last, 14)))
+    rows$colour[rows$colour %in% last] <- NA
     style <- style[is.na(rows$colour), ]
     rows <- rows[is.na(rows$colour), ]
   }
@@ -225,7 +226,9 @@ autoplot.voteworth_panel_agreement <- function(object, ...) {
       ggplot2::facet_wrap(ggplot2::vars(in_order(.data$method)))
     }) +
     ggplot2::expand_limits(x = 1) +
-    ggplot2::scale_x_continuous(n.breaks = 4, expand = ggplot2::expansion(0.08)) +
+    ggplot2::scale_x_continuous(
+      n.breaks = 4, expand = ggplot2::expansion(0.08)
+    ) +
     name_axis(nlevels(rows$row)) +
     plot_titles(
       title, "Chance is 0 and full agreement 1. Voters can agree and be wrong.",

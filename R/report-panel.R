@@ -64,6 +64,7 @@ report_sections <- function() {
   list(
     "Which system is best?" = leaderboard_section,
     "How good is each voter?" = scorecard_section,
+    "Does a voter favour a system?" = favour_section,
     "Is voting better than one voter?" = comparison_section,
     "Which voters are worth paying for?" = selection_section,
     "How many independent votes?" = worth_section,

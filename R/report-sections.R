@@ -10,7 +10,8 @@ plotted_voters <- function(voters, merit) {
     return(list(voters = voters))
   }
   half <- few_plotted_voters / 2
-  ranked <- voters[order(-merit, na.last = if (!all(is.na(merit))) NA else TRUE)]
+  known <- !is.na(merit) | all(is.na(merit))
+  ranked <- voters[known][order(-merit[known])]
   list(
     voters = union(utils::head(ranked, half), utils::tail(ranked, half)),
     caveat = sprintf(
@@ -237,9 +238,9 @@ weight_notes <- function(weight, audit) {
     quality: a good voter weighs little if others repeat it.",
     if (any(round(weight, 2) < 0)) {
       paste(
-        "A negative weight means that the learned vote counts this voter's answer
-        the other way round. It may be a correction for errors that the voter
-        shares with others, or chance if the weight is small.",
+        "A negative weight means that the learned vote counts this voter's
+        answer the other way round. It may correct for errors that the voter
+        shares with others, or be chance if the weight is small.",
         if (is_score(audit$panel)) {
           "It may also be that its scale runs backwards."
         } else {

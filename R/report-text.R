@@ -45,7 +45,7 @@ glossary_section <- function(audit) {
     "Figures in brackets" = "A confidence interval: the values that the data
       can't rule out, for these voters on more items like these. A gain whose
       interval includes 0 may be chance.",
-    "Points" = "Hundredths: from 70% to 75%, or from 0.70 to 0.75, is 5 points.",
+    "Points" = "Hundredths. From 70% to 75% is 5 points, as is 0.70 to 0.75.",
     "Learned vote" = "A rule that weighs the voters, learned from the gold where
       there is some. Whoever ran the audit can apply it to new items.",
     "Held out, cross-validated" = "Scored on items that played no part in

@@ -18,6 +18,18 @@ figure_plan <- function(sums, panel, level) {
   )
 }
 
+# The units that a variance is worth, from each unit's `influence`: twice as
+# many as bear it, by Satterthwaite. With skewed scores that can be a handful.
+steady_units <- function(influence) {
+  2 * share(sum(influence^2)^2, sum(influence^4))
+}
+
+# The plan for Student's t on at most `n_steady` units.
+student_plan <- function(plan, n_steady = NA) {
+  plan$n_units <- pmin(plan$n_units, pmax(n_steady, 2), na.rm = TRUE)
+  replace(plan, "grouped", TRUE)
+}
+
 # For 1 - observed / expected, two shares of disagreement: Wilson's interval of
 # the observed share, on as many items as give the coefficient its `variance`.
 # Resampling can't vary what never occurred, so one made-up agreement on a rare
@@ -42,8 +54,8 @@ fisher_interval <- function(r, variance, plan, m = 2) {
   inside <- r < 1 - 1e-12 & 1 + (m - 1) * r > 1e-12 & plan$n_items > 3
   odds <- ifelse(inside, (1 + (m - 1) * r) / (1 - r), NA)
   slope <- m / ((1 + (m - 1) * r) * (1 - r))
-  plan$grouped <- TRUE
-  factor <- exp(pmin(critical_value(plan) * sqrt(variance) * slope, 50))
+  half <- critical_value(student_plan(plan)) * sqrt(variance) * slope
+  factor <- exp(pmin(half, 50))
   back <- function(odds) (odds - 1) / (odds + m - 1)
   vctrs::data_frame(
     estimate = r, lower = back(odds / factor), upper = back(odds * factor)
@@ -69,6 +81,15 @@ mean_recall_interval <- function(recall, voter, variance, plan) {
     lower = pmin(interval$lower, estimate),
     upper = pmax(interval$upper, estimate)
   )
+}
+
+# For a mean of values from -1 to 1. Two made-up items, one at either end, keep
+# it from collapsing where the real ones are alike.
+padded_interval <- function(sums, plan) {
+  variance <- ratio_variance(sums) + 2 / plan$n_items^2
+  estimate <- share(sums$y, sums$n)
+  limit <- pmax(abs(estimate), 1)
+  normal_interval(estimate, variance, plan, -limit, limit)
 }
 
 # For each figure, why its interval is missing or not to be trusted.

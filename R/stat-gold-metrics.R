@@ -157,7 +157,7 @@ score_metrics <- function(panel, level) {
   }
   # Student's t, as the spread of scores is estimated too.
   interval <- normal_interval(
-    share(sums$y, sums$n), ratio_variance(sums), replace(plan, "grouped", TRUE)
+    share(sums$y, sums$n), ratio_variance(sums), student_plan(plan)
   )
   bias <- metric_rows(
     panel$voters, "bias", interval, plan, unlabelled_reason(sums$n)

@@ -24,27 +24,20 @@ order_metrics <- function(panel, layout, level) {
   }
   bias <- rows(
     "position_bias", first_picks(orders, panel$gold, layout$candidates),
-    position_interval,
+    function(sums, plan) padded_interval(sums, plan) / 2,
     "It needs verdicts in both orders, to tell position from merit."
   )
   ties <- setdiff(orders$answer, layout$candidates)
   if (length(ties) > 0) {
+    ties <- first_few(as_label(panel$answers[ties]))
     bias$note <- add_note(
-      bias$note,
-      paste0("Left out as ties: ", first_few(as_label(panel$answers[ties])), "."),
-      !is.na(bias$estimate)
+      bias$note, paste0("Left out as ties: ", ties, "."), !is.na(bias$estimate)
     )
   }
   vctrs::vec_rbind(bias, rows(
     "order_consistency", consistent_pairs(orders), share_interval,
     "It saw no item in both orders."
   ))
-}
-
-# Two made-up units keep it from collapsing for a voter that never wavers.
-position_interval <- function(sums, plan) {
-  variance <- ratio_variance(sums) + 2 / plan$n_units^2
-  normal_interval(share(sums$y, sums$n), variance, plan, -1, 1) / 2
 }
 
 # `verdicts` has a `voter`, `unit`, `value` and `weight` in each row.
@@ -83,7 +76,22 @@ first_picks <- function(orders, gold, candidates) {
   n_side <- count_equal(a = orders$voter, b = stratum, c = side)
   orders$value <- 2 * (orders$answer == orders$first) - 1
   orders$weight <- ifelse(is.na(side), 1, n_stratum / (2 * n_side))
-  vctrs::vec_slice(orders, is.na(side) | n_side < n_stratum)
+  orders$cell <- as.integer(vctrs::vec_group_id(
+    vctrs::data_frame(voter = orders$voter, stratum = stratum, side = side)
+  ))
+  without_cell_means(vctrs::vec_slice(orders, is.na(side) | n_side < n_stratum))
+}
+
+# The weights fix each cell's share, so the differences between cells add no
+# variance. Each voter's mean stays as it is.
+without_cell_means <- function(verdicts) {
+  mean_within <- function(key) {
+    total <- function(x) sum_by(x, key, max(key, 0))[key]
+    total(verdicts$weight * verdicts$value) / total(verdicts$weight)
+  }
+  verdicts$value <-
+    verdicts$value - mean_within(verdicts$cell) + mean_within(verdicts$voter)
+  verdicts
 }
 
 # For each voter and item, the share of its pairs of verdicts in different

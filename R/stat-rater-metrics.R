@@ -82,19 +82,22 @@ gain_over_raters <- function(panel, seats, level) {
     item <- taken$item[!is.na(gain)]
     # Every seat counts alike. Were it every item, one with only its dissenter
     # seated would count against the raters three times over.
-    sums <- if (length(item) > 0) ratio_sums(gain[!is.na(gain)], unit[item])
-    vctrs::data_frame(!!!sums, n_items = length(unique(item)))
+    gain <- gain[!is.na(gain)]
+    sums <- if (length(item) > 0) ratio_sums(gain, unit[item])
+    vctrs::data_frame(
+      !!!sums,
+      n_items = length(unique(item)),
+      n_steady = steady_units(rowsum(gain - mean(gain), unit[item]))
+    )
   })
   empty <- vctrs::data_frame(y = 0, n = 0, yy = 0, yn = 0, nn = 0)
   sums <- vctrs::vec_rbind(empty[0, ], !!!sums)
   sums[is.na(sums)] <- 0
   plan <- figure_plan(sums, panel, level)
   plan$n_items <- sums$n_items
-  interval <- if (is_score(panel)) {
-    normal_interval(share(sums$y, sums$n), ratio_variance(sums), plan, -2, 2)
-  } else {
-    difference_interval(sums, plan)
-  }
+  interval <- padded_interval(
+    sums, if (is_score(panel)) student_plan(plan, sums$n_steady) else plan
+  )
   metric_rows(panel$voters, "gain_over_raters", interval, plan, first_reason(
     "It shares too few items with two or more raters." = sums$n == 0
   ))

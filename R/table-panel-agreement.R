@@ -60,19 +60,23 @@ weighted_mean <- function(x, weight) {
 agreement_table <- function(observed, expected, paired, panel, level,
                             interval, note) {
   unit <- unit_ids(panel)
-  variance <- unlist(Map(function(observed, expected) {
+  influence <- unname(Map(function(observed, expected) {
     ratio <- observed$value / expected$value
     influence <- observed$influence - ratio * expected$influence
     if (!is.null(panel$group)) influence <- rowsum(influence, unit)
-    share(sum(influence^2), expected$value^2)
-  }, observed, expected), use.names = FALSE)
+    influence * share(1, expected$value)
+  }, observed, expected))
+  variance <- vapply(influence, function(own) sum(own^2), 0)
   values <- function(parts) unname(vapply(parts, `[[`, 0, "value"))
   size <- tabulate(unit[paired])
   plan <- figure_plan(list(n = sum(size), nn = sum(size^2)), panel, level)
   # Rounding can leave an expected disagreement of zero slightly positive.
   chance <- values(expected)
   if (has_classes(panel)) chance[which(chance < 1e-12)] <- 0
-  rows <- interval(values(observed), chance, variance, plan)
+  steady <- if (is_score(panel)) {
+    student_plan(plan, vapply(influence, steady_units, 0))
+  }
+  rows <- interval(values(observed), chance, variance, steady %||% plan)
   undefined <- first_reason(
     "No item has two votes." = !any(paired),
     "The votes vary too little for a figure." = is.na(rows$estimate)
@@ -162,7 +166,9 @@ total_variance <- function(sums, squares) {
   without_voters <- sum(sums$voter_squares) / (n - n_voters)
   a <- n - sum(sums$n_votes^2) / n
   b <- n - sum(sums$voter_votes^2) / n
-  error <- share(a * without_voters + b * without_items - squares, a + b - n + 1)
+  error <- share(
+    a * without_voters + b * without_items - squares, a + b - n + 1
+  )
   without_items + without_voters - error
 }
 
@@ -175,6 +181,6 @@ scale_note <- function(sums) {
   slope <- (sums$voter_products / sums$voter_squares)[known]
   backwards <- slope * sqrt(sums$voter_votes[known]) < -3
   if (max(spread) > max_spread_ratio * min(spread) || any(backwards)) {
-    "The voters' scales differ in range or direction, which counts against them."
+    "The voters' scales differ in range or direction, which lowers this."
   }
 }

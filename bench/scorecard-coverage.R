@@ -2,11 +2,11 @@
 #
 # Usage: Rscript bench/scorecard-coverage.R [RUNS]
 #
-# The truth of each setting is its figure on 200,000 items. A group is 8 items
+# The truth of each setting is its figure on 100,000 items. A group is 8 items
 # that share their difficulty and a lean towards one class.
 library(voteworth)
 options(cli.progress_show_after = Inf)
-n_runs <- as.integer(c(commandArgs(TRUE), 1000)[1])
+n_runs <- as.integer(c(commandArgs(TRUE), 500)[1])
 voters <- c("judge", "r1", "r2", "r3")
 
 draw_votes <- function(n, setting) {
@@ -24,32 +24,54 @@ draw_votes <- function(n, setting) {
   )
 }
 
-# One judge sees a pair in one random order, and leans towards the first.
-order_rows <- function(n) {
-  long <- data.frame(item = seq_len(n), voter = "judge")
-  long$gold <- sample(2, n, replace = TRUE)
-  long$first <- sample(2, n, replace = TRUE)
-  long$answer <- ifelse(runif(n) < 0.3, long$first, long$gold)
-  rows <- voter_metrics(vote_panel(long, shown_first = "first"))
-  rows[rows$metric == "position_bias", ]
+# Each run is a judge of its own, on its own items, so that one call scores all.
+judge_figures <- function(n, n_runs, setting) {
+  data <- draw_votes(n * n_runs, setting)
+  item <- rep(seq_len(n * n_runs), 4)
+  long <- data.frame(
+    item = item, voter = rep(voters, each = n * n_runs),
+    answer = c(data$votes), gold = data$gold[item]
+  )
+  long$group <- data$group[item]
+  long$voter[seq_len(n * n_runs)] <- rep(seq_len(n_runs), each = n)
+  metrics <- function(data, ...) {
+    voter_metrics(suppressMessages(vote_panel(
+      data,
+      scale = setting$scale, classes = setting$classes, ...
+    )))
+  }
+  judged <- long[!long$voter %in% voters, ]
+  rows <- subset(metrics(judged), metric != "accuracy")
+  rated <- metrics(long, gold_from = voters[-1])
+  if (isTRUE(setting$orders)) {
+    # Each pair is seen in one random order, with a lean towards the first.
+    judged$first <- sample(0:1, nrow(judged), replace = TRUE)
+    swayed <- runif(nrow(judged)) < 0.3
+    judged$answer[swayed] <- judged$first[swayed]
+    ordered <- metrics(judged, shown_first = "first")
+    rows <- rbind(rows, subset(ordered, metric == "position_bias"))
+  }
+  rbind(rows, subset(rated, metric == "gain_over_raters", names(rows)))
 }
 
-all_figures <- function(n, setting) {
-  data <- draw_votes(n, setting)
-  make <- function(...) {
-    vote_panel(data$votes, group = data$group, scale = setting$scale, ...)
-  }
-  panel <- make(gold = data$gold, classes = setting$classes)
-  rows <- voter_metrics(panel)
-  rated <- voter_metrics(suppressMessages(make(gold_from = voters[-1])))
-  agreement <- panel_agreement(panel)
-  agreement$metric <- agreement$method
-  kept <- c("metric", "estimate", "lower", "upper")
-  rbind(
-    rows[rows$voter == "judge", kept], agreement[kept],
-    rated[rated$metric == "gain_over_raters", kept],
-    if (isTRUE(setting$orders)) order_rows(n)[kept]
+agreement_figures <- function(n, n_runs, setting) {
+  data <- draw_votes(n * n_runs, setting)
+  panel <- vote_panel(
+    data$votes,
+    group = data$group, scale = setting$scale, classes = setting$classes,
+    item_data = data.frame(run = rep(seq_len(n_runs), each = n))
   )
+  rows <- panel_agreement(panel, by = "run")
+  transform(rows, metric = rows$method, class = NA)
+}
+
+coverage <- function(figures, setting) {
+  truth <- figures(1e5, 1, setting)
+  rows <- figures(setting$n, n_runs, setting)
+  key <- function(rows) paste(rows$metric, rows$class)
+  truth <- truth$estimate[match(key(rows), key(truth))]
+  covered <- rows$lower <= truth & truth <= rows$upper
+  tapply(covered, factor(rows$metric, unique(rows$metric)), mean, na.rm = TRUE)
 }
 
 classes <- function(n, cuts, group = 1, orders = FALSE) {
@@ -74,12 +96,9 @@ settings <- list(
 
 set.seed(1)
 for (name in names(settings)) {
-  truth <- all_figures(2e5, settings[[name]])
-  covered <- replicate(n_runs, {
-    rows <- all_figures(settings[[name]]$n, settings[[name]])
-    rows$lower <= truth$estimate & truth$estimate <= rows$upper
-  })
-  metric <- factor(truth$metric, unique(truth$metric))
-  coverage <- tapply(rowMeans(covered, na.rm = TRUE), metric, mean)
-  cat(name, "\n", sprintf("  %-20s %.1f%%\n", names(coverage), 100 * coverage))
+  shares <- c(
+    coverage(judge_figures, settings[[name]]),
+    coverage(agreement_figures, settings[[name]])
+  )
+  cat(name, "\n", sprintf("  %-20s %.1f%%\n", names(shares), 100 * shares))
 }

@@ -30,7 +30,8 @@ audit <- withr::with_seed(1, {
 page <- write_page(audit, title = "Judges <i>&")
 
 visible_text <- function(page) {
-  gsub("\\s+", " ", gsub("<[^>]*>", "", sub("(?s).*</head>", "", page, perl = TRUE)))
+  body <- sub("(?s).*</head>", "", page, perl = TRUE)
+  gsub("\\s+", " ", gsub("<[^>]*>", "", body))
 }
 
 test_that("it says what to do, what that is worth, and then warns", {

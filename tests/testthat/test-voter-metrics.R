@@ -63,7 +63,8 @@ test_that("scores get their correlations and their bias", {
   }
   paired <- t.test(scores[, "a"] - gold)
   expect_equal(figures(rows, "bias", "a", "upper"), paired$conf.int[2])
-  expect_identical(is.na(figures(rows, "bias", column = "note")), c(TRUE, FALSE))
+  expect_identical(figures(rows, "bias", "a", "note"), NA_character_)
+  expect_match(figures(rows, "bias", "b", "note"), "scale")
   expect_draws(autoplot(rows))
 })
 
@@ -124,7 +125,7 @@ test_that("slices show a judge that favours one system", {
   )
 })
 
-test_that("each rater is held against the others, and each voter in its place", {
+test_that("each rater is held against the others, and voters in its place", {
   raters <- c("h1", "h2", "h3")
   panel <- suppressMessages(vote_panel(votes$answers, gold_from = raters))
   rows <- voter_metrics(panel)

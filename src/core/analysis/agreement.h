@@ -31,7 +31,9 @@ void for_each_ballot(const Votes& votes, std::size_t least, Executor& executor,
 // A number for each item, 0 where it has too few votes.
 struct AnswerAgreement {
   explicit AnswerAgreement(int n_items)
-      : n_votes(n_items), differing(n_items), alike_by_item(n_items),
+      : n_votes(n_items),
+        differing(n_items),
+        alike_by_item(n_items),
         alike_by_vote(n_items) {}
 
   std::vector<double> n_votes;
@@ -72,9 +74,13 @@ inline AnswerAgreement answer_agreement(const Votes& votes,
 // Sums over the items with two or more votes, of scores less their mean.
 struct ScoreAgreement {
   explicit ScoreAgreement(Shape shape)
-      : n_votes(shape.n_items), total(shape.n_items), within(shape.n_items),
-        between_voters(shape.n_items), voter_votes(shape.n_voters),
-        voter_squares(shape.n_voters), voter_products(shape.n_voters) {}
+      : n_votes(shape.n_items),
+        total(shape.n_items),
+        within(shape.n_items),
+        between_voters(shape.n_items),
+        voter_votes(shape.n_voters),
+        voter_squares(shape.n_voters),
+        voter_products(shape.n_voters) {}
 
   // For each item.
   std::vector<double> n_votes;

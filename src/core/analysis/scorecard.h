@@ -242,7 +242,8 @@ struct Standardised {
     for (double& value : z) value -= origin;
     const double mean = std::accumulate(z.begin(), z.end(), 0.0) / n;
     for (double& value : z) value -= mean;
-    spread = std::sqrt(std::inner_product(z.begin(), z.end(), z.begin(), 0.0) / n);
+    spread =
+        std::sqrt(std::inner_product(z.begin(), z.end(), z.begin(), 0.0) / n);
     for (double& value : z) value /= spread;
   }
 
