@@ -44,3 +44,13 @@ cell_number <- function(x) {
 }
 
 has_fractions <- function(number) any(number %% 1 != 0, na.rm = TRUE)
+
+# Which columns hold lists as text: in brackets or, where `bare`, with only
+# separators.
+holds_several <- function(columns, bare = length(columns) == 1) {
+  pattern <- if (bare) "[;|]|,\\D|,.*," else "^[[{].*,.*[]}]$"
+  mostly <- function(x) {
+    mean(grepl(pattern, utils::head(x[nzchar(x)], 1000), perl = TRUE)) > 0.9
+  }
+  vapply(columns, mostly, NA) %in% TRUE
+}

@@ -36,6 +36,14 @@ check_answer_lists <- function(columns, table, roles, call) {
            the first alone, end the path of {.arg answer} with {.val .1}."
     ), "format", call)
   }
+  if (holds_several(columns["answer"], holds_several(columns["voter"]))) {
+    warn_voteworth(c(
+      "Each cell under {first_few(header[roles$answer])} seems to hold a list,
+       and was taken for one answer.",
+      i = "If each element is a vote, write a row a vote, or save the table as
+           JSON."
+    ), "answer_lists")
+  }
   if (any(header[roles[["voter"]]] %in% table$positions)) {
     warn_voteworth(c(
       "Positions in the list stand in for voters.",
@@ -126,13 +134,13 @@ missing_marks <- "^(n/?a|nan|null|-+|\u2013|\u2014|\\?|#[a-z/0]+[!?]?)$"
 
 # Among a few classes: marks for a missing value, and text among numbers.
 odd_answers <- function(answers) {
-  answers <- answers[!is.na(answers)]
-  classes <- unique(answers)
+  counts <- stats::na.omit(vctrs::vec_count(answers, sort = "location"))
+  classes <- counts$key
   odd <- grepl(missing_marks, classes, ignore.case = TRUE)
   has_points <- any(grepl(".", classes, fixed = TRUE))
   number <- is.finite(cell_number(classes)) &
     !(has_points & grepl(",", classes, fixed = TRUE))
-  if (mean(answers %in% classes[number]) > 0.9) {
+  if (sum(counts$count[number]) > 0.9 * sum(counts$count)) {
     odd <- !number
   }
   if (sum(!odd) <= max_guessed_classes) classes[odd]

@@ -45,6 +45,10 @@ not_voters <- c(
   "unnamed0"
 )
 
+model_families <- c(
+  "gpt", "claude", "gemini", "gemma", "llama", "mistral", "qwen", "deepseek"
+)
+
 # For the help page.
 list_aliases <- function(role) {
   lists <- column_aliases[sub("weak_", "", names(column_aliases)) == role]
@@ -65,7 +69,7 @@ is_known_name <- function(name, given = NULL) {
 look_like_voters <- function(names, others, if_alike = TRUE) {
   likeness <- vapply(list(names, others), function(x) {
     first <- sub("[^a-z].*", "", fold_case(x))
-    all(first %in% column_aliases$voter) -
+    (mean(first %in% c(column_aliases$voter, model_families)) > 0.5) -
       all(first %in% c("q", "question", "item", "task"))
   }, 1)
   if (likeness[1] != likeness[2]) {
@@ -87,7 +91,8 @@ find_column <- function(column, table, arg, call) {
       x = "{.arg {arg}} names {describe_value(column)}, and
            {count_of(length(found), 'column')} match it.",
       i = "The columns are {list_columns(table)}.",
-      i = path_advice(table)
+      i = path_advice(table),
+      i = if (length(header) == 1) "If there are more, set {.arg delim}."
     ), "column", call)
   }
   as.integer(found)
@@ -132,12 +137,18 @@ free_columns <- function(table, roles) {
 }
 
 stop_lacking <- function(table, role, call) {
+  lists <- names(table$cells)[holds_several(table$cells, bare = FALSE)]
   stop_file(table$path, c(
     x = "No column is recognised as the {role} among {list_columns(table)}.",
+    i = if (length(lists) > 0) {
+      "Lists of labels, as under {first_few(lists)}, are read only from JSON and
+       Parquet."
+    },
     i = "For a row a vote, name the columns with {.arg item}, {.arg voter} and
          {.arg answer}.",
     i = "For a column a voter, name them with {.arg item}, {.arg voters} and,
-         if one holds the right answers, {.arg gold}.",
+         if one holds the right answers, {.arg gold}. Where the items have no
+         ids, set {.code item = FALSE}.",
     i = "For a row a voter and a column an item, set {.code transpose = TRUE}.",
     i = path_advice(table) %||% "If these aren't the columns' names, set
          {.arg skip} to the number of rows above them, or

@@ -112,7 +112,7 @@ decode_text <- function(bytes, path, call, encoding = "UTF-8", hint = NULL) {
       "encoding", call
     )
   }
-  text <- if (startsWith(text, "\ufeff")) sub("^.", "", text) else text
+  if (startsWith(text, "\ufeff")) text <- sub("^.", "", text)
   if (!grepl("\\S", text, perl = TRUE, useBytes = TRUE)) {
     stop_file(path, c(x = "It is empty."), "no_votes", call)
   }
@@ -124,4 +124,9 @@ read_text <- function(path, call, ...) {
     stop_file(path, c(x = "It is a zip archive, not text."), "format", call)
   }
   decode_text(read_bytes(path, call), path, call, ...)
+}
+
+# Left to itself, R lets the remains of parsing grow to many times the file.
+collect_garbage <- function(n_bytes) {
+  if (n_bytes > 2e6) gc(full = FALSE)
 }

@@ -63,8 +63,10 @@ is_header <- function(cells, columns, below, path, format, call) {
     shape(cells[j]) %in% shape(columns[[j]][below])
   }, NA)
   names_columns <- cells[1] == "" ||
-    any(is_known_name(cells[!recurs], format$given))
-  if (names_columns || sum(recurs) < min(2, length(cells) / 2)) {
+    count_known_names(t(cells[!recurs]), unlist(format$given)) > 0
+  # Columns are given by position mostly where they have no names.
+  enough <- if (isTRUE(format$by_position)) 1 else min(2, length(cells) / 2)
+  if (names_columns || sum(recurs) < enough) {
     return(TRUE)
   }
   if (is.null(format$pair)) {

@@ -1,7 +1,5 @@
 # Parsing JSON and JSON Lines as harnesses write them.
 
-batch_bytes <- 2^18
-
 # Replaces `pattern` outside strings, which must hold no escaped quote.
 gsub_outside_strings <- function(pattern, replacement, text) {
   pattern <- paste0("\"[^\"]*+\"(*SKIP)(*FAIL)|", pattern)
@@ -9,14 +7,14 @@ gsub_outside_strings <- function(pattern, replacement, text) {
 }
 
 # Python writes NaN and Infinity, which JSON lacks, and a double would round a
-# long id. With `as_typed`, every number keeps its spelling, but 1.0 is 1.
+# long id. With `as_typed`, every scalar is text as typed, but 1.0 is 1.
 standard_json <- function(text, as_typed) {
   text <- gsub(
     "\\\\\\\\(*SKIP)(*FAIL)|\\\\\"", "\\\\u0022", text,
     perl = TRUE, useBytes = TRUE
   )
   number <- if (as_typed) {
-    "-?\\d[\\d.eE+-]*+"
+    "true|false|-?\\d[\\d.eE+-]*+"
   } else {
     "(?<![\\d.])-?\\d{16,}+(?![.eE])"
   }
@@ -54,9 +52,12 @@ is_json_lines <- function(text) {
 parse_json_lines <- function(text, path, call, as_typed, slim) {
   con <- rawConnection(charToRaw(text))
   on.exit(close(con))
+  n_bytes <- nchar(text, "bytes")
+  batch_bytes <- max(2^16, n_bytes / 100)
+  collect_garbage(n_bytes)
   kept <- list()
   n_read <- 0
-  size <- 1
+  size <- 16
   while (length(lines <- readLines(con, size, warn = FALSE)) > 0) {
     filled <- grep("\\S", lines, perl = TRUE, useBytes = TRUE)
     batch <- paste0("[", paste(lines[filled], collapse = ","), "]")
@@ -69,7 +70,9 @@ parse_json_lines <- function(text, path, call, as_typed, slim) {
     }
     kept[[length(kept) + 1]] <- slim(values)
     n_read <- n_read + length(lines)
-    size <- min(2 * size, ceiling(size * batch_bytes / nchar(batch, "bytes")))
+    size <- min(8 * size, ceiling(size * batch_bytes / nchar(batch, "bytes")))
+    values <- NULL
+    collect_garbage(n_bytes)
   }
   unlist(kept, recursive = FALSE)
 }

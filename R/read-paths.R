@@ -1,5 +1,5 @@
 # Fields inside JSON objects and arrays. Until follow_paths() is done with a
-# table, a column may be a list of parsed values.
+# table, a column may be a list of parsed values, whose scalars are all text.
 
 # A column for each key or position in `values`, with `prefix` before its name.
 json_fields <- function(values, prefix, table, call) {
@@ -33,7 +33,7 @@ starts_path <- function(names, paths) {
 }
 
 holds_lists <- function(x) {
-  is.list(x) && any(vapply(x[lengths(x) > 0], is.list, NA))
+  is.list(x) && is.list(unlist(x[lengths(x) > 0], FALSE, FALSE))
 }
 
 # Opens what the `given` paths lead into, and makes text of every column. A step
@@ -88,6 +88,10 @@ unnest <- function(table, names, paths, call) {
            {first_few(paste0(names[2], '.1'))}."
     ), "format", call)
   }
+  # An empty list keeps its row, with no place.
+  empty <- rep(size == 0, pmax(size, 1))
+  lists <- lapply(lists, replace, size == 0, list(list(NULL)))
+  size <- pmax(size, 1)
   check_table_size(sum(size), length(table$cells), table$path, call)
   table$cells[names] <- NULL
   table$cells <- lapply(table$cells, function(x) {
@@ -97,14 +101,15 @@ unnest <- function(table, names, paths, call) {
   for (name in rev(names)) {
     inner <- as.list(unlist(unname(lists[[name]]), recursive = FALSE))
     place <- paste0(name, ".*")
-    table$cells[[place]] <- keys_or_positions(lists[[name]], names2(inner))
+    keys <- keys_or_positions(lists[[name]], names2(inner))
+    table$cells[[place]] <- replace(keys, empty, "")
     table$cells <- c(table$cells, if (starts_path(place, paths)) {
       json_fields(inner, paste0(place, "."), table, call)
     } else {
       set_names(list(unname(inner)), name)
     })
     table$places <- c(table$places, place)
-    table$positions <- c(table$positions, if (!is_named(inner)) place)
+    if (!is_named(inner[!empty])) table$positions <- c(table$positions, place)
   }
   table
 }
@@ -115,11 +120,10 @@ json_text <- function(x) {
     return(cell_text(x))
   }
   filled <- which(lengths(x) > 0)
-  text <- vapply(x[filled], function(value) {
-    if (!is.list(value)) {
-      return(scalar_text(value))
-    }
-    paste(unlist(value), collapse = "/")
-  }, "")
+  text <- if (holds_lists(x)) {
+    vapply(x[filled], function(value) paste(unlist(value), collapse = "/"), "")
+  } else {
+    as.character(unlist(x[filled], use.names = FALSE))
+  }
   replace(character(length(x)), filled, cell_text(text))
 }

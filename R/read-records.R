@@ -3,7 +3,7 @@
 read_records <- function(text, path, format, call) {
   if (!is_json_lines(text)) {
     document <- parse_json_values(text, path, call, as_typed = TRUE)[[1]]
-    table <- document_table(document, path, format$given, call)
+    table <- document_table(document, path, format, call)
     return(follow_paths(table, format$given, call))
   }
   n_read <- 0L
@@ -49,14 +49,16 @@ bind_tables <- function(parts, path, call) {
 
 # A document is an array of records, one record, an object of columns, or
 # objects whose keys are ids.
-document_table <- function(document, path, given, call) {
+document_table <- function(document, path, format, call) {
+  given <- format$given
   records <- as_records(list(document))
   is_collection <- is_json_object(document) &&
     all(vapply(document, is.list, NA)) &&
     !any(starts_path(names(document), unlist(given)))
   table <- if (!is_collection) {
     NULL
-  } else if (any(is_known_name(names(document), given))) {
+  } else if (isTRUE(format$numbered) ||
+    any(is_known_name(names(document), given))) {
     columns_table(document, path)
   } else {
     keyed_table(document, path, given, call)

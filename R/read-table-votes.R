@@ -3,6 +3,10 @@
 table_votes <- function(table, roles, given, second, na, encoding, call) {
   header <- lapply(roles, function(i) names(table$cells)[i])
   columns <- role_cells(table, roles, call)
+  if (any(header[["voter"]] %in% c(table$places, table$key_levels))) {
+    guessed <- is.null(given[["voter"]]) && is.null(given$answer)
+    check_not_counts(columns, table$path, guessed, call)
+  }
   kept <- kept_cells(table, roles, names2(given$kept), columns, call)
   columns <- c(columns, kept[!names(kept) %in% names(columns)])
   if (!is.null(roles$voters)) {
@@ -19,9 +23,6 @@ table_votes <- function(table, roles, given, second, na, encoding, call) {
   is_role <- names(columns) %in% names(column_aliases)
   votes <- exec(new_long_table, !!!columns[is_role])
   votes[names(columns)[!is_role]] <- columns[!is_role]
-  check_answers_read(votes, table, call)
-  warn_if_case_differs(votes$item, "items")
-  warn_if_case_differs(votes$voter, "voters")
   votes
 }
 
@@ -37,6 +38,11 @@ role_cells <- function(table, roles, call) {
   single <- roles[names(roles) %in% names(column_aliases)]
   columns <- lapply(single, joined_cells, table = table)
   columns$item <- columns$item %||% as.character(seq_along(table$row))
+  if (length(table$places) > 0 && is.null(roles$voters)) {
+    # An item whose list is empty keeps a row, as an abstention.
+    unvoted <- columns$voter == "" & columns$answer == ""
+    columns$voter[unvoted] <- c(setdiff(columns$voter, ""), "1")[1]
+  }
   for (role in intersect(c("item", "voter"), names(columns))) {
     check_ids(columns[[role]], role, roles[[role]], table, call)
   }

@@ -15,15 +15,13 @@ wide_columns <- function(table, roles, given, call) {
     stop_lacking(table, "item", call)
   }
   check_one_header(table, roles, call)
-  if (is.null(roles$voters)) {
-    roles$voters <- possible_voters(table, roles)
-    check_not_nested(table, roles, call)
-    check_not_counts(table, roles, call)
-    check_guessed_voters(table, roles, call)
+  guessed <- is.null(roles$voters)
+  if (guessed) roles$voters <- possible_voters(table, roles)
+  check_not_nested(table, roles, call)
+  check_wide_counts(table, roles, guessed, call)
+  if (guessed) {
     if (!isTRUE(table$oriented)) warn_if_transposed(table, roles)
-  } else {
-    check_not_nested(table, roles, call)
-    check_not_counts(table, roles, call, guessed = FALSE)
+    check_guessed_voters(table, roles, call)
   }
   roles
 }
@@ -87,13 +85,6 @@ has_word <- function(names, sought) {
   words <- strsplit(fold_case(names), "[^a-z]+")
   sought <- setdiff(sought, Reduce(intersect, words))
   vapply(words, function(own) any(own %in% sought), NA)
-}
-
-# Lists in brackets, or with only separators where there is no other voter.
-holds_several <- function(voters) {
-  pattern <- if (length(voters) == 1) "[;|]|,\\D|,.*," else "^[[{].*,.*[]}]$"
-  mostly <- function(x) mean(grepl(pattern, x[nzchar(x)])) > 0.9
-  vapply(voters, mostly, NA) %in% TRUE
 }
 
 # The names of the columns that hold something else than the others do, such as

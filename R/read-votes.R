@@ -1,9 +1,9 @@
-#' Read votes from a spreadsheet or text file
+#' Read votes from a table or a JSON file
 #'
-#' Reads a CSV, TSV, JSON Lines or xlsx file, long (a row a vote) or wide (a row
-#' an item and a column a voter). Text files may be gzipped. A message says
-#' which columns were taken. Where a file can be read in two ways, the error
-#' names both and the argument that decides.
+#' Reads a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file, long (a row a vote)
+#' or wide (a row an item and a column a voter). Text files may be gzipped. A
+#' message says which columns were taken. Where a file can be read in two ways,
+#' the error names both and the argument that decides.
 #'
 #' @section Column names:
 #' Names match in any letter case, and with or without blanks and underscores.
@@ -25,10 +25,27 @@
 #' A second table needs a column of items (for `source`, of voters), named as in
 #' the votes or in the usual way, and a column of values.
 #'
+#' @section Nested JSON:
+#' A path names a field inside a record, wherever a column's name can stand.
+#'
+#' | a record holds | arguments |
+#' | --- | --- |
+#' | `"out": {"verdict": "A"}` | `answer = "out.verdict"` |
+#' | `"votes": {"gpt": "A", "llama": "B"}` | `answer = "votes"` |
+#' | `"votes": {"gpt": {"label": "A"}}` | `answer = "votes.*.label"` |
+#' | `"v": [{"by": "gpt", "is": "A"}]` | `voter = "v.by", answer = "v.is"` |
+#' | `"judge": ["gpt", "prompt-2"]` | `voter = "judge"`, or `"judge.1"` |
+#' | `"labels": ["A", "B", "A"]` | `answer = "labels"` |
+#'
+#' In the last, positions stand in for voters, with a warning. In a document
+#' whose keys are ids, as in `{"gpt": {"q1": "A"}}`, each level of keys is a
+#' column, and the message says which was taken for the voters.
+#'
 #' @section Values:
 #' Everything is read as text, without the blanks around it, so the ids `007`
 #' and `7` differ and `T` and `None` are answers. Empty rows and a title above
-#' the header are passed over.
+#' the header are passed over. Scores keep all their digits, and a decimal
+#' comma, for `vote_panel(scale = "score")` to read.
 #'
 #' A cell of a workbook gives its value and not its display: the number 7 shown
 #' as `007` is `7`, a date is `2024-01-31`, and an error such as `#N/A` is
@@ -40,16 +57,20 @@
 #' @section Wide tables:
 #' A text file may have 100,000 columns and 200 million cells, empty ones
 #' included. Last rows with names such as `Total`, `Mean` or `Accuracy` are left
-#' out, with a warning.
+#' out, with a warning. Counts of votes, with a column a class, are refused.
 #'
 #' @param path The path of a file, as a string.
-#' @param item,voter,answer The names of these columns, each a string. `NULL`
-#'   looks for the usual names. `item = FALSE` numbers the rows of a wide table.
-#' @param voters The names of the voters' columns in a wide table, as a
-#'   character vector.
-#' @param gold,source,group Each the name of a column; or a second table, as a
-#'   data frame or the path of a file, with a row an item (for `source`, a row a
-#'   voter); or `FALSE` for none. `NULL` looks for the usual names.
+#' @param item,voter The names or positions of one or more columns. The values
+#'   of several are joined, as in `"q1/d2"`. `NULL` looks for the usual names.
+#'   `item = FALSE` numbers the rows of a wide table.
+#' @param answer The name or position of one column. `NULL` looks for the usual
+#'   names.
+#' @param voters The names or positions of the voters' columns in a wide table.
+#' @param gold,source,group Each a column's name or position; or a second table,
+#'   as a data frame or the path of a file, with a row an item (for `source`, a
+#'   row a voter); or `FALSE` for none. `NULL` looks for the usual names.
+#'   `source` and `group` may be several columns. `gold = c("gold", "new.csv")`
+#'   adds a file's labels, such as those for [sample_items()], to a column's.
 #' @param na All values that mean no vote, or no gold, source or group, as a
 #'   character vector such as `c("NA", "-")`. An empty cell always does.
 #' @param sheet The sheet of an xlsx file, as a string or a position. Needed
@@ -59,11 +80,21 @@
 #' @param skip The number of rows above the header. `NULL` finds the header.
 #' @param encoding The encoding of a text file, as a string that [iconv()]
 #'   knows.
+#' @param item_data Columns that describe the items, such as the system whose
+#'   output is judged, to keep under their names: strings, positions or a
+#'   tidyselect expression. Give them to [vote_panel()] as `item_data` too.
+#' @param header `FALSE` if the first row holds votes, and `TRUE` if it names
+#'   the columns. `NULL` stops where it looks like the rows below it.
+#' @param quote The character around fields that hold the separator, or `""` if
+#'   quotes are plain text.
+#' @param transpose `TRUE` for a table with a row a voter, named in its first
+#'   column, and a column an item. `NULL` warns where a table looks like one,
+#'   and `FALSE` doesn't.
 #' @returns The long table, which [vote_panel()] and every analysis take: a
 #'   tibble with the character columns `item`, `voter` and `answer` (`NA` for an
-#'   abstention) and, where known, `gold`, `source` and `group`. A wide table
-#'   that is mostly empty doesn't get a row for each empty cell, but every item
-#'   and voter keeps at least one.
+#'   abstention) and, where known, `gold`, `source`, `group` and the item
+#'   columns. A wide table that is mostly empty doesn't get a row for each empty
+#'   cell, but every item and voter keeps at least one.
 #' @family readers
 #' @examplesIf rlang::is_installed("readr")
 #' files <- system.file("extdata", package = "voteworth")
@@ -94,8 +125,11 @@ read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
   format$given <- lapply(Filter(is.character, given), function(x) {
     x[!grepl(file_like, x) | !file.exists(x)]
   })
+  format$by_position <- any(vapply(given, is.numeric, NA))
+  format$numbered <- isFALSE(item)
 
   table <- read_table_file(path, format, call)
+  collect_garbage(file.size(path))
   if (length(table$cells) == 0) check_has_rows(NULL, path, call)
   if (isTRUE(transpose)) table <- transpose_table(table, call)
   table$oriented <- !is.null(transpose)
@@ -109,6 +143,10 @@ read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
   }
   roles <- assign_columns(table, given, call)
   votes <- table_votes(table, roles, given, second, na, encoding, call)
+  collect_garbage(file.size(path))
+  check_answers_read(votes, table, call)
+  warn_if_case_differs(votes$item, "items")
+  warn_if_case_differs(votes$voter, "voters")
   inform_columns(votes, table, roles, given)
   votes
 }

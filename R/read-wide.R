@@ -70,7 +70,8 @@ warn_if_transposed <- function(table, roles) {
   rows <- table$cells[[roles$item]]
   columns <- header[roles$voters]
   by_number <- length(rows) > 1 && length(columns) > max(length(rows), 3)
-  if (look_like_voters(rows, columns, by_number)) {
+  says_voters <- name_key(header[roles$item]) %in% column_aliases$voter
+  if (says_voters || look_like_voters(rows, columns, by_number)) {
     warn_voteworth(c(
       "Took the columns {first_few(columns, 3)} for voters, but the rows
        {first_few(rows, 3)} may be the voters.",
@@ -78,43 +79,4 @@ warn_if_transposed <- function(table, roles) {
            {.code transpose = FALSE} if not."
     ), "transposed")
   }
-}
-
-check_not_counts <- function(table, roles, call, guessed = TRUE) {
-  if (!look_like_counts(table$cells[roles$voters])) {
-    return(invisible())
-  }
-  problem <- "The columns {first_few(names(table$cells)[roles$voters])} look
-    like counts or shares of votes, in which no voter can be told from another."
-  advice <- "Give each voter's own answers, as a row a vote."
-  if (!guessed) {
-    return(warn_voteworth(c(problem, i = advice), "counts"))
-  }
-  stop_file(table$path, c(
-    x = problem, i = advice,
-    i = "If these columns are voters, name them with {.arg voters}."
-  ), "counts", call)
-}
-
-# Voters tend to agree, so the sum of their numbers varies at least as much as
-# that of independent columns. The sum of counts is constant, or nearly so.
-look_like_counts <- function(columns) {
-  is_count <- function(x) isTRUE(all(cell_number(setdiff(x, "")) >= 0))
-  if (length(columns) < 2 || !is.null(Find(Negate(is_count), columns))) {
-    return(FALSE)
-  }
-  x <- do.call(cbind, lapply(columns, cell_number))
-  are_tallies <- !anyNA(x) && !has_fractions(x) && max(x) > 1 &&
-    mean(x == 0) > 0.1
-  # Two voters may simply disagree, and a crowd has empty cells for another
-  # reason than a count of 0.
-  if (max(x, 0, na.rm = TRUE) == 1 && !has_fractions(x) &&
-    (ncol(x) == 2 || anyNA(x))) {
-    return(FALSE)
-  }
-  x[is.na(x)] <- 0
-  ratio <- stats::var(rowSums(x)) / sum(apply(x, 2, stats::var))
-  df <- nrow(x) - 1
-  isTRUE(df >= 3 && ratio < if (are_tallies) 0.5 else 0.01) &&
-    stats::pchisq(df * ratio, df) < 0.001
 }

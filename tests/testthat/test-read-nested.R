@@ -119,3 +119,30 @@ test_that("batches of lines add up to the whole file", {
   expect_refusal(read_json(c(records, "", "{'a'")), "format", "Line 302")
   expect_refusal(read_json(c(records, "[1]")), "format", "Record 301")
 })
+
+test_that("an item whose list is empty stays, wherever its line is", {
+  for (at in c(1, 17)) {
+    records <- sprintf("{'id': %d, 'v': {'a': true, 'b': false}}", 1:17)
+    records[at] <- sprintf("{'id': %d, 'v': []}", at)
+    expect_no_warning(read <- read_json(records, answer = "v"))
+    expect_identical(read$answer[read$item == at], NA_character_)
+    expect_identical(read$answer[read$item == 2], c("true", "false"))
+    expect_identical(unique(read$voter), c("a", "b"))
+  }
+})
+
+test_that("counts under keys are never taken for voters", {
+  yes <- c(5, 0, 3, 1, 4, 2)
+  counts <- sprintf("{'yes': %d, 'no': %d}", yes, 5 - yes)
+  counts <- sub("'yes': 0, ", "", counts)
+  warned(read_json(sprintf("{'id': %d, 'n': %s}", 1:6, counts), answer = "n"), "counts")
+  keyed <- enclose("{", sprintf("'i%d': %s", 1:6, counts), "}")
+  expect_refusal(read_json(keyed), "counts")
+})
+
+test_that("keys that name models are the voters, however many", {
+  keyed <- sprintf("'%s': {'7': 'x', '8': 'y'}", c("GPT-4o", "claude", "own"))
+  expect_identical(unique(read_json(enclose("{", keyed, "}"))$item), c("7", "8"))
+  columns <- read_json("{'a': ['x', 'y'], 'b': ['y', 'y']}", item = FALSE)
+  expect_identical(columns$answer, c("x", "y", "y", "y"))
+})

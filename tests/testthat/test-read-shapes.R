@@ -16,6 +16,7 @@ test_that("counts of votes are never taken for voters", {
     stats::rmultinom(1, size, stats::rexp(3)^2)[, 1]
   }, numeric(3)))
   expect_refusal(read_lines(as_lines(counts)), "counts")
+  expect_refusal(read_lines(as_lines(cbind(rowSums(counts), counts))), "counts")
   shares <- round(counts / rowSums(counts), 2)
   expect_refusal(read_lines(as_lines(shares)), "counts")
   # Independent raters come closest to counts, and opposed ones are voters too.
@@ -37,6 +38,13 @@ test_that("a first row of votes is never taken for a header", {
   expect_identical(unlist(votes[1, ], use.names = FALSE), c("page1", "w1", "spam"))
   expect_refusal(read(), "ambiguous", "header = FALSE")
   expect_identical(read(header = TRUE), votes[-1, ])
+
+  for (lines in list(
+    c("w1,q1,correct", "w2,q1,wrong", "w1,q2,wrong"),
+    c("A2XK,a.org,G", "B7Q,b.org,P", "CZ1Z,c.org,G")
+  )) {
+    expect_refusal(read_lines(lines, voter = 1, item = 2, answer = 3), "ambiguous")
+  }
 
   scores <- c("q1;3,5;4,25", "q2;1,5;2,75", "q3;2;3")
   expect_refusal(read_lines(scores, item = 1), "ambiguous", "header = FALSE")
@@ -122,6 +130,9 @@ test_that("a cell that lists labels is never one voter's answer", {
     lines <- c("item,labels", paste0(1:3, ",", cell))
     expect_refusal(read_lines(lines), "ambiguous", "list of answers")
   }
+  listed <- c("item,voter,label", "1,a,\"['x', 'y']\"", "1,b,\"['y', 'x']\"")
+  warned(read_lines(listed), "answer_lists")
+  warned(read_lines(c(listed[1], "1,a|b,x|y", "2,b|c,y|y")), "answer_lists")
 })
 
 test_that("item columns are kept", {
@@ -158,7 +169,12 @@ test_that("scores arrive whole and without warnings", {
   long <- c("item,judge,score", paste(votes$item, votes$voter, votes$answer, sep = ","))
   expect_identical(expect_no_warning(read_lines(long)), votes[1:3])
   expect_no_warning(european <- read_lines(chartr(",.", ";,", wide)))
-  expect_identical(european$answer, chartr(".", ",", votes$answer))
+  for (read in list(votes, european)) {
+    back <- as.data.frame(vote_panel(read, scale = "score"))
+    cell <- cbind(as.integer(back$item), match(back$voter, colnames(scores)))
+    expect_identical(back$answer, as.numeric(scores[cell]))
+    expect_identical(nrow(back), 160L)
+  }
 
   timed <- c("item,a,b,spent", "1,1,0,0.31", "2,0,0,1.27", "3,1,1,0.88")
   expect_refusal(read_lines(timed), "ambiguous", "spent")
@@ -179,6 +195,26 @@ test_that("a sheet that was filled in by hand gives gold", {
     expect_identical(read(c("gold", sheet)), c("x", "y", NA, "x"))
   }
   expect_refusal(read(c("gold", text_file("item,gold", "1,y"))), "conflict")
+})
+
+test_that("the items drawn for labelling come back as gold", {
+  withr::local_seed(1)
+  path <- text_file(
+    "query,system,a,b", sprintf("%03d,%s,x,y", rep(1:6, each = 2), c("s", "t"))
+  )
+  read <- function(...) {
+    read_votes(path, c("query", "system"), item_data = "system", ...) |>
+      vote_panel(item_data = "system") |>
+      quiet()
+  }
+  drawn <- sample_items(read(), n = 4, by = "system")
+  drawn$gold <- c("x", "y", NA, "y")
+  for (write in list(utils::write.csv, utils::write.csv2, readr::write_csv)) {
+    sheet <- tempfile(fileext = ".csv")
+    write(drawn, sheet)
+    back <- as.data.frame(read(gold = sheet))
+    expect_identical(back$gold, drawn$gold[match(back$item, drawn$item)])
+  }
 })
 
 test_that("Parquet reads as its CSV does", {
