@@ -4,6 +4,7 @@
 # for each row: `item` and `voter` (positions) and `answer`. `gold` and `group`
 # are NULL or go with `owner`, positions of items. `shown_first` is NULL or goes
 # with the rows. For `item_data`, `asked` and `grouping` see with_item_data().
+# The table's `unused` columns, if any, serve the error on repeats.
 panel_from_long <- function(long, rules, call) {
   check_limits(
     items = length(long$items), voters = length(long$voters),
@@ -17,9 +18,7 @@ panel_from_long <- function(long, rules, call) {
     item = long$item, voter = long$voter, answer = encoded$codes[answers$at]
   )
   rows$first <- first_shown_codes(long$shown_first, encoded, call)
-  settled <- settle_repeats(
-    rows, long$items, long$voters, long$source, rules$repeats, call
-  )
+  settled <- settle_repeats(rows, long, rules$repeats, call)
   asked <- if (rules$repeats == "voters") settled$rows else rows
   rows <- settled$rows
   if (anyNA(rows$answer)) rows <- vctrs::vec_slice(rows, !is.na(rows$answer))

@@ -67,6 +67,7 @@ read_long_table <- function(data, roles, call) {
     item = items$at, voter = voters$at, answer = values$answer,
     owner = items$at, gold = values$gold, group = values$group,
     compared = column_names(columns[c("answer", "gold")]),
+    unused = as.list(data)[setdiff(names(data), column_names(columns[1:4]))],
     shown_first = if (!is.null(roles[["shown_first"]])) {
       column <- find_role("shown_first", data, roles, call)
       role_values(column, "shown_first", data, call)

@@ -2,14 +2,18 @@
 
 # `rows` has `item`, `voter` and `answer` as codes, in the user's order. Gives
 # the `rows` with one to a cell, and the `voters` with their `source`.
-settle_repeats <- function(rows, items, voters, source, repeats, call) {
+settle_repeats <- function(rows, long, repeats, call) {
+  items <- long$items
+  voters <- long$voters
+  source <- long$source
   if (!core_has_repeats(rows$item, rows$voter, length(items), length(voters))) {
     return(list(rows = rows, voters = voters, source = source))
   }
   rows <- vctrs::vec_slice(rows, order(rows$item, rows$voter))
   first <- !repeats_previous(rows)
   if (repeats == "error") {
-    stop_repeats(vctrs::vec_slice(rows, !first), items, voters, call)
+    apart <- distinguishing_columns(long$item, long$voter, long$unused)
+    stop_repeats(vctrs::vec_slice(rows, !first), items, voters, apart, call)
   }
   if (repeats == "voters") {
     return(repeats_as_voters(rows, first, voters, source, call))
@@ -21,7 +25,7 @@ repeats_previous <- function(rows) {
   c(FALSE, diff(rows$item) == 0 & diff(rows$voter) == 0)[seq_along(rows$item)]
 }
 
-stop_repeats <- function(extra, items, voters, call) {
+stop_repeats <- function(extra, items, voters, apart, call) {
   cells <- vctrs::vec_unique(extra[c("item", "voter")])
   shown <- utils::head(cells, 3)
   examples <- paste(
@@ -32,6 +36,11 @@ stop_repeats <- function(extra, items, voters, call) {
     c(
       "A voter has several rows for one item:
       {join_few(examples, nrow(cells))}.",
+      i = if (length(apart) > 0) {
+        "They differ in {first_few(apart)}. If that is a part of the item's id,
+        add it to {.arg item}: as {.code c(\"a\", \"b\")} in {.fn read_votes},
+        or {.code paste(a, b)} in {.fn vote_panel}."
+      },
       i = "Say what they are with {.arg repeats}: {.val first}, {.val last},
       {.val agree} or {.val voters}."
     ),

@@ -62,7 +62,7 @@ distinguishing_columns <- function(item, voter, others) {
   }
   n_rows <- length(item)
   n_cells <- n_distinct(item, voter)
-  if (n_cells == n_rows) {
+  if (n_cells == n_rows || length(others) == 0) {
     return(character())
   }
   others <- Filter(function(x) {

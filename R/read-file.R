@@ -127,6 +127,6 @@ read_text <- function(path, call, ...) {
 }
 
 # Left to itself, R lets the remains of parsing grow to many times the file.
-collect_garbage <- function(n_bytes) {
-  if (n_bytes > 2e6) gc(full = FALSE)
+collect_garbage <- function(n_bytes, full = FALSE) {
+  if (n_bytes > 2e6) gc(full = full)
 }

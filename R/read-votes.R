@@ -129,7 +129,7 @@ read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
   format$numbered <- isFALSE(item)
 
   table <- read_table_file(path, format, call)
-  collect_garbage(file.size(path))
+  collect_garbage(file.size(path), full = TRUE)
   if (length(table$cells) == 0) check_has_rows(NULL, path, call)
   if (isTRUE(transpose)) table <- transpose_table(table, call)
   table$oriented <- !is.null(transpose)

@@ -82,7 +82,7 @@ test_that("several columns name an item, a voter or a group", {
 test_that("the column that tells repeats apart is named", {
   path <- test_path("fixtures", "tables", "two-column-item.csv")
   expect_message(votes <- read_votes(path), "Kept \"query_id\"")
-  expect_refusal(vote_panel(votes), "repeats")
+  expect_refusal(vote_panel(votes), "repeats", "query_id")
 })
 
 test_that("rows may all stop before the last columns", {

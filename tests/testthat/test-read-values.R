@@ -5,8 +5,10 @@ skip_if_not_installed("jsonlite")
 panels_of <- function(wide) {
   wide <- tibble::tibble(item = as.character(seq_along(wide[[1]])), !!!wide)
   records <- vapply(seq_len(nrow(wide)), function(i) as_json(c(wide[i, ])), "")
+  cells <- lapply(wide, function(x) paste0("\"", gsub("\"", "\"\"", x), "\""))
+  rows <- do.call(paste, c(unname(cells), sep = ","))
   files <- c(
-    text_file(readr::format_csv(wide)), text_file(records, name = "v.jsonl")
+    text_file(toString(names(wide)), rows), text_file(records, name = "v.jsonl")
   )
   voters <- names(wide)[-1]
   read <- function(path) vote_panel(read_votes(path, voters = voters))
