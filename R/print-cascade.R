@@ -57,7 +57,7 @@ tidy.voteworth_cascade <- function(x, ...) {
   )
 }
 
-as_cost <- function(x) vapply(signif(x, 3), format_count, "")
+as_cost <- function(x) format_count(signif(x, 3))
 
 describe_cascade_accuracy <- function(row, n_gold) {
   figures <- if (!is.na(row$accuracy)) {

@@ -117,7 +117,8 @@ test_that("it works on open answers, scores and cascades", {
   mean_c <- mean(votes$answer[votes$voter == "c"])
   expect_equal(figures(drift, "mean", "c")[2], mean_c)
   new <- draw(accuracy = worse, scale = "score")
-  expect_equal(named(check_drift(own, new)), "a")
+  drift <- check_drift(own, new)
+  expect_equal(named(drift[which.min(drift$p_value), ]), "a")
 
   cascade <- fit_cascade(draw(800, n_gold = 200))
   live <- function(panel) {

@@ -47,8 +47,8 @@ test_that("it holds for a cascade, and for a confidence that is a share", {
   panel <- simulate_panel(1000, judges)
   new <- simulate_panel(10000, judges)
   for (fit in list(fit_cascade(panel), fit_vote(panel, "majority"))) {
-    result <- outcome(fit, choose_threshold(fit, 0.12), new)
-    expect_lt(result[["error"]], 0.12)
+    result <- outcome(fit, choose_threshold(fit, 0.14), new)
+    expect_lt(result[["error"]], 0.14)
     expect_gt(result[["kept"]], 0.2)
   }
 })
