@@ -7,7 +7,7 @@ autoplot.voteworth_drift <- function(object, ...) {
     object, c("check", "voter", "before", "after", "p_value", "drifted")
   )
   title <- "Does the fit still hold?"
-  headline <- drift_headline(rows)
+  headline <- drift_headline(object)
   rows <- rows[!is.na(rows$before) & !is.na(rows$after), ]
   if (nrow(rows) == 0) {
     return(empty_plot(title, headline))

@@ -8,8 +8,8 @@
 #' * `"reliability"`: accuracy against mean confidence, in bins of about equally
 #'   many items. A calibrated vote lies on the diagonal.
 #' * `"coverage"`: the accuracy of the items that reach each confidence, against
-#'   their share of all items. Choose the accuracy that you need, read off the
-#'   confidence, and send the items below it to a person.
+#'   their share of all items. A threshold read off this curve often misses
+#'   its accuracy, so take one from [choose_threshold()].
 #'
 #' The last two need gold. They use the labelled items, each decided by a fit
 #' that didn't see it. Their 95% Wilson intervals allow for the panel's

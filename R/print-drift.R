@@ -21,7 +21,9 @@ drift_headline <- function(rows) {
   overall <- rows$check[rows$drifted & is.na(rows$voter)]
   sentences(
     "Drift:",
-    if ("all_voters" %in% overall) {
+    if (isTRUE(attr(rows, "live")) && any(rows$drifted & hides_cause(rows))) {
+      c("The votes changed.", unknown_cause)
+    } else if ("all_voters" %in% overall) {
       "The voters changed together, so the items are probably of another kind."
     } else if (length(named) > 0) {
       paste(first_few(named), "changed.")

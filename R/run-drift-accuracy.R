@@ -1,6 +1,7 @@
 # The rows of check_drift() that need gold, then and now.
 
-accuracy_rows <- function(fit, panel) {
+# `votes_used` keeps the votes of a panel that are to be compared.
+accuracy_rows <- function(fit, panel, votes_used) {
   if (!has_gold(panel)) {
     return(NULL)
   }
@@ -8,7 +9,8 @@ accuracy_rows <- function(fit, panel) {
   labelled <- take_items(
     panel, spread_items(labelled_items(panel), 5 * sample_size(panel))
   )
-  now <- verdict_merit(keep_voters(labelled, fit$voters), fit)
+  labelled <- keep_voters(labelled, fit$voters)
+  now <- verdict_merit(labelled, fit)
   then <- fit$held_out
   if (is.null(then)) {
     note <- "The fit had too little gold to compare with."
@@ -22,7 +24,7 @@ accuracy_rows <- function(fit, panel) {
   if (!is_score(fit)) {
     known <- take_items(fit$baseline, labelled_items(fit$baseline))
     rows <- vctrs::vec_rbind(rows, voter_mean_rows(
-      check, lapply(list(known, labelled), votes_used, fit),
+      check, lapply(list(known, labelled), votes_used),
       function(votes, panel) votes$answer == panel$gold[votes$item], NA_real_
     ))
   }

@@ -34,9 +34,12 @@
 #' up to one false alarm in 20 days.
 #'
 #' A fit keeps the votes on an even sample of about 2,000 items, and up to five
-#' times as many new items are used. For a cascade, only the votes that it asks
-#' for are compared, and one that it doesn't ask for is an abstention. A change
-#' in an early voter then moves the later ones too.
+#' times as many new items are used.
+#'
+#' The votes from [run_cascade()] show that something changed, but not what, as
+#' a change in an early voter sends other items to the later ones. To find the
+#' cause, have all of the cascade's voters answer a few hundred random items,
+#' and check those.
 #'
 #' @param fit A fit from [fit_vote()] or a cascade from [fit_cascade()].
 #' @param panel The new votes, in any form that
@@ -70,20 +73,26 @@ check_drift <- function(fit, panel, level = 0.95) {
   panel <- encode_votes(panel, fit, call, gold = TRUE)
   warn_pooled(panel$by, "Check one slice at a time, or ungroup the votes.")
   warn_lost_groups(fit$baseline, panel)
-  samples <- lapply(list(
+  samples <- list(
     before = take_items(fit$baseline, seq_len(fit$baseline$n_typical)),
     after = take_items(
       panel, spread_items(seq_along(panel$items), 5 * sample_size(panel))
     )
-  ), votes_used, fit)
+  )
+  samples <- lapply(samples, keep_voters, fit$voters)
+  live <- is_cascade(fit) && lacks_unasked_votes(samples, fit)
+  votes_used <- function(panel) {
+    if (live) votes_asked(panel, fit) else panel
+  }
+  samples <- lapply(samples, votes_used)
   votes <- drift_votes(samples)
   plain <- vctrs::vec_rbind(
-    abstention_rows(samples), accuracy_rows(fit, panel)
+    abstention_rows(samples), accuracy_rows(fit, panel, votes_used)
   )
   n_tests <- sum(!is.na(plain$p_value)) + length(fit$voters) + 1
   plain$p_value <- plain$p_value * n_tests
   rows <- vctrs::vec_rbind(answer_rows(votes, n_tests, 1 - level), plain)
-  drift_table(rows, fit, level)
+  drift_table(rows, fit, level, live)
 }
 
 require_baseline <- function(fit, purpose, call) {
@@ -113,18 +122,26 @@ warn_lost_groups <- function(baseline, panel) {
   }
 }
 
-# The votes of the fit's voters; for a cascade, those that it asks for.
-votes_used <- function(panel, fit) {
-  panel <- keep_voters(panel, fit$voters)
-  if (is_cascade(fit)) {
-    votes <- list_votes(panel)
-    asked <- votes$voter <= replay_cascade(panel, fit)$n_asked[votes$item]
-    panel$votes <- store_votes(
-      votes[asked, ], length(panel$items), length(panel$voters),
-      length(panel$answers)
-    )
-  }
+# A panel of the cascade's voters with only the votes that it asks for, and each
+# item's `n_asked`.
+votes_asked <- function(panel, cascade) {
+  votes <- list_votes(panel)
+  panel$n_asked <- replay_cascade(panel, cascade)$n_asked
+  panel$votes <- store_votes(
+    votes[votes$voter <= panel$n_asked[votes$item], ],
+    length(panel$items), length(panel$voters), length(panel$answers)
+  )
   panel
+}
+
+# Whether the new votes come from a run of the cascade, and not from asking all.
+lacks_unasked_votes <- function(samples, cascade) {
+  filled <- vapply(samples, function(panel) {
+    asked <- votes_asked(panel, cascade)
+    n_unasked <- sum(length(panel$voters) - asked$n_asked)
+    share(count_votes(panel) - count_votes(asked), n_unasked)
+  }, 1)
+  isTRUE(filled[["after"]] < 0.9 * filled[["before"]])
 }
 
 drift_rows <- function(check, voter, before, after, p_value, class = NA,
@@ -156,6 +173,7 @@ voter_mean_rows <- function(check, samples, value, otherwise) {
     values <- Map(function(panel, own) {
       own <- vctrs::vec_slice(own, own$voter %in% at)
       x <- matrix(otherwise, length(panel$items), length(at))
+      if (!is.null(panel$n_asked)) x[outer(panel$n_asked, at, `<`)] <- NA
       replace(x, cbind(own$item, match(own$voter, at)), value(own, panel))
     }, samples, votes)
     mean_rows(check, voters[at], values, lapply(samples, `[[`, "group"))
@@ -166,7 +184,7 @@ abstention_rows <- function(samples) {
   voter_mean_rows("abstention", samples, function(votes, panel) 0, 1)
 }
 
-drift_table <- function(rows, fit, level) {
+drift_table <- function(rows, fit, level, live) {
   rows$p_value <- pmin(rows$p_value, 1)
   drifted <- !is.na(rows$p_value) & rows$p_value < 1 - level
   all_moved <- moved_together(rows$check, rows$voter, drifted)
@@ -181,10 +199,19 @@ drift_table <- function(rows, fit, level) {
   )
   note <- ifelse(drifted & !is.na(rows$note), paste(reason, rows$note), reason)
   rows$note <- ifelse(drifted | is.na(rows$note), note, rows$note)
+  if (live) rows$note[drifted & hides_cause(rows)] <- unknown_cause
   rows <- vctrs::df_list(rows[1:6], drifted = drifted, note = rows$note)
   sorted <- order(match(rows$voter, fit$voters), na.last = FALSE)
-  new_result(lapply(rows, `[`, sorted), "drift", level = level)
+  new_result(lapply(rows, `[`, sorted), "drift", level = level, live = live)
 }
+
+# The rows of a running cascade in which one voter's change moves others.
+hides_cause <- function(rows) {
+  rows$check != "abstention" & !(rows$check == "accuracy" & is.na(rows$voter))
+}
+
+unknown_cause <- unwrap("A cascade's own votes can't show the cause. Have all
+  its voters answer a few hundred random items, and check those.")
 
 moved_together <- function(check, voter, drifted) {
   named <- setdiff(voter[drifted], NA)

@@ -20,7 +20,8 @@
 #' [voteworth-rule-format] defines the file for other languages.
 #'
 #' @param fit A fit from [fit_vote()] or a cascade from [fit_cascade()].
-#' @param file A string: the path to write to. A file that is there is replaced.
+#' @param file A string: the path to write to. A file that is there is replaced
+#'   in one step, so a service never reads half a rule.
 #'
 #' @return `file`, invisibly.
 #' @export
@@ -28,10 +29,8 @@
 #' file <- export_rule(fit_vote(ten_voters), tempfile(fileext = ".json"))
 #' writeLines(head(readLines(file), 16))
 export_rule <- function(fit, file) {
-  call <- current_env()
   fit <- as_fit_or_cascade(fit)
-  if (missing(file)) stop_argument(NULL, "one string", "file", call)
-  check_string(file)
+  check_output_path(if (!missing(file)) file, "rule.json")
   check_installed("jsonlite", "to export a rule.")
   decision <- if (is_cascade(fit)) {
     list(cascade = lapply(seq_along(fit$voters), export_step, fit))
@@ -46,8 +45,7 @@ export_rule <- function(fit, file) {
     ),
     auto_unbox = TRUE, digits = I(17), pretty = TRUE
   )
-  if (!nzchar(file)) stop_argument(file, "a path", "file", call)
-  write_whole(json, file, call)
+  write_whole(json, file)
   invisible(file)
 }
 

@@ -166,10 +166,17 @@ labels_advice <- function(curve, error, level, fit) {
       more(max(least, 20) / max(n, 1) - 1), sentences(in_groups)
     )
   } else {
+    best <- curve[which.min(curve$error), ]
+    in_reach <- exact_p_value(1 - best$error, best$worth, 1 - error) > 0.1
     sprintf(
-      "Even the surest verdicts are wrong %s of the time, so more labels are
-      unlikely to help. Allow more errors, or find better voters.",
-      as_percent(min(curve$error), 0)
+      "Even the surest verdicts are wrong %s of the time, so %s. Allow more
+      errors, or find better voters.",
+      as_percent(best$error),
+      if (in_reach) {
+        paste("even", more(3), "more labels may not be enough")
+      } else {
+        "more labels are unlikely to help"
+      }
     )
   }
 }

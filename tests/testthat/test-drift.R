@@ -127,8 +127,11 @@ test_that("it works on open answers, scores and cascades", {
   }
   expect_false(any(check_drift(cascade, live(draw()))$drifted))
   second <- cascade$voters[2]
-  drift <- check_drift(cascade, live(draw(800, replace(judges, second, 0.4))))
-  expect_true(any(drift$drifted))
+  changed <- draw(800, replace(judges, second, 0.4))
+  drift <- check_drift(cascade, live(changed))
+  expect_match(drift$note[drift$drifted], "can't show the cause")
+  expect_output(print(drift), "The votes changed")
+  expect_equal(named(check_drift(cascade, changed)), second)
 })
 
 test_that("a batch too small to test says so", {

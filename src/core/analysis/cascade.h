@@ -6,8 +6,6 @@
 #include <cmath>
 #include <cstddef>
 #include <memory>
-#include <tuple>
-#include <utility>
 #include <vector>
 
 #include "core/methods/credit.h"
@@ -58,21 +56,30 @@ class CascadeRunner {
     CascadeVerdict verdict;
     asked_.clear();
     std::size_t pattern = 0;
+    CascadeVerdict* latest = nullptr;
     for (const CascadeStep& step : cascade_) {
       const int at = verdict.n_asked++;
       const int answer = answer_of(step.voter, item);
       pattern = pattern * radix() + answer;
       if (answer == kNoAnswer) continue;
       asked_.push_back({at, answer});
-      ++verdict.n_votes;
-      std::tie(verdict.decision, verdict.probability) = outcome_at(at, pattern);
-      if (settles(verdict.decision, step)) break;
+      latest = &decided(at, pattern);
+      if (settles(latest->decision, step)) break;
+    }
+    verdict.n_votes = static_cast<int>(asked_.size());
+    if (latest != nullptr && latest->decision.answer != kNoAnswer) {
+      verdict.decision = latest->decision;
+      if (std::isnan(latest->probability)) {
+        latest->probability =
+            score_of(score(calibrations_), verdict.decision.answer);
+      }
+      verdict.probability = latest->probability;
     }
     return verdict;
   }
 
  private:
-  using Outcome = std::pair<Decision, double>;  // and its probability
+  using Rules = std::vector<std::unique_ptr<Rule>>;
 
   static constexpr std::size_t kMaxPatterns = 4096;
 
@@ -96,28 +103,30 @@ class CascadeRunner {
   }
 
   // The first steps see few patterns of answers, and decide each one once.
-  Outcome outcome_at(std::size_t step, std::size_t pattern) {
-    if (step >= known_.size()) return apply(step);
-    Outcome& outcome = known_[step][pattern];
-    if (outcome.first.n_tied == 0) outcome = apply(step);
-    return outcome;
+  CascadeVerdict& decided(std::size_t step, std::size_t pattern) {
+    const bool kept = step < known_.size();
+    CascadeVerdict& verdict = kept ? known_[step][pattern] : scratch_;
+    if (!kept || verdict.decision.n_tied == 0) {
+      verdict = {decide(score(rules_))};
+    }
+    return verdict;
   }
 
-  Outcome apply(std::size_t step) {
+  // The votes so far, by the rule of the step that gave the last of them.
+  const std::vector<Candidate>& score(const Rules& rules) {
+    const int step = asked_.back().voter;
     own_ = asked_;
     for (Vote& vote : own_) vote.voter = cascade_[step].place[vote.voter];
-    const Decision decision = decide(rules_[step]->score(own_));
-    if (decision.answer == kNoAnswer) return {decision, NAN};
-    return {decision,
-            score_of(calibrations_[step]->score(own_), decision.answer)};
+    return rules[step]->score(own_);
   }
 
   const Cascade& cascade_;
   int n_classes_;
   Votes votes_;
-  std::vector<std::unique_ptr<Rule>> rules_;
-  std::vector<std::unique_ptr<Rule>> calibrations_;
-  std::vector<std::vector<Outcome>> known_;
+  Rules rules_;
+  Rules calibrations_;
+  std::vector<std::vector<CascadeVerdict>> known_;
+  CascadeVerdict scratch_;
   Ballot all_;
   Ballot asked_;  // by step, in place of voter
   Ballot own_;
