@@ -8,6 +8,8 @@ if (utils::packageVersion("sparklyr") < "1.9.6") {
 }
 
 connect_spark <- function() {
+  # In a short run, Java's optimising compiler costs more than it saves.
+  Sys.setenv(SPARK_SUBMIT_OPTS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
   config <- sparklyr::spark_config()
   config[c(
     "spark.sql.shuffle.partitions", "spark.sql.catalogImplementation",
@@ -41,6 +43,6 @@ if (length(chosen) > 0) {
 options(voteworth.test_engines = engines)
 testthat::test_dir(
   "tests/testthat",
-  filter = "database", reporter = "check",
+  filter = "database", reporter = "summary",
   package = "voteworth", load_package = "installed"
 )
