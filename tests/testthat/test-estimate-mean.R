@@ -279,7 +279,7 @@ test_that("what can't be graded is refused", {
 
 test_that("the leaderboard prints best first, and a changed table as a tibble", {
   panel <- seeded(class_systems(c(0.2, 0.9, 0.88, 0.5), 0.2, c(99, 99, 99, 2)))
-  means <- estimate_mean(panel, "system")
+  means <- estimate_mean(panel, "system", method = "majority")
   expect_snapshot(means)
   expect_output(print(means[means$estimator == "gold", ]), "A tibble")
   means$estimate <- 100 * means$estimate
