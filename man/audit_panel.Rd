@@ -44,7 +44,8 @@ names.
 \item With \code{by}, the results of \code{\link[=estimate_mean]{estimate_mean()}} and, with simultaneous
 intervals, \code{\link[=estimate_difference]{estimate_difference()}}. \code{favoured_slices} has a row for each
 \code{slice} on which the vote's error stands out, with its \code{excess} over the
-error on the others, from \code{lower} to \code{upper}.
+error on the others, from \code{lower} to \code{upper}. \code{voter_bias} has the \code{"bias"}
+rows of \code{\link[=voter_metrics]{voter_metrics()}} for each slice.
 \item \code{voter_signal}: what \code{at_chance} and \code{biased_voter} rest on. For each
 voter, its \code{balanced_accuracy} with an interval and the \code{chance} level, and
 any class that it \code{favours}, with its \code{class_share} and the \code{gold_share}.

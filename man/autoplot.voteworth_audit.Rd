@@ -30,6 +30,10 @@ nothing: with two classes, or when all are equal.
 smaller panels drawn from these voters, beside what the same voters would
 give if they erred independently.
 }
+
+On scores, the correlation with gold stands in place of accuracy, and the
+mean of standardised scores, each turned to rise with gold, in place of the
+majority.
 }
 \examples{
 set.seed(1)

@@ -26,8 +26,8 @@ which items to send to a person.
 \item \code{"reliability"}: accuracy against mean confidence, in bins of about equally
 many items. A calibrated vote lies on the diagonal.
 \item \code{"coverage"}: the accuracy of the items that reach each confidence, against
-their share of all items. Choose the accuracy that you need, read off the
-confidence, and send the items below it to a person.
+their share of all items. A threshold read off this curve often misses
+its accuracy, so take one from \code{\link[=choose_threshold]{choose_threshold()}}.
 }
 
 The last two need gold. They use the labelled items, each decided by a fit

@@ -66,9 +66,12 @@ its size by \code{before} and \code{after}. Checking every day at \code{level = 
 up to one false alarm in 20 days.
 
 A fit keeps the votes on an even sample of about 2,000 items, and up to five
-times as many new items are used. For a cascade, only the votes that it asks
-for are compared, and one that it doesn't ask for is an abstention. A change
-in an early voter then moves the later ones too.
+times as many new items are used.
+
+The votes from \code{\link[=run_cascade]{run_cascade()}} show that something changed, but not what, as
+a change in an early voter sends other items to the later ones. To find the
+cause, have all of the cascade's voters answer a few hundred random items,
+and check those.
 }
 
 \examples{

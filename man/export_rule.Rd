@@ -9,7 +9,8 @@ export_rule(fit, file)
 \arguments{
 \item{fit}{A fit from \code{\link[=fit_vote]{fit_vote()}} or a cascade from \code{\link[=fit_cascade]{fit_cascade()}}.}
 
-\item{file}{A string: the path to write to. A file that is there is replaced.}
+\item{file}{A string: the path to write to. A file that is there is replaced
+in one step, so a service never reads half a rule.}
 }
 \value{
 \code{file}, invisibly.

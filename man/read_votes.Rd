@@ -2,7 +2,7 @@
 % Please edit documentation in R/read-votes.R
 \name{read_votes}
 \alias{read_votes}
-\title{Read votes from a spreadsheet or text file}
+\title{Read votes from a table or a JSON file}
 \usage{
 read_votes(
   path,
@@ -27,15 +27,20 @@ read_votes(
 \arguments{
 \item{path}{The path of a file, as a string.}
 
-\item{item, voter, answer}{The names of these columns, each a string. \code{NULL}
-looks for the usual names. \code{item = FALSE} numbers the rows of a wide table.}
+\item{item, voter}{The names or positions of one or more columns. The values
+of several are joined, as in \code{"q1/d2"}. \code{NULL} looks for the usual names.
+\code{item = FALSE} numbers the rows of a wide table.}
 
-\item{voters}{The names of the voters' columns in a wide table, as a
-character vector.}
+\item{answer}{The name or position of one column. \code{NULL} looks for the usual
+names.}
 
-\item{gold, source, group}{Each the name of a column; or a second table, as a
-data frame or the path of a file, with a row an item (for \code{source}, a row a
-voter); or \code{FALSE} for none. \code{NULL} looks for the usual names.}
+\item{voters}{The names or positions of the voters' columns in a wide table.}
+
+\item{gold, source, group}{Each a column's name or position; or a second table,
+as a data frame or the path of a file, with a row an item (for \code{source}, a
+row a voter); or \code{FALSE} for none. \code{NULL} looks for the usual names.
+\code{source} and \code{group} may be several columns. \code{gold = c("gold", "new.csv")}
+adds a file's labels, such as those for \code{\link[=sample_items]{sample_items()}}, to a column's.}
 
 \item{na}{All values that mean no vote, or no gold, source or group, as a
 character vector such as \code{c("NA", "-")}. An empty cell always does.}
@@ -50,19 +55,33 @@ semicolon, tab and \code{|}.}
 
 \item{encoding}{The encoding of a text file, as a string that \code{\link[=iconv]{iconv()}}
 knows.}
+
+\item{item_data}{Columns that describe the items, such as the system whose
+output is judged, to keep under their names: strings, positions or a
+tidyselect expression. Give them to \code{\link[=vote_panel]{vote_panel()}} as \code{item_data} too.}
+
+\item{header}{\code{FALSE} if the first row holds votes, and \code{TRUE} if it names
+the columns. \code{NULL} stops where it looks like the rows below it.}
+
+\item{quote}{The character around fields that hold the separator, or \code{""} if
+quotes are plain text.}
+
+\item{transpose}{\code{TRUE} for a table with a row a voter, named in its first
+column, and a column an item. \code{NULL} warns where a table looks like one,
+and \code{FALSE} doesn't.}
 }
 \value{
 The long table, which \code{\link[=vote_panel]{vote_panel()}} and every analysis take: a
 tibble with the character columns \code{item}, \code{voter} and \code{answer} (\code{NA} for an
-abstention) and, where known, \code{gold}, \code{source} and \code{group}. A wide table
-that is mostly empty doesn't get a row for each empty cell, but every item
-and voter keeps at least one.
+abstention) and, where known, \code{gold}, \code{source}, \code{group} and the item
+columns. A wide table that is mostly empty doesn't get a row for each empty
+cell, but every item and voter keeps at least one.
 }
 \description{
-Reads a CSV, TSV, JSON Lines or xlsx file, long (a row a vote) or wide (a row
-an item and a column a voter). Text files may be gzipped. A message says
-which columns were taken. Where a file can be read in two ways, the error
-names both and the argument that decides.
+Reads a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file, long (a row a vote)
+or wide (a row an item and a column a voter). Text files may be gzipped. A
+message says which columns were taken. Where a file can be read in two ways,
+the error names both and the argument that decides.
 }
 \section{Column names}{
 
@@ -86,11 +105,30 @@ A second table needs a column of items (for \code{source}, of voters), named as 
 the votes or in the usual way, and a column of values.
 }
 
+\section{Nested JSON}{
+
+A path names a field inside a record, wherever a column's name can stand.\tabular{ll}{
+   a record holds \tab arguments \cr
+   \code{"out": {"verdict": "A"}} \tab \code{answer = "out.verdict"} \cr
+   \verb{"votes": \{"gpt": "A", "llama": "B"\}} \tab \code{answer = "votes"} \cr
+   \code{"votes": {"gpt": {"label": "A"}}} \tab \code{answer = "votes.*.label"} \cr
+   \verb{"v": [\{"by": "gpt", "is": "A"\}]} \tab \verb{voter = "v.by", answer = "v.is"} \cr
+   \verb{"judge": ["gpt", "prompt-2"]} \tab \code{voter = "judge"}, or \code{"judge.1"} \cr
+   \verb{"labels": ["A", "B", "A"]} \tab \code{answer = "labels"} \cr
+}
+
+
+In the last, positions stand in for voters, with a warning. In a document
+whose keys are ids, as in \code{{"gpt": {"q1": "A"}}}, each level of keys is a
+column, and the message says which was taken for the voters.
+}
+
 \section{Values}{
 
 Everything is read as text, without the blanks around it, so the ids \code{007}
 and \code{7} differ and \code{T} and \code{None} are answers. Empty rows and a title above
-the header are passed over.
+the header are passed over. Scores keep all their digits, and a decimal
+comma, for \code{vote_panel(scale = "score")} to read.
 
 A cell of a workbook gives its value and not its display: the number 7 shown
 as \code{007} is \code{7}, a date is \code{2024-01-31}, and an error such as \verb{#N/A} is
@@ -106,7 +144,7 @@ A file may unpack to 1 GB, and JSON may nest 126 levels deep.
 
 A text file may have 100,000 columns and 200 million cells, empty ones
 included. Last rows with names such as \code{Total}, \code{Mean} or \code{Accuracy} are left
-out, with a warning.
+out, with a warning. Counts of votes, with a column a class, are refused.
 }
 
 \examples{
