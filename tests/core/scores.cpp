@@ -1,5 +1,5 @@
-// Fits, cross-validates and selects on scores of awkward sizes. Estimates must
-// be finite, and the same on any number of threads.
+// Correlates, fits, cross-validates and selects on scores of awkward sizes.
+// Estimates must be finite, and the same on any number of threads.
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/score_influence.h"
 #include "core/analysis/selection.h"
 #include "core/methods/score_methods.h"
+#include "core/resample/score_effects.h"
 #include "panels.h"
 
 namespace voteworth::test {
@@ -62,7 +64,33 @@ std::vector<double> estimates(const Evidence& evidence, const Method& method,
   return found;
 }
 
-// The methods take turns.
+// The labelled items form up to seven units.
+void check_correlations(const Evidence& evidence) {
+  const Votes& votes = evidence.votes;
+  std::vector<int> items;
+  std::vector<std::vector<int>> units;
+  for (const int item : positions(votes.n_items())) {
+    if (evidence.gold[item] == kNoAnswer) continue;
+    if (units.size() < 7) units.emplace_back();
+    units[items.size() % 7].push_back(item);
+    items.push_back(item);
+  }
+  Executor executor(1);
+  const std::vector<double> gold = standard_gold(votes.shape(), evidence.gold);
+  StandardScores scores(votes, items);
+  const ScoreInfluence influence =
+      score_influence(scores, gold, units, executor);
+  expect(std::isnan(influence.mean) || std::abs(influence.mean) <= 1 + 1e-9,
+         "the mean has a correlation with gold or none");
+  scores.remove_gold(items, gold);
+  const std::vector<int> sign(votes.n_voters(), 1);
+  for (const double effect :
+       pair_effects(scores, units, evidence.source, sign, executor)) {
+    expect(std::isfinite(effect), "each unit has a finite effect");
+  }
+}
+
+// Each layout is fitted by the next method.
 void check_panel(const Panel& classes) {
   const std::array<Method, 3> methods{
       {{"mean", fit_mean_score, make_score_rule},
@@ -76,6 +104,7 @@ void check_panel(const Panel& classes) {
   const Panel panel(recipe, turn);
   for (const Votes& votes : panel.layouts()) {
     const Evidence evidence = panel.evidence(votes);
+    check_correlations(evidence);
     const Method& method = methods[turn++ % methods.size()];
     expect(estimates(evidence, method, kThreadCounts.front()) ==
                estimates(evidence, method, kThreadCounts.back()),

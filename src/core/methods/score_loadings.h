@@ -30,7 +30,7 @@ struct ScoreProducts {
         }
       }
     }
-    for (int a = 0; a < n_voters; ++a) {
+    for (int a = 1; a < n_voters; ++a) {
       sum.row(a).head(a) = sum.col(a).head(a).transpose();
       count.row(a).head(a) = count.col(a).head(a).transpose();
     }
