@@ -86,6 +86,24 @@ for (scale in c("class", "score")) {
   }
 }
 
+# Unrounded scores are the worst case, as each is a distinct answer.
+million_scores <- function(n_gold, n_items = 1e6) {
+  gold <- rnorm(n_items)
+  x <- replicate(20, gold + rnorm(n_items, sd = 2))
+  vote_panel(x, gold = replace(gold, -seq_len(n_gold), NA), scale = "score")
+}
+
+for (n_gold in c(100, 1e6)) {
+  measure(
+    sprintf("audit_panel(), %d labels in a million, score", n_gold),
+    function() million_scores(n_gold), audit_panel
+  )
+}
+measure(
+  "audit_panel(), 100 labels in a million, class",
+  function() few_labels(1e6, "class"), audit_panel
+)
+
 for (name in c("corrected_vote", "effective_votes", "fit_vote")) {
   measure(
     paste0(name, "(), 5 votes an item, ", size_text(c(300000, 2000))),

@@ -76,6 +76,31 @@ time_resamples <- function() {
   )
 }
 
+# One product a resample gives gold's and the voters' covariances, and from
+# those the covariances of the errors.
+base_score_resamples <- function(x, gold) {
+  both <- cbind(gold, x)
+  replicate(1000, {
+    drawn <- both[sample.int(nrow(both), replace = TRUE), ]
+    sums <- crossprod(drawn) - tcrossprod(colSums(drawn)) / nrow(drawn)
+    phi <- cov2cor(sums[-1, -1] - tcrossprod(sums[-1, 1]) / sums[1, 1])
+    ncol(x) / (1 + (ncol(x) - 1) * mean(phi[lower.tri(phi)]))
+  })
+}
+
+time_score_resamples <- function() {
+  gold <- rnorm(1e4)
+  x <- gold + rnorm(1e4) + matrix(rnorm(3e5, sd = 2), 1e4)
+  panel <- vote_panel(x, gold = gold, scale = "score")
+  work <- function() effective_votes(panel, "error", resamples = 1000)
+  drawn <- base_score_resamples(x, gold)
+  stopifnot(all.equal(work()$estimate, median(drawn), tolerance = 0.01))
+  report(
+    "scores 10,000 x 30", seconds(function() base_score_resamples(x, gold), 2),
+    work
+  )
+}
+
 # fit_vote() stops when it has converged, so equal iterations need the binding.
 time_dawid_skene <- function(path, iterations = 50) {
   table <- read.csv(path)
@@ -115,5 +140,6 @@ set.seed(1)
 cat("BLAS:", sessionInfo()$BLAS, "\n")
 time_counts()
 time_resamples()
+time_score_resamples()
 time_score_fit()
 for (path in commandArgs(TRUE)) time_dawid_skene(path)
