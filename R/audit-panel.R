@@ -21,6 +21,10 @@
 #'
 #' `vignette("reading-an-audit")` says how often that goes wrong in simulation.
 #'
+#' On scores, the correlation with gold stands for accuracy and the plain mean
+#' for the majority. There is no constant: where the scores carry no signal, the
+#' advice is to use none of the voters.
+#'
 #' @section Findings:
 #' Each `code` is raised when:
 #'
@@ -79,6 +83,21 @@
 #'   slice more than the others, also among items of equal gold.
 #' * `no_gold`, `no_sources`: these are missing.
 #'
+#' Scores raise none of the codes that speak of classes, ties or shared-error
+#' weights. They have these in their own way:
+#'
+#' * `reversed_voter`: a voter's correlation with gold is negative, by a test at
+#'   the 1% level that allows for the number of voters. That is a warning unless
+#'   it holds for all. Where the labels don't tell, it is a note on a voter that
+#'   runs against the others.
+#' * `no_signal`: no voter and no vote can be shown to follow gold, and the
+#'   correlation of the plain mean is surely under 0.35.
+#' * `at_chance`: a voter's correlation can't be told from 0, and is surely
+#'   within 0.35 of it.
+#' * `failure_marker`: a number such as -1, -99 or 999 is never gold, and lies
+#'   off the scale of a voter's other scores.
+#' * `constant_voter`: a voter gives one score on every item.
+#'
 #' @inheritParams effective_votes
 #' @param resamples A whole number of bootstrap resamples, at least 20.
 #' @param by A character vector of item columns, such as `"system"`, whose
@@ -98,13 +117,14 @@
 #'   `constant_accuracy`, and the `gain` over the whole panel's majority and the
 #'   `gain_over_constant`, with intervals. Where it is to ask nobody, `voters`
 #'   is empty, `method` is `"commonest_class"`, `answer` is that class as text,
-#'   and there is no gain.
+#'   and there is no gain. Scores have `correlation` in place of `accuracy`.
 #' * The results of [shared_errors()] (against gold if there is any),
 #'   [voter_metrics()], [panel_agreement()],
 #'   [voter_blocs()], [effective_votes()], [voter_influence()],
 #'   [voter_weights()], [corrected_vote()], [fit_vote()], [compare_votes()],
 #'   [select_voters()] (up to 7 voters) and [estimate_rate()], under those
-#'   names.
+#'   names. On scores, `predict` has each item's score in place of
+#'   `corrected_vote`.
 #' * With `by`, the results of [estimate_mean()] and, with simultaneous
 #'   intervals, [estimate_difference()]. `favoured_slices` has a row for each
 #'   `slice` on which the vote's error stands out, with its `excess` over the

@@ -34,13 +34,14 @@ lacks what they need.
 \code{constant_accuracy}, and the \code{gain} over the whole panel's majority and the
 \code{gain_over_constant}, with intervals. Where it is to ask nobody, \code{voters}
 is empty, \code{method} is \code{"commonest_class"}, \code{answer} is that class as text,
-and there is no gain.
+and there is no gain. Scores have \code{correlation} in place of \code{accuracy}.
 \item The results of \code{\link[=shared_errors]{shared_errors()}} (against gold if there is any),
 \code{\link[=voter_metrics]{voter_metrics()}}, \code{\link[=panel_agreement]{panel_agreement()}},
 \code{\link[=voter_blocs]{voter_blocs()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_influence]{voter_influence()}},
 \code{\link[=voter_weights]{voter_weights()}}, \code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=fit_vote]{fit_vote()}}, \code{\link[=compare_votes]{compare_votes()}},
 \code{\link[=select_voters]{select_voters()}} (up to 7 voters) and \code{\link[=estimate_rate]{estimate_rate()}}, under those
-names.
+names. On scores, \code{predict} has each item's score in place of
+\code{corrected_vote}.
 \item With \code{by}, the results of \code{\link[=estimate_mean]{estimate_mean()}} and, with simultaneous
 intervals, \code{\link[=estimate_difference]{estimate_difference()}}. \code{favoured_slices} has a row for each
 \code{slice} on which the vote's error stands out, with its \code{excess} over the
@@ -88,6 +89,10 @@ majority and the constant.
 }
 
 \code{vignette("reading-an-audit")} says how often that goes wrong in simulation.
+
+On scores, the correlation with gold stands for accuracy and the plain mean
+for the majority. There is no constant: where the scores carry no signal, the
+advice is to use none of the voters.
 }
 
 \section{Findings}{
@@ -148,6 +153,22 @@ labels, or under 20 groups.
 \item \code{favoured_system}: with \code{by}, the vote surely overrates or underrates a
 slice more than the others, also among items of equal gold.
 \item \code{no_gold}, \code{no_sources}: these are missing.
+}
+
+Scores raise none of the codes that speak of classes, ties or shared-error
+weights. They have these in their own way:
+\itemize{
+\item \code{reversed_voter}: a voter's correlation with gold is negative, by a test at
+the 1\% level that allows for the number of voters. That is a warning unless
+it holds for all. Where the labels don't tell, it is a note on a voter that
+runs against the others.
+\item \code{no_signal}: no voter and no vote can be shown to follow gold, and the
+correlation of the plain mean is surely under 0.35.
+\item \code{at_chance}: a voter's correlation can't be told from 0, and is surely
+within 0.35 of it.
+\item \code{failure_marker}: a number such as -1, -99 or 999 is never gold, and lies
+off the scale of a voter's other scores.
+\item \code{constant_voter}: a voter gives one score on every item.
 }
 }
 
