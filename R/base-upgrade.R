@@ -1,4 +1,5 @@
-# The one step that every stored panel, fit and audit passes on its way in.
+# The one step that every stored panel, fit, cascade and audit passes on its
+# way in.
 
 format_version <- 2L
 

@@ -9,17 +9,51 @@ closed <- as.data.frame(simulate_panel(
 ))
 closed$group <- closed$item %/% 2
 crowd <- simulate_panel(60, rep(0.7, 30), abstention = 0.9, n_gold = 0)
+
+scores <- as.data.frame(simulate_panel(
+  80, c(a = 0.8, b = 0.6, c = -0.6, flat = 0),
+  n_classes = 10, abstention = 0.1, n_gold = 50, scale = "score"
+))
+scores$answer[scores$voter == "flat"] <- 5
+scores$system <- c("old", "new")[1 + scores$item %% 2]
+
+# Three judges and three reference raters see each pair in both orders.
+pairs <- as.data.frame(simulate_panel(
+  60, c(a = 0.8, b = 0.7, c = 0.7, r1 = 0.9, r2 = 0.9, r3 = 0.9),
+  n_gold = 0
+))
+pairs <- merge(pairs, data.frame(first = 1:2))
+swayed <- pairs$voter == "c" & runif(nrow(pairs)) < 0.3
+pairs$answer[swayed] <- pairs$first[swayed]
+
 panels <- list(
-  closed = vote_panel(closed), open = vote_panel(ten_voters), sparse = crowd
+  closed = vote_panel(closed), open = vote_panel(ten_voters), sparse = crowd,
+  scores = vote_panel(
+    dplyr::group_by(scores, system),
+    scale = "score", item_data = "system"
+  ),
+  pairs = vote_panel(
+    pairs,
+    repeats = "agree", shown_first = "first", gold_from = c("r1", "r2", "r3")
+  )
 )
 
 store <- function(panel) {
-  methods <- c("auto", "dawid_skene", "shared_error")
-  if (!is.null(panel$gold)) methods <- c(methods, "best_voter", "source")
-  fits <- lapply(methods, fit_vote, panel = panel)
+  is_score <- panel$scale == "score"
+  has_gold <- !is.null(panel$gold)
+  methods <- c(
+    "auto", if (is_score) "mean" else c("dawid_skene", "shared_error"),
+    if (has_gold) "best_voter", if (has_gold && !is.null(panel$source)) "source"
+  )
+  # Functions without slices warn that they pool them.
+  fits <- suppressWarnings(lapply(methods, fit_vote, panel = panel))
+  votes <- as.data.frame(panel)
+  cascade <- if (has_gold && !is_score) fit_cascade(panel)
   list(
-    panel = panel, votes = as.data.frame(panel),
-    fits = fits, predictions = lapply(fits, predict, panel),
+    panel = panel, votes = votes,
+    fits = fits, predictions = lapply(fits, predict, votes),
+    cascade = cascade,
+    verdicts = if (!is.null(cascade)) predict(cascade, votes),
     audit = audit_panel(panel, resamples = 50)
   )
 }

@@ -6,10 +6,34 @@ stored_cases <- function() {
 test_that("panels of every format version give their votes back", {
   for (case in stored_cases()) {
     expect_equal(as.data.frame(case$panel), case$votes)
-    expect_equal(
-      corrected_vote(case$panel)$confidence,
-      case$audit$corrected_vote$confidence
-    )
+    if (!is.null(case$audit$corrected_vote)) {
+      expect_equal(
+        corrected_vote(case$panel)$confidence,
+        case$audit$corrected_vote$confidence
+      )
+    }
+  }
+})
+
+test_that("stored panels keep their slices, reference raters and orders", {
+  cases <- readRDS(test_path("fixtures", "stored", "format-2.rds"))
+  expect_setequal(voter_metrics(cases$scores$panel)$system, c("old", "new"))
+  columns <- c("voter", "metric", "estimate")
+  metrics <- voter_metrics(cases$pairs$panel)
+  expect_true("r1" %in% metrics$voter && "position_bias" %in% metrics$metric)
+  expect_equal(metrics[columns], cases$pairs$audit$voter_metrics[columns])
+})
+
+test_that("stored cascades decide as they did, and keep their baseline", {
+  cases <- Filter(function(case) !is.null(case$cascade), stored_cases())
+  expect_gte(length(cases), 3)
+  for (case in cases) {
+    expected <- as.data.frame(case$verdicts)
+    decided <- as.data.frame(predict(case$cascade, case$votes))
+    expect_equal(decided[names(expected)], expected)
+    expect_s3_class(ggplot2::ggplotGrob(autoplot(case$cascade)), "gtable")
+    expect_false(any(check_drift(case$cascade, case$panel)$drifted))
+    expect_false(any(check_drift(case$fits[[1]], case$panel)$drifted))
   }
 })
 
@@ -19,7 +43,7 @@ test_that("fits of every format version predict what they did", {
       fit <- case$fits[[at]]
       expected <- as.data.frame(case$predictions[[at]])
       predicted <- as.data.frame(predict(fit, case$votes))
-      expect_equal(predicted[names(expected)], expected)
+      expect_equal(predicted[names(expected)], expected, ignore_attr = "level")
       expect_setequal(tidy(fit)$voter, case$votes$voter)
       expect_output(print(fit), fit$method)
     }
