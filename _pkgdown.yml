@@ -2,39 +2,50 @@ template:
   bootstrap: 5
 
 reference:
-  - title: Ask everything
-    contents: [audit_panel, report_panel]
   - title: Get the votes in
     contents:
       - vote_panel
       - starts_with("read_")
       - cluster_answers
       - voteworth-databases
-  - title: Who errs together?
-    contents: [shared_errors, voter_blocs]
-  - title: How many independent votes is the panel worth?
-    contents: [effective_votes, voter_influence]
-  - title: How should the votes be combined?
+  - title: Audit the panel
+    contents: [audit_panel, print.voteworth_audit, report_panel]
+  - subtitle: How good is each voter?
+    contents: [voter_metrics, panel_agreement]
+  - subtitle: Who errs together, and what is the panel worth?
+    contents: [shared_errors, voter_blocs, effective_votes, voter_influence]
+  - subtitle: How should the votes be combined?
     contents:
       - fit_vote
       - predict.voteworth_fit
       - tidy.voteworth_fit
       - voteworth-models
+      - voteworth-score-model
       - voteworth-results
       - voter_weights
       - corrected_vote
-  - title: Is voting better than asking one voter?
-    contents: [compare_votes]
-  - title: Which voters are worth paying for?
-    contents: [select_voters]
-  - title: What pass rate should I report?
-    contents: [estimate_rate]
+  - subtitle: Is voting worth it, and with which voters?
+    contents: [compare_votes, select_voters]
+  - title: Grade systems
+    contents: [estimate_mean, estimate_difference, estimate_rate, sample_items]
+  - title: Run it in production
+    contents:
+      - fit_cascade
+      - predict.voteworth_cascade
+      - run_cascade
+      - choose_threshold
+      - check_drift
+      - export_rule
+      - voteworth-rule-format
   - title: Plots
     contents: [voteworth-plots, 'starts_with("autoplot")']
   - title: Data and settings
     contents: [ten_voters, simulate_panel, voteworth-options]
 
 articles:
-  - title: Articles
+  - title: Start
     navbar: ~
-    contents: [voteworth, reading-votes, reading-an-audit, better-judge]
+    contents: [voteworth, reading-votes, scores]
+  - title: Audit, grade and run
+    navbar: ~
+    contents: [reading-an-audit, better-judge, grading-systems, production]

@@ -6,7 +6,7 @@
 \alias{voteworth-package}
 \title{voteworth: What a Panel of Model Voters is Really Worth}
 \description{
-Screens a panel of language models that judge or answer the same items. Measures which voters err together and how many independent votes the panel is worth, combines the votes with or without gold labels, compares the vote with asking a single voter, picks the voters worth paying for, and estimates pass rates, each with an interval. Reads votes from spreadsheets, evaluation logs and databases.
+Audits a panel of language models that judge or answer the same items: which voters err together, how many independent votes the panel is worth, how to combine its classes or scores, and whether voting beats asking one voter or none. Grades systems with those judges, corrected by a few gold labels and with intervals. Runs the panel in production with fewer calls, a bound on the error rate and checks for drift. Reads votes from spreadsheets, evaluation logs and databases.
 }
 \author{
 \strong{Maintainer}: voteworth authors \email{maintainers@users.noreply.voteworth.example}

@@ -6,27 +6,30 @@
 \description{
 With 100 gold labels, \code{\link[=fit_vote]{fit_vote()}} beat the majority by 10 points on average
 over eight public panels of models, and by 7 with five voters of each.
-Without gold it gained 1. Your panel may be unlike these: \code{\link[=compare_votes]{compare_votes()}}
-measures it.
+Without gold it gained 1. On eleven panels of scores it raised the
+correlation with gold from 0.58 to 0.63. Your panel may be unlike these:
+\code{\link[=compare_votes]{compare_votes()}} measures it.
 }
-\section{Gains}{
+\section{Classes and open answers}{
 
-The majority's accuracy in percent, and the points that \code{"auto"} adds with 0,
-25, 100 or all labels. From 100 labels, \emph{best} is the gain of the best single
-voter, and \emph{three} that of three voters from \code{\link[=select_voters]{select_voters()}}.\tabular{lrrrrrrr}{
-   panel \tab majority \tab 0 \tab 25 \tab 100 \tab all \tab best \tab three \cr
-   llmbar \tab 58.6 \tab -0.6 \tab 27.7 \tab 30.4 \tab 31.4 \tab 26.5 \tab 27.2 \cr
-   realmistake \tab 52.9 \tab 2.5 \tab 19.5 \tab 21.9 \tab 24.3 \tab 17.2 \tab 19.3 \cr
-   trec-dl23 \tab 52.5 \tab 1.3 \tab 0.0 \tab 0.4 \tab 3.3 \tab -0.7 \tab -1.8 \cr
-   gpqa-samples \tab 75.8 \tab 0.6 \tab 0.8 \tab 1.0 \tab 1.5 \tab -3.9 \tab -2.8 \cr
-   mmlu-pro \tab 59.6 \tab 3.5 \tab 8.6 \tab 11.3 \tab 13.0 \tab 9.4 \tab 10.3 \cr
-   cruxeval \tab 86.1 \tab 2.1 \tab 7.5 \tab 9.8 \tab 11.0 \tab 9.2 \tab 10.7 \cr
-   nq-open \tab 53.4 \tab -1.0 \tab 1.2 \tab 3.1 \tab 4.2 \tab -1.9 \tab 1.1 \cr
-   math500-samples \tab 97.3 \tab 0.0 \tab 0.1 \tab 0.2 \tab 0.4 \tab -1.9 \tab -0.8 \cr
-   \strong{mean} \tab 67.0 \tab 1.0 \tab 8.2 \tab 9.8 \tab 11.1 \tab 6.8 \tab 7.9 \cr
-   \strong{five voters} \tab 64.2 \tab 0.7 \tab 5.7 \tab 7.1 \tab  \tab 4.5 \tab 6.6 \cr
-   crowd-music \tab 70.4 \tab 9.0 \tab 9.0 \tab 9.3 \tab 10.7 \tab -37.4 \tab 1.6 \cr
-   crowd-sentiment \tab 88.5 \tab 2.7 \tab 2.5 \tab 2.6 \tab 3.1 \tab -29.1 \tab -17.6 \cr
+The table has the accuracy in percent of the majority and of the \emph{constant},
+which always gives the commonest gold answer. Then come the points that
+\code{"auto"} adds to the majority with 0, 25, 100 or all labels. From 100 labels,
+\emph{best} is the gain of the best single voter, and \emph{three} that of three voters
+from \code{\link[=select_voters]{select_voters()}}.\tabular{lrrrrrrrr}{
+   panel \tab majority \tab constant \tab 0 \tab 25 \tab 100 \tab all \tab best \tab three \cr
+   llmbar \tab 58.6 \tab 51.5 \tab -0.6 \tab 27.7 \tab 30.4 \tab 31.4 \tab 26.5 \tab 27.2 \cr
+   realmistake \tab 52.9 \tab 72.2 \tab 2.5 \tab 19.5 \tab 21.9 \tab 24.3 \tab 17.2 \tab 19.3 \cr
+   trec-dl23 \tab 52.5 \tab 45.5 \tab 1.3 \tab 0.0 \tab 0.4 \tab 3.3 \tab -0.7 \tab -1.5 \cr
+   gpqa-samples \tab 75.8 \tab 29.7 \tab 0.6 \tab 0.8 \tab 1.0 \tab 1.5 \tab -3.9 \tab -2.6 \cr
+   mmlu-pro \tab 59.6 \tab 12.3 \tab 3.5 \tab 8.6 \tab 11.3 \tab 13.0 \tab 9.4 \tab 10.2 \cr
+   cruxeval \tab 86.1 \tab 3.8 \tab 2.1 \tab 7.5 \tab 9.8 \tab 11.0 \tab 9.2 \tab 10.7 \cr
+   nq-open \tab 53.4 \tab 0.4 \tab -1.0 \tab 1.2 \tab 3.1 \tab 4.2 \tab -1.9 \tab 1.1 \cr
+   math500-samples \tab 97.3 \tab 4.1 \tab 0.0 \tab 0.1 \tab 0.2 \tab 0.4 \tab -1.9 \tab -0.8 \cr
+   \strong{mean} \tab 67.0 \tab 27.4 \tab 1.0 \tab 8.2 \tab 9.8 \tab 11.1 \tab 6.8 \tab 8.0 \cr
+   \strong{five voters} \tab 64.2 \tab 27.2 \tab 0.6 \tab 5.7 \tab 7.1 \tab  \tab 4.5 \tab 6.6 \cr
+   crowd-music \tab 70.4 \tab 10.9 \tab 9.0 \tab 9.0 \tab 9.3 \tab 10.7 \tab -37.4 \tab 1.6 \cr
+   crowd-sentiment \tab 88.5 \tab 50.6 \tab 2.7 \tab 2.5 \tab 2.6 \tab 3.0 \tab -29.1 \tab -17.8 \cr
 }
 
 
@@ -38,17 +41,46 @@ all. That is the mean gap between confidence and accuracy in ten bins of
 equal size, and it includes the noise of the test items.
 }
 
+\section{Scores}{
+
+The table has the Pearson correlation with gold, times 100, of the plain mean
+of standardised scores, and what \code{"auto"} adds with 0, 25 or 100 labels. The
+last two columns say how often, in percent, the 90\% interval of \code{predict()}
+held an item's gold.\tabular{lrrrrrr}{
+   panel \tab mean \tab 0 \tab 25 \tab 100 \tab held, 25 \tab held, 100 \cr
+   10k-prompts \tab 52.0 \tab 0.4 \tab 0.9 \tab 1.0 \tab 88.2 \tab 89.2 \cr
+   conala \tab 79.8 \tab -1.3 \tab 1.7 \tab 3.7 \tab 89.2 \tab 91.5 \cr
+   frank-cnndm \tab 47.2 \tab 5.4 \tab 13.3 \tab 14.8 \tab 91.9 \tab 90.2 \cr
+   hanna \tab 44.7 \tab -0.2 \tab 0.0 \tab 0.3 \tab 90.5 \tab 91.3 \cr
+   imagenhub-generate \tab 63.2 \tab 3.6 \tab 4.5 \tab 6.3 \tab 90.8 \tab 90.7 \cr
+   llmbar-ratings \tab 46.4 \tab 2.4 \tab 11.9 \tab 16.0 \tab 91.6 \tab 90.3 \cr
+   nq301 \tab 69.7 \tab -0.1 \tab 1.4 \tab 1.9 \tab 92.8 \tab 91.5 \cr
+   tifa \tab 65.1 \tab 1.4 \tab 2.3 \tab 3.2 \tab 88.4 \tab 90.9 \cr
+   trec-dl23 \tab 54.2 \tab 0.0 \tab -0.3 \tab -0.5 \tab 91.1 \tab 90.4 \cr
+   wmt22-zh-en \tab 53.0 \tab 1.2 \tab 2.2 \tab 4.2 \tab 87.7 \tab 90.1 \cr
+   wmt23-en-de \tab 62.2 \tab -1.5 \tab 3.6 \tab 7.9 \tab 88.2 \tab 90.3 \cr
+   \strong{mean} \tab 57.9 \tab 1.0 \tab 3.8 \tab 5.4 \tab 90.0 \tab 90.6 \cr
+}
+
+
+On nine simulated panels the vote lost at most 1.8 to the plain mean, where
+all voters were equally weak. Where most were noise or ran backwards, 100
+labels gained it 35 to 43.
+}
+
 \section{Where it doesn't help}{
 
 \itemize{
+\item \strong{One class dominates} (realmistake). The constant alone brings 19 of the
+22 points that 100 labels gain on the majority.
 \item \strong{Without gold} the vote can lose a point, and can't tell that the
 majority is wrong (llmbar). Three binary voters who are never wrong look
 like copies and count once, which can lose much more.
 \item \strong{Equally good voters}, such as samples of similar models, leave little to
 learn. Where they are exactly equal and often split, noise in 100 labels
 cost about 2 points in simulation.
-\item \strong{Scores on a scale} (trec-dl23) are treated as unordered classes, and 100
-labels did no better than none.
+\item \strong{Some panels of ratings} (trec-dl23, hanna) gain next to nothing from 100
+labels. On trec-dl23 that is so whether they are read as classes or scores.
 \item \strong{Few voters} lose to the whole panel where all are about as good, and on
 sparse crowds, where a few people leave most items without a vote.
 \item \strong{Other items.} Labels from one task don't calibrate the vote on another.
@@ -57,14 +89,15 @@ sparse crowds, where a few people leave most items without a vote.
 
 \section{Method}{
 
-\verb{Rscript bench/accuracy.R FOLDER} in the source repository gives the table. A
-figure is the mean of 20 random draws of up to 1,500 items. The fit sees all
-their votes and the first labels, and is tested on the items after the 100th,
-with ties split. \emph{All} is a 5-fold cross-validation on the whole panel.
+\code{bench/accuracy.R} and \code{bench/scores.R} in the source repository give the
+tables. A figure is the mean of 20 random draws of up to 1,500 items. The fit
+sees all their votes and the first labels, and is tested on the items after
+the 100th, with ties split. \emph{All} is a 5-fold cross-validation on the whole
+panel.
 
-The constants of \link{voteworth-models} were chosen on other draws from these
-panels, on two more crowds and on simulations, so new panels may gain a
-little less.
+The settings of \link{voteworth-models} and \link{voteworth-score-model} were chosen on
+other draws from these panels, on two more crowds and on simulations, so new
+panels may gain a little less.
 }
 
 \section{Panels}{
@@ -85,6 +118,24 @@ samples each of six and seven models: jkomiyama/BoInf-code-publish.
 \item nq-open, 10 question-answering systems: ehsk/OpenQA-eval.
 \item crowd-music and crowd-sentiment, sparse crowds of people:
 orchidproject/active-crowd-toolkit.
+}
+
+The panels of scores have model judges and automatic metrics for voters.
+\itemize{
+\item 10k-prompts, the quality of prompts, by volunteers: nitaytech/AltTest.
+\item conala, code graded by developers: terryyz/ice-score and
+JetBrains-Research/codegen-metrics.
+\item frank-cnndm, the factuality of summaries, by crowd workers: artidoro/frank.
+\item hanna, the coherence of stories, by crowd workers:
+dig-team/hanna-benchmark-asg.
+\item imagenhub-generate and tifa, how well an image fits its prompt, by those
+projects' raters: TIGER-AI-Lab/VIEScore and Yushi-Hu/tifa.
+\item llmbar-ratings and nq301, with gold of 0 and 1, from the repositories of
+llmbar and nq-open.
+\item wmt22-zh-en and wmt23-en-de, translations marked by professional
+translators for the WMT metrics tasks: florethsong/mtme-zh-mwe,
+MicrosoftTranslator/GEMBA, Coldmist-Lu/MQM_APE and
+wmt-conference/ErrorSpanAnnotation.
 }
 }
 
