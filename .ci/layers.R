@@ -26,7 +26,9 @@ borrowed <- lapply(names(code), function(file) {
   }))
   setdiff(intersect(used, names(home)), defined[[file]])
 })
-uses <- t(vapply(borrowed, \(x) names(code) %in% home[x], logical(length(code))))
+uses <- t(
+  vapply(borrowed, \(x) names(code) %in% home[x], logical(length(code)))
+)
 
 reaches <- uses
 for (through in seq_along(code)) {
@@ -44,7 +46,7 @@ problems <- c(
     sprintf(
       "%s uses %s (%s), which %s.", names(code)[user], names(code)[used],
       toString(names),
-      if (isTRUE(stage[user] < stage[used])) "comes later" else "leads back to it"
+      if (isTRUE(stage[user] < stage[used])) "comes later" else "leads back"
     )
   }, wrong[, 1], wrong[, 2]))
 )

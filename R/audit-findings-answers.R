@@ -27,7 +27,8 @@ min_private_ratio <- 5
 # Whatever their wording: the classes that are never gold, and that some voter
 # gives often while most hardly do.
 private_classes <- function(panel) {
-  applies <- has_classes(panel) && length(labelled_items(panel)) >= min_labels &&
+  applies <- has_classes(panel) &&
+    length(labelled_items(panel)) >= min_labels &&
     length(unique(stats::na.omit(panel$gold))) > 1
   unused <- if (applies) setdiff(seq_along(panel$answers), panel$gold)
   if (length(unused) == 0) {
@@ -119,9 +120,10 @@ look_like_scores <- function(votes, voters) {
   ordered <- isTRUE(
     abs(suppressWarnings(stats::cor(a, b))) > 3 / sqrt(length(a))
   )
-  percent <- all(votes$value >= 0 & votes$value <= 100) && max(votes$value) > 90
-  probability <- fractional && all(votes$value >= 0 & votes$value <= 1)
-  (probability && same < 0.5) || (!peaked && (ordered || percent || fractional))
+  lie_within <- function(top) all(votes$value >= 0 & votes$value <= top)
+  percent <- lie_within(100) && max(votes$value) > 90
+  probability <- all(fractional, lie_within(1), same < 0.5)
+  probability || (!peaked && any(ordered, percent, fractional))
 }
 
 find_ordered_scores <- function(audit, panel) {

@@ -25,6 +25,10 @@ find_majority_bloc <- function(audit, panel) {
       }
     ))
   }
+  find_majority_source(audit, panel)
+}
+
+find_majority_source <- function(audit, panel) {
   if (audit$panel$n_sources > 1 && audit$panel$source_share > 0.5) {
     sizes <- table(panel$source)
     finding(
@@ -32,7 +36,7 @@ find_majority_bloc <- function(audit, panel) {
       sprintf(
         "The source %s has %d of the %d voters, and carries %s when they
         agree.",
-        first_few(names(which.max(sizes))), max(sizes), nrow(blocs),
+        first_few(names(which.max(sizes))), max(sizes), sum(sizes),
         baseline_name(audit)
       ),
       if (is_score(panel)) {

@@ -55,7 +55,11 @@ find_reversed_voters <- function(audit, panel) {
   scores <- correlate_scores(panel, seq_along(panel$items))$pairs
   against_others <- lean_with_others(scores, length(panel$voters)) < -clear_sign
   known <- any(against_gold < 0)
-  reversed <- if (known) against_gold < 0 else against_others & against_gold == 0
+  reversed <- if (known) {
+    against_gold < 0
+  } else {
+    against_others & against_gold == 0
+  }
   if (any(reversed)) {
     finding(
       "reversed_voter", warning_if(known && !all(reversed)),

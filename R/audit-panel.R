@@ -111,7 +111,8 @@
 #'   lacks what they need.
 #' * `findings`: a `code`, a `severity` (`"note"` or `"warning"`) and a
 #'   `message` for each.
-#' * `verdict`: the audit's answers in words, a `topic` and a `message` for each.
+#' * `verdict`: the audit's answers in words, a `topic` and a `message` for
+#'   each.
 #' * `recommendation`: one row with the `voters` and `method` to use, and a
 #'   `message`. It has the `accuracy` to expect, from `lower` to `upper`, the
 #'   `constant_accuracy`, and the `gain` over the whole panel's majority and the

@@ -12,7 +12,8 @@ recommend <- function(audit, panel, findings) {
     return(recommendation(
       character(), NA_character_,
       "There is no recommendation, as these answers look like scores and were
-      read as classes. In R, audit again with scale = \"score\" in vote_panel()."
+      read as classes. In R, audit again with scale = \"score\" in
+      vote_panel()."
     ))
   }
   if (!has_sound_labels(audit)) {

@@ -34,7 +34,8 @@ audit_tables <- function(panel, resamples, level) {
     condorcet = majority$condorcet,
     panel_size = majority$panel_size
   )
-  if (tables$panel$label_fault %in% "selected") note_selection(tables) else tables
+  is_selected <- tables$panel$label_fault %in% "selected"
+  if (is_selected) note_selection(tables) else tables
 }
 
 audit_dependence <- function(panel) {
@@ -63,7 +64,8 @@ votes_per_item <- function(audit) {
 
 # The tables that only an audit has. The others bring the note themselves.
 note_selection <- function(tables) {
-  for (name in c("source_contrast", "voter_signal", "condorcet", "panel_size")) {
+  own <- c("source_contrast", "voter_signal", "condorcet", "panel_size")
+  for (name in own) {
     table <- tables[[name]]
     if (!is.null(table)) {
       from_gold <- (table[["against"]] %||% "gold") == "gold"

@@ -63,7 +63,9 @@ voter_columns <- function(data, fit, call) {
     return(NULL)
   }
   named <- names(data)
-  find <- function(...) unlist(lapply(c(...), default_column, names(data), call))
+  find <- function(...) {
+    unlist(lapply(c(...), default_column, names(data), call))
+  }
   if (length(find("item", "voter", "answer")) == 3 || is_vitals_bind(data)) {
     return(NULL)
   }

@@ -9,15 +9,16 @@
 #'
 #' A class's rate is the mean that [estimate_mean()] gives when that class
 #' counts as 1 and the others as 0. Its help page describes the estimators:
-#' `"vote"`, `"gold"`, and `"corrected"`, **the one to report**. The rates add up
-#' to 1, unless one had to be cut off at 0 or 1.
+#' `"vote"`, `"gold"`, and `"corrected"`, **the one to report**. The rates add
+#' up to 1, unless one had to be cut off at 0 or 1.
 #'
 #' @inheritParams estimate_mean
 #' @param panel A closed panel from [vote_panel()], or anything that it accepts.
 #'
-#' @return A tibble with a row for each slice, `class` and `estimator`, after the
-#'   columns of `by`: the `estimate`, its interval from `lower` to `upper`, the
-#'   `n_items` behind it, and a `note` on why a figure is `NA` or what to mind.
+#' @return A tibble with a row for each slice, `class` and `estimator`, after
+#'   the columns of `by`: the `estimate`, its interval from `lower` to `upper`,
+#'   the `n_items` behind it, and a `note` on why a figure is `NA` or what to
+#'   mind.
 #' @export
 #' @examples
 #' set.seed(1)

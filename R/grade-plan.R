@@ -125,15 +125,10 @@ smallest_enough <- function(enough, low, high) {
 warn_out_of_reach <- function(narrowest, width, slices) {
   short <- narrowest > width
   if (any(short)) {
-    where <- if (length(short) > 1) {
-      paste0(" of ", first_few(key_names(slices$keys)[short], 3))
-    }
     warn_voteworth(
       c(
-        paste(
-          "Drew every unlabelled item{where %||% ''}, and the width will still",
-          "be up to {signif(max(narrowest), 2)}."
-        ),
+        "Drew every unlabelled item{name_slices(short, key_names(slices$keys),
+        'of')}, and the width will still be up to {signif(max(narrowest), 2)}.",
         i = "A narrower interval needs more items in the panel."
       ),
       "width_out_of_reach"

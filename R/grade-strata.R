@@ -53,19 +53,21 @@ unevenness <- function(split, stratum, labelled, unit) {
   stats::pchisq(statistic / design_effect, df, lower.tail = FALSE)
 }
 
+# " in a and b" for a message, or nothing where it holds for every slice.
+name_slices <- function(chosen, names, word = "in") {
+  if (all(chosen)) "" else paste("", word, first_few(names[chosen], 3))
+}
+
 # For each slice, why its labels may not stand for it, or NA. Warns of them.
 label_doubts <- function(panel, sample, columns, names) {
-  where <- function(slices) {
-    if (all(slices)) "" else paste0(" in ", first_few(names[slices], 3))
-  }
   test <- test_label_sample(panel, sample$stratum)
   selected <- seq_len(sample$n_slices) %in% sample$strata$slice[test$slices] &
     sample$n > 0 & sample$n < sample$size
   if (any(selected)) {
     warn_voteworth(
       c(
-        "The labelled items{where(selected)} don't look like a random sample:
-        they differ from the others in {test$differs}.",
+        "The labelled items{name_slices(selected, names)} don't look like a
+        random sample: they differ from the others in {test$differs}.",
         i = "The estimates that use them may be biased. Draw the items to label
         with {.fn sample_items}."
       ),
@@ -78,7 +80,7 @@ label_doubts <- function(panel, sample, columns, names) {
     warn_voteworth(
       c(
         "Some values of {first_few(columns)} have no labelled
-        item{where(uncovered)}.",
+        item{name_slices(uncovered, names)}.",
         i = "The estimates take their items to be like the labelled ones. Label
         some of each with {.fn sample_items} and its {.arg by}."
       ),

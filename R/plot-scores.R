@@ -62,7 +62,7 @@ score_reliability_plot <- function(fit, call = caller_env()) {
       "Can the scores be believed?",
       "On the dashed line, items with a score have that gold on average.",
       sprintf(
-        "%s in grey, and the mean gold of %s in blue. Lines are 95%% intervals.",
+        "%s in grey, and the mean gold of %s in blue, with 95%% intervals.",
         count_of(nrow(items), "held-out item"), count_of(nrow(bins), "bin")
       ),
       x = "Predicted score", y = "Gold"

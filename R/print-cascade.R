@@ -35,7 +35,8 @@ format.voteworth_cascade <- function(x, ...) {
     "", "By confidence (* this one):",
     format_columns(
       confidence = paste0(
-        settings$confidence, ifelse(settings$confidence == x$confidence, "*", "")
+        settings$confidence,
+        ifelse(settings$confidence == x$confidence, "*", "")
       ),
       calls = as_decimal(settings$n_asked), cost = as_cost(settings$cost),
       accuracy = if (!is.na(own$accuracy)) as_percent(settings$accuracy)

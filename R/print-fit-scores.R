@@ -29,7 +29,8 @@ describe_score_method <- function(fit) {
     return(describe_method(fit))
   }
   "No gold to learn from, so voters are weighted by their agreement. Expect
-  about the plain mean's correlation with gold; 25 to 100 labels often add more."
+  about the plain mean's correlation with gold; 25 to 100 labels often add
+  more."
 }
 
 predicts_probability <- function(fit) {
@@ -67,6 +68,8 @@ describe_score_intervals <- function(fit) {
   }
   paste0(
     "For the gold of items like the labelled ones.",
-    if (fit$n_gold < min_calibration_labels) " They are rough with so few labels."
+    if (fit$n_gold < min_calibration_labels) {
+      " They are rough with so few labels."
+    }
   )
 }

@@ -15,7 +15,10 @@ format.voteworth_fit <- function(x, ...) {
       "<voteworth fit> ", x$method, ", from ", count_of(x$n_items, "item"),
       " and ", count_of(length(x$voters), "voter")
     ),
-    format_fields(describe(x, tidy(x)))
+    format_fields(c(
+      describe(x, tidy(x)),
+      Labels = if (!is.null(x$baseline)) label_sample_note(x$baseline)
+    ))
   )
 }
 

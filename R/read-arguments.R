@@ -6,21 +6,22 @@ is_columns <- function(x, most = Inf) {
     length(x) >= 1 && length(x) <= most
 }
 
-check_given_columns <- function(given, call) {
-  for (arg in names(given)) {
-    x <- given[[arg]]
-    takes_table <- arg %in% c("gold", "source", "group")
-    is_valid <- is_columns(x, if (arg == "answer") 1 else Inf) ||
-      (isFALSE(x) && (takes_table || arg == "item")) ||
-      (is.data.frame(x) && takes_table)
-    if (!is_valid) {
-      stop_argument(x, paste0(
-        if (arg == "answer") "one column" else "columns",
-        " by name or position",
-        if (takes_table) ", a file's path, a data frame or FALSE"
-      ), arg, call)
-    }
+check_given_column <- function(x, arg, call) {
+  takes_table <- arg %in% c("gold", "source", "group")
+  is_valid <- is_columns(x, if (arg == "answer") 1 else Inf) ||
+    (isFALSE(x) && (takes_table || arg == "item")) ||
+    (is.data.frame(x) && takes_table)
+  if (!is_valid) {
+    stop_argument(x, paste0(
+      if (arg == "answer") "one column" else "columns",
+      " by name or position",
+      if (takes_table) ", a file's path, a data frame or FALSE"
+    ), arg, call)
   }
+}
+
+check_given_columns <- function(given, call) {
+  for (arg in names(given)) check_given_column(given[[arg]], arg, call)
   if (has_name(given, "voters") && any(has_name(given, c("voter", "answer")))) {
     stop_voteworth(
       "Give {.arg voters} for a wide table, or {.arg voter} and {.arg answer}

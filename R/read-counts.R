@@ -33,29 +33,34 @@ check_wide_counts <- function(table, roles, guessed, call) {
   }
 }
 
-# Voters tend to agree, so the sum of their numbers varies at least as much as
-# that of independent columns. The sum of counts is constant, or nearly so, or
-# stands in a column of its own.
 look_like_counts <- function(votes) {
   filled <- nzchar(votes$answer)
   x <- cell_number(votes$answer[filled])
   if (length(x) == 0 || !all(is.finite(x) & x >= 0)) {
     return(FALSE)
   }
-  item <- vctrs::vec_group_id(votes$item[filled])
-  voter <- vctrs::vec_group_id(votes$voter[filled])
+  sum_like_counts(
+    x, vctrs::vec_group_id(votes$item[filled]),
+    vctrs::vec_group_id(votes$voter[filled])
+  )
+}
+
+# Voters tend to agree, so the sum of their numbers varies at least as much as
+# that of independent columns. The sum of counts is constant, or nearly so, or
+# stands in a column of its own.
+sum_like_counts <- function(x, item, voter) {
   total <- rowsum(x, item)[, 1]
   has_gaps <- length(x) < as.double(max(item)) * max(voter)
   is_whole <- !has_fractions(x)
   # Two voters may simply disagree, and a crowd has empty cells for another
   # reason than a count of 0.
-  if (is_whole && max(x) <= 1) {
+  if (all(x %in% 0:1)) {
     return(!has_gaps && max(voter) > 2 && is_steady(total, x, voter, 0.01))
   }
   if (has_gaps) {
     return(max(voter) > 1 && is_steady(total, x, voter, 0.001))
   }
-  are_tallies <- is_whole && mean(x == 0) > 0.1 && all(total > 0)
+  are_tallies <- all(is_whole, mean(x == 0) > 0.1, total > 0)
   is_steady(total, x, voter, 0.01) || has_total_column(total, x, item, voter) ||
     (are_tallies && is_steady(total, x, voter, 0.5, 3, level = 0.005))
 }

@@ -38,11 +38,11 @@ merit_columns <- function(table, audit) {
   kind <- answer_kind(audit$panel)
   format <- if (kind$measure == "accuracy") as_percent else as_decimal
   table$gain[table[["method"]] %in% kind$baseline] <- NA
+  measure <- first_upper(kind$measure)
+  gain <- sprintf("Points over the %s of all", kind$baseline)
   list2(
-    !!first_upper(kind$measure) :=
-      column_figures(table, kind$measure, format, ""),
-    !!sprintf("Points over the %s of all", kind$baseline) :=
-      column_figures(table, "gain", as_points),
+    !!measure := column_figures(table, kind$measure, format, ""),
+    !!gain := column_figures(table, "gain", as_points),
     `Points over asking nobody` =
       column_figures(table, "gain_over_constant", as_points),
     `Balanced accuracy` =

@@ -129,7 +129,8 @@ run_cascade <- function(cascade, items, ask, votes = NULL,
           warn_unanswered(answer, voter, items[at])
         }
         # The last replay reports what is odd about the answers.
-        open <- which(suppressMessages(suppressWarnings(replay()))$n_asked > step)
+        so_far <- suppressMessages(suppressWarnings(replay()))
+        open <- which(so_far$n_asked > step)
         if (length(open) == 0) break
       }
       result <- suppressMessages(

@@ -27,7 +27,8 @@ answer_rows <- function(drift, n_tests, risk) {
 
 # The log p-value that a voter's features changed, beyond what the block's
 # others explain unless it is tested `alone`. Voters set `aside` play no part.
-test_voter <- function(voter, block, aside, check = block$check, alone = FALSE) {
+test_voter <- function(voter, block, aside, check = block$check,
+                       alone = FALSE) {
   kept <- !block$a %in% aside & !block$b %in% aside
   own <- block$a == voter | block$b == voter
   shift_p_value(
@@ -108,7 +109,7 @@ voter_figures <- function(drift) {
       rows("spread", figures(votes$answer, stats::sd))
     )
   } else if (length(drift$classes) > 0) {
-    by_class <- vctrs::vec_rbind(!!!lapply(seq_along(drift$classes), function(at) {
+    by_class <- vctrs::vec_rbind(!!!lapply(seq_along(drift$classes), \(at) {
       rows("class_share", figures(votes$own[, at]), class = drift$classes[at])
     }))
     # Of two classes that move alike, the one that rose.
@@ -116,5 +117,7 @@ voter_figures <- function(drift) {
     by_class <- by_class[order(-abs(change), -change), ]
     by_class[!duplicated(by_class$voter), ]
   }
-  vctrs::vec_rbind(rows("agreement", figures(drift$agree_with_rest(votes))), own)
+  vctrs::vec_rbind(
+    rows("agreement", figures(drift$agree_with_rest(votes))), own
+  )
 }

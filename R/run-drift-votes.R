@@ -133,7 +133,9 @@ measure_block <- function(votes, voters, drift, has_others) {
   ))
   list(
     shift = shift_on_items(features, items, drift), voters = voters,
-    check = c(rep("agreement", length(pairs$a)), rep(checks, each = ncol(values))),
+    check = c(
+      rep("agreement", length(pairs$a)), rep(checks, each = ncol(values))
+    ),
     a = c(voters[pairs$a], rep(voters, length(checks))),
     b = c(voters[pairs$b], rep(voters, length(checks)))
   )
@@ -154,6 +156,8 @@ test_together <- function(drift, named) {
     } else {
       NA_real_
     },
-    agreement = vapply(1:2, function(at) mean_defined(rest[votes$side == at]), 1)
+    agreement = vapply(
+      1:2, function(at) mean_defined(rest[votes$side == at]), 1
+    )
   )
 }

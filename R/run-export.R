@@ -40,7 +40,9 @@ export_rule <- function(fit, file) {
   json <- jsonlite::toJSON(
     c(
       list(format = "voteworth-rule", version = rule_format_version),
-      list(encoding = export_encoding(fit), unused = I(as.character(fit$unused))),
+      list(
+        encoding = export_encoding(fit), unused = I(as.character(fit$unused))
+      ),
       decision
     ),
     auto_unbox = TRUE, digits = I(17), pretty = TRUE

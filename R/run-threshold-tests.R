@@ -38,7 +38,8 @@ errors_above <- function(verdicts, thresholds, level) {
 }
 
 # The independent items that grouped ones are worth, and fewer where few groups
-# leave that in doubt (Korn and Graubard 1998). Ungrouped items keep their count.
+# leave that in doubt (Korn and Graubard 1998). Ungrouped items keep their
+# count.
 guarded_items <- function(sums, n_units, level) {
   reach <- function(n) {
     n <- pmax(n, 2)

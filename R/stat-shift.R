@@ -16,11 +16,14 @@ measure_shift <- function(values, groups) {
   fewest <- pmin(before$n, after$n)
   reach <- 1 / pmax(before$n, 1) + 1 / pmax(after$n, 1)
   # New items without groups can't show how much they vary.
-  pooled <- if (is.null(groups[[2]]) && !is.null(groups[[1]])) sides[1] else sides
+  lost_groups <- is.null(groups[[2]]) && !is.null(groups[[1]])
+  pooled <- if (lost_groups) sides[1] else sides
   total <- function(name) Reduce(`+`, lapply(pooled, `[[`, name))
-  covariance <- total("products") * tcrossprod(sqrt(reach / pmax(total("n"), 1)))
+  covariance <- total("products") *
+    tcrossprod(sqrt(reach / pmax(total("n"), 1)))
   if (!is.null(groups[[2]])) {
-    # Pooling understates the variance where the two sides' groups differ in size.
+    # Pooling understates the variance where the two sides' groups differ in
+    # size.
     apart <- diag(before$products) / pmax(before$n, 1)^2 +
       diag(after$products) / pmax(after$n, 1)^2
     covariance <- covariance *

@@ -24,9 +24,10 @@
 #' rows is itself a little lucky. Then pass its voters to [fit_vote()], whose
 #' help page has results on real panels.
 #'
-#' On scores a step gains the variance of gold that it explains, so a voter whose
-#' scale runs backwards is as useful as any. The table then has `correlation`
-#' and `rmse`, as in [compare_votes()], and the gain is over the plain mean.
+#' On scores a step gains the variance of gold that it explains, so a voter
+#' whose scale runs backwards is as useful as any. The table then has
+#' `correlation` and `rmse`, as in [compare_votes()], and the gain is over the
+#' plain mean.
 #'
 #' @inheritParams effective_votes
 #' @param max_size A whole number: the most voters in a panel. By default the

@@ -72,14 +72,18 @@ shared_errors <- function(panel, against = c("majority", "gold")) {
   }
   columns$source_a <- source[pairs$a]
   columns$source_b <- source[pairs$b]
-  if (is_score(panel)) {
-    columns$note <- score_pair_notes(columns, counts$is_turned)
-    return(
-      new_result(columns, "shared_errors", against = against, scale = "score")
-    )
+  columns$note <- if (is_score(panel)) {
+    score_pair_notes(columns, counts$is_turned)
+  } else {
+    pair_notes(columns, panel$open)
   }
-  columns$note <- pair_notes(columns, panel$open)
-  new_result(columns, "shared_errors", against = against)
+  if (against == "gold" && !is_database(panel)) {
+    columns$note <- add_note(columns$note, label_sample_note(panel))
+  }
+  new_result(
+    columns, "shared_errors",
+    against = against, scale = if (is_score(panel)) "score"
+  )
 }
 
 capa <- function(counts, agreement, panel) {

@@ -21,10 +21,13 @@ draw_design <- function() {
   top <- one_of(1 / n_classes, 1 / n_classes, 0.7, 0.8, 0.9)
   plain <- runif(1) < 1 / 3
   typical <- if (plain) runif(1, 0.55, 0.85) else one_of(0, 0.2, 0.4, 0.6, 0.8)
-  skill <- typical + runif(n_voters, -1, 1) * one_of(0, 0.1, if (plain) 0 else 0.3)
+  skill <- typical + runif(n_voters, -1, 1) *
+    one_of(0, 0.1, if (plain) 0 else 0.3)
   list(
     plain = plain, n_classes = n_classes,
-    prevalence = sample(c(top, rep((1 - top) / (n_classes - 1), n_classes - 1))),
+    prevalence = sample(
+      c(top, rep((1 - top) / (n_classes - 1), n_classes - 1))
+    ),
     # The chance of knowing the answer, and of guessing class 1 when not.
     skill = pmin(pmax(skill, 0), 0.95),
     bias = if (plain) 0 else one_of(0, 0, 0.5, 0.9),
@@ -132,7 +135,9 @@ if (length(arguments) > 1) write.csv(results, arguments[2], row.names = FALSE)
 with(results, {
   report("Advice ends over 3 points below the better baseline", loss > max_loss)
   report("A healthy panel gets a warning", nzchar(warnings[healthy]))
-  report("The same loss if the advice to label is ignored", interim_loss > max_loss)
+  report(
+    "The same loss if the advice to label is ignored", interim_loss > max_loss
+  )
   report("The same loss with the majority", constant - majority > max_loss)
   cat("\nPercent over 3 points below, by labels, with none added\n")
   print(round(100 * tapply(interim_loss > max_loss, labels, mean), 1))

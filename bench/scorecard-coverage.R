@@ -41,7 +41,8 @@ judge_figures <- function(n, n_runs, setting) {
     )))
   }
   judged <- long[!long$voter %in% voters, ]
-  rows <- subset(metrics(judged), metric != "accuracy")
+  rows <- metrics(judged)
+  rows <- rows[rows$metric != "accuracy", ]
   rated <- metrics(long, gold_from = voters[-1])
   if (isTRUE(setting$orders)) {
     # Each pair is seen in one random order, with a lean towards the first.
@@ -49,9 +50,9 @@ judge_figures <- function(n, n_runs, setting) {
     swayed <- runif(nrow(judged)) < 0.3
     judged$answer[swayed] <- judged$first[swayed]
     ordered <- metrics(judged, shown_first = "first")
-    rows <- rbind(rows, subset(ordered, metric == "position_bias"))
+    rows <- rbind(rows, ordered[ordered$metric == "position_bias", ])
   }
-  rbind(rows, subset(rated, metric == "gain_over_raters", names(rows)))
+  rbind(rows, rated[rated$metric == "gain_over_raters", names(rows)])
 }
 
 agreement_figures <- function(n, n_runs, setting) {

@@ -12,8 +12,8 @@ max_items <- 1500
 read_panel <- function(path) {
   table <- read.csv(path, check.names = FALSE)
   function() {
-    table <- table[head(sample(nrow(table)), max_items), ]
-    list(gold = table$gold, votes = as.matrix(table[-(1:4)]))
+    drawn <- table[head(sample(nrow(table)), max_items), ]
+    list(gold = drawn$gold, votes = as.matrix(drawn[-(1:4)]))
   }
 }
 

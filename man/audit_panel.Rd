@@ -28,7 +28,8 @@ lacks what they need.
 \itemize{
 \item \code{findings}: a \code{code}, a \code{severity} (\code{"note"} or \code{"warning"}) and a
 \code{message} for each.
-\item \code{verdict}: the audit's answers in words, a \code{topic} and a \code{message} for each.
+\item \code{verdict}: the audit's answers in words, a \code{topic} and a \code{message} for
+each.
 \item \code{recommendation}: one row with the \code{voters} and \code{method} to use, and a
 \code{message}. It has the \code{accuracy} to expect, from \code{lower} to \code{upper}, the
 \code{constant_accuracy}, and the \code{gain} over the whole panel's majority and the

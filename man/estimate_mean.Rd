@@ -62,12 +62,12 @@ slices, and at least 0, so a useless vote leaves the labels' own estimate.
 With one slice this is PPI++. With several, the residuals of other slices
 in an item's group improve its prediction. The estimate doesn't depend on
 the judges being fair to any slice. It needs 5 labels in the slice.
-\item \code{"pooled"}: the corrected estimates, moved towards a line in the slices'
-mean predictions by as much as the slices seem to follow one (Fay and
-Herriot). From few labels it is much closer to the truth and ranks better,
-and a slice with no labels gets a wide interval. But its intervals cover
-only on average over the slices: a system that the judges favour unusually
-is pulled towards their opinion. With fewer than four slices, or three that
+\item \code{"pooled"}: the corrected estimates, moved towards a line in the mean
+predictions by as much as the slices seem to follow one (Fay and Herriot).
+From few labels it is much closer to the truth and ranks better, and a
+slice with no labels gets a wide interval. But its intervals cover only on
+average over the slices: a system that the judges favour unusually is
+pulled towards their opinion. With fewer than four slices, or three that
 have labels, it is \code{"corrected"}.
 }
 

@@ -18,9 +18,10 @@ at most 1,000. \code{NA} is a value like any other. The default is the columns
 of a \code{\link[dplyr:group_by]{dplyr::group_by()}}, or else one slice of all items.}
 }
 \value{
-A tibble with a row for each slice, \code{class} and \code{estimator}, after the
-columns of \code{by}: the \code{estimate}, its interval from \code{lower} to \code{upper}, the
-\code{n_items} behind it, and a \code{note} on why a figure is \code{NA} or what to mind.
+A tibble with a row for each slice, \code{class} and \code{estimator}, after
+the columns of \code{by}: the \code{estimate}, its interval from \code{lower} to \code{upper},
+the \code{n_items} behind it, and a \code{note} on why a figure is \code{NA} or what to
+mind.
 }
 \description{
 Estimates the share of items in each class of a closed panel. The share that
@@ -33,8 +34,8 @@ on the items that looked doubtful bias both estimators that use them.
 
 A class's rate is the mean that \code{\link[=estimate_mean]{estimate_mean()}} gives when that class
 counts as 1 and the others as 0. Its help page describes the estimators:
-\code{"vote"}, \code{"gold"}, and \code{"corrected"}, \strong{the one to report}. The rates add up
-to 1, unless one had to be cut off at 0 or 1.
+\code{"vote"}, \code{"gold"}, and \code{"corrected"}, \strong{the one to report}. The rates add
+up to 1, unless one had to be cut off at 0 or 1.
 }
 \examples{
 set.seed(1)

@@ -78,9 +78,10 @@ Take the cheapest row whose accuracy is close to the best: the best of many
 rows is itself a little lucky. Then pass its voters to \code{\link[=fit_vote]{fit_vote()}}, whose
 help page has results on real panels.
 
-On scores a step gains the variance of gold that it explains, so a voter whose
-scale runs backwards is as useful as any. The table then has \code{correlation}
-and \code{rmse}, as in \code{\link[=compare_votes]{compare_votes()}}, and the gain is over the plain mean.
+On scores a step gains the variance of gold that it explains, so a voter
+whose scale runs backwards is as useful as any. The table then has
+\code{correlation} and \code{rmse}, as in \code{\link[=compare_votes]{compare_votes()}}, and the gain is over the
+plain mean.
 }
 \examples{
 set.seed(1)

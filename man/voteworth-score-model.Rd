@@ -69,6 +69,7 @@ labels come from a few.
 \examples{
 # The third voter's scale runs backwards, and the fourth is noise.
 set.seed(1)
-panel <- simulate_panel(500, c(0.8, 0.7, -0.7, 0), n_gold = 0, scale = "score")
+correlation <- c(0.8, 0.7, -0.7, 0)
+panel <- simulate_panel(500, correlation, n_gold = 0, scale = "score")
 tidy(fit_vote(panel))
 }

@@ -97,6 +97,7 @@ test_that("selected gold is a warning, and a note on every figure from it", {
       "condorcet", "panel_size"
     )
     for (table in audit[tables]) expect_match(table$note, "random sample")
+    expect_match(format(audit$fit_vote), "random sample", all = FALSE)
     figures <- tidy(audit)
     expect_match(figures$note[figures$n_items == 100], "random sample")
   }
@@ -204,8 +205,12 @@ test_that("tidy() gives the audit's own figures", {
     unlist(figures[row, c("estimate", "lower", "upper")], use.names = FALSE)
   }
   auto <- audit_row(audit$compare_votes, "auto")
-  expect_equal(pick("gain", "auto"), c(auto$gain, auto$gain_lower, auto$gain_upper))
-  expect_equal(pick("accuracy", "recommended")[1], audit$recommendation$accuracy)
+  expect_equal(
+    pick("gain", "auto"), c(auto$gain, auto$gain_lower, auto$gain_upper)
+  )
+  expect_equal(
+    pick("accuracy", "recommended")[1], audit$recommendation$accuracy
+  )
   expect_equal(
     pick("effective_votes", "error")[1], audit$effective_votes$estimate[1]
   )

@@ -38,7 +38,9 @@ test_that("a replay stops at the first step whose rule is sure enough", {
     }
     replayed <- predict(own, votes)
     expect_equal(as.list(replayed)[names(expected)], as.list(expected))
-    expect_equal(replayed$cost, unname(cumsum(cost[own$voters]))[expected$n_asked])
+    expect_equal(
+      replayed$cost, unname(cumsum(cost[own$voters]))[expected$n_asked]
+    )
     chosen <- own$settings[own$settings$confidence == 0.95, ]
     expect_equal(chosen$cost, mean(replayed$cost))
     expect_equal(sum(tidy(own)$asked), mean(replayed$n_asked))
@@ -88,7 +90,9 @@ test_that("a cascade doesn't depend on seeds, threads or the voters' order", {
   expect_identical(fit_cascade(panel, max_size = 4), cascade)
   expect_identical(.Random.seed, seed)
   turned <- fit_cascade(keep_voters(panel, rev(panel$voters)), max_size = 4)
-  expect_equal(predict(turned, panel), predict(cascade, panel), tolerance = 1e-3)
+  expect_equal(
+    predict(turned, panel), predict(cascade, panel), tolerance = 1e-3
+  )
 })
 
 test_that("tiny panels give a cascade, and unfit ones a clear error", {

@@ -68,7 +68,8 @@ test_that("the voter that changed is named, and no other", {
 
 test_that("other items move all voters, and blame none alone", {
   withr::local_seed(2)
-  for (new in list(draw(prevalence = c(9, 1)), draw(accuracy = judges - 0.18))) {
+  batches <- list(draw(prevalence = c(9, 1)), draw(accuracy = judges - 0.18))
+  for (new in batches) {
     drift <- check_drift(fit, new)
     expect_true(drift$drifted[drift$check == "all_voters"])
     expect_false(any(grepl("This voter changed", drift$note)))

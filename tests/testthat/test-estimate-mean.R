@@ -180,7 +180,8 @@ test_that("awkward slices give figures or reasons, and never NaN", {
   votes <- replicate(3, stats::rbinom(122, 1, 0.5))
   votes[c(1, 15, 91:120), ] <- NA
   for (scale in c("class", "score")) {
-    for (labels in list(gold, 3 * gold, gold * 0 + 1, NULL, c(1, rep(NA, 121)))) {
+    golds <- list(gold, 3 * gold, gold * 0 + 1, NULL, c(1, rep(NA, 121)))
+    for (labels in golds) {
       panel <- vote_panel(
         votes,
         gold = labels, scale = scale, item_data = data.frame(system)
@@ -191,7 +192,9 @@ test_that("awkward slices give figures or reasons, and never NaN", {
         unique(means$system), c("a", "b", "lone", "one", "silent", NA)
       )
       for (table in list(means, pairs)) {
-        figures <- as.matrix(as.data.frame(table)[c("estimate", "lower", "upper")])
+        figures <- as.matrix(
+          as.data.frame(table)[c("estimate", "lower", "upper")]
+        )
         expect_false(any(is.nan(figures) | is.infinite(figures)))
         expect_false(anyNA(table$note[is.na(rowSums(figures))]))
       }
@@ -207,7 +210,8 @@ test_that("a win rate is the rates of the classes, weighted by their values", {
   votes <- replicate(3, ifelse(stats::runif(600) < 0.7, gold, sample(gold)))
   panel <- vote_panel(
     votes,
-    gold = replace(gold, 151:600, NA), item_data = data.frame(system = 1:600 %% 2)
+    gold = replace(gold, 151:600, NA),
+    item_data = data.frame(system = 1:600 %% 2)
   )
   wins <- estimate_mean(panel, "system", c(win = 1, tie = 0.5, loss = 0))
   rates <- estimate_rate(panel, by = "system")
@@ -277,7 +281,7 @@ test_that("what can't be graded is refused", {
   expect_error(estimate_mean(panel, "id"), class = "voteworth_error_too_large")
 })
 
-test_that("the leaderboard prints best first, and a changed table as a tibble", {
+test_that("the leaderboard prints best first, and as a tibble once changed", {
   panel <- seeded(class_systems(c(0.2, 0.9, 0.88, 0.5), 0.2, c(99, 99, 99, 2)))
   means <- estimate_mean(panel, "system", method = "majority")
   expect_snapshot(means)

@@ -85,7 +85,9 @@ test_that("Python gives R's verdicts for every method on classes and answers", {
     methods <- Filter(\(x) method_applies(x, panel), names(vote_methods))
     fits <- c(
       lapply(methods, fit_vote, panel = panel),
-      lapply(c("auto", "dawid_skene"), fit_vote, panel = with_gold_on(panel, NULL)),
+      lapply(
+        c("auto", "dawid_skene"), fit_vote, panel = with_gold_on(panel, NULL)
+      ),
       list(fit_cascade(panel, set_names(5:1 / 7, old$voters), max_size = 4))
     )
     for (fit in fits) expect_same_verdicts(fit, as_items(new))

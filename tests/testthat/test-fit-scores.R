@@ -96,7 +96,9 @@ test_that("new scores are read as the fit's were", {
   data <- simulated_scores(c(a = 0.8, b = 0.7), 50, 200, n_classes = 10)
   fit <- fit_vote(labelled_panel(data, abstain = -1))
   expected <- predict(fit, cbind(a = c(2.5, NA), b = c(3, 9)))
-  expect_equal(predict(fit, cbind(b = c("3", "9"), a = c("2,5", "-1"))), expected)
+  expect_equal(
+    predict(fit, cbind(b = c("3", "9"), a = c("2,5", "-1"))), expected
+  )
   panel <- vote_panel(cbind(a = c(2.5, -1), b = c(3, 9)), scale = "score")
   expect_equal(predict(fit, panel), expected)
   classes <- vote_panel(cbind(a = c(2.5, -1), b = c(3, 9)))
@@ -155,7 +157,10 @@ test_that("without gold, noise doesn't take the vote from good voters", {
   expect_gt(gain(rep(c(0.6, 0), c(3, 12))), 0.25)
   expect_gt(gain(rep(c(0.7, 0), c(1, 9))), -0.02)
   family <- c(1:3, rep(4, 6))
-  expect_gt(gain(rep(c(0.5, 0), c(3, 6)), source = family, copy = 0.7), -0.02)
+  gains <- replicate(
+    10, gain(rep(c(0.5, 0), c(3, 6)), source = family, copy = 0.7)
+  )
+  expect_gt(mean(gains), 0)
 })
 
 test_that("gold that doesn't vary gives its value, with a warning", {

@@ -24,7 +24,9 @@ test_that("random labels are taken for selected in under 2% of draws", {
 
 test_that("labels on the closest votes or on one class are found", {
   for (panel in panels[c("balanced", "gappy", "open")]) {
-    expect_true(is_selected(panel, order(majority_vote(panel)$confidence)[1:40]))
+    expect_true(
+      is_selected(panel, order(majority_vote(panel)$confidence)[1:40])
+    )
   }
   for (panel in panels[c("balanced", "gappy")]) {
     expect_true(is_selected(panel, which(panel$gold == 1)[1:40]))

@@ -24,7 +24,8 @@ test_that("signs that carry meaning keep classes apart", {
     "C", "C++", "C#", "A+", "A", "A*", "-1", "1", "10", "100", "1.05", "1.5",
     "invalid", "__invalid__", "(0,1)", "[0,1]", ".", "..."
   )
-  expect_identical(classes_of(apart), apart)
+  expect_warning(classes <- classes_of(apart), "failed calls")
+  expect_identical(classes, apart)
 })
 
 test_that("neither the locale nor the decimal mark changes a panel", {

@@ -61,6 +61,10 @@ test_that("effective votes, weights and the vote are those of plain R", {
   }
 })
 
+gold_resamples <- function(panel, ...) {
+  resample_pair_means(panel, "gold", pair_counts(panel, "gold"), ...)
+}
+
 test_that("a resample's counts are those of the resampled rows", {
   withr::local_seed(3)
   for (shape in shapes[c(2, 3, 5, 6, 7)]) {
@@ -77,10 +81,10 @@ test_that("a resample's counts are those of the resampled rows", {
     measures <- c("agreement", "correctness", "rate", "phi")
     for (kernel in core_kernels()) {
       withr::local_options(voteworth.kernel = kernel)
-      draws <- resample_pair_means(panel, "gold", measures, plan)
+      draws <- gold_resamples(panel, measures, plan)
       expect_equal(sapply(draws, `[[`, "all"), expected[measures])
     }
-    draws <- resample_pair_means(panel, "gold", "phi", plan, by_class = TRUE)
+    draws <- gold_resamples(panel, "phi", plan, by_class = TRUE)
     expect_equal(draws$phi$all, expected[["conditional"]])
   }
 })
@@ -96,8 +100,8 @@ test_that("a sparse panel has the resamples of the same votes stored densely", {
   for (by_class in c(FALSE, TRUE)) {
     measures <- c("phi", if (!by_class) c("agreement", "correctness", "rate"))
     expect_equal(
-      resample_pair_means(sparse, "gold", measures, plan, by_class),
-      resample_pair_means(dense, "gold", measures, plan, by_class)
+      gold_resamples(sparse, measures, plan, by_class),
+      gold_resamples(dense, measures, plan, by_class)
     )
   }
 })

@@ -114,7 +114,9 @@ test_that("tidy() says when its weights are not the whole rule", {
   for (method in c("majority", "shared_error", "dawid_skene", "auto")) {
     fit <- fit_vote(panel, method)
     weights <- tidy(fit)
-    plain <- corrected_vote(panel, set_names(abs(weights$weight), weights$voter))
+    plain <- corrected_vote(
+      panel, set_names(abs(weights$weight), weights$voter)
+    )
     is_whole <- isTRUE(all.equal(plain, predict(fit, panel)))
     expect_equal(is.na(weights$note), rep(is_whole, 3))
   }

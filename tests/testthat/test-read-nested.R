@@ -42,7 +42,9 @@ test_that("keys may be voters and items, in either order", {
   expect_message(keyed <- read_votes(path), "level 1 for the voters")
   expect_identical(keyed$voter, rep(paste0("judge-", letters[1:3]), each = 6))
   expect_identical(keyed$answer[1:7], c("B", "A", "A", "A", "B", "B", "A"))
-  expect_identical(read_case("keyed.json", item = 1, voter = 2)$item, keyed$voter)
+  expect_identical(
+    read_case("keyed.json", item = 1, voter = 2)$item, keyed$voter
+  )
 
   for (record in c(
     "'%s': {'a': '%s', 'b': '%s'}",
@@ -70,7 +72,7 @@ test_that("a path names a field", {
   forms <- list(
     list("{'id': '%s', 'v': {'a': '%s', 'b': '%s'}}", answer = "v"),
     list(
-      "{'m': {'n': '%s'}, 'v': [{'by': 'a', 'is': '%s'}, {'by': 'b', 'is': '%s'}]}",
+      "{'m':{'n':'%s'}, 'v':[{'by':'a', 'is':'%s'}, {'by':'b', 'is':'%s'}]}",
       item = "m.n", voter = "v.by", answer = "v.is"
     ),
     list(
@@ -89,7 +91,9 @@ test_that("a path names a field", {
     expect_error(read_json(records), "path", class = "voteworth_error")
   }
   wrapped <- enclose("{'v': 2, 'rows': [", each_item(forms[[1]][[1]]), "]}")
-  expect_identical(read_json(wrapped, item = "rows.id", answer = "rows.v"), votes)
+  expect_identical(
+    read_json(wrapped, item = "rows.id", answer = "rows.v"), votes
+  )
   wide <- read_json(each_item(forms[[1]][[1]]), voters = c("v.a", "v.b"))
   expect_identical(wide$answer, votes$answer)
 })
@@ -98,10 +102,14 @@ test_that("several labels by one voter are never one answer", {
   records <- each_item("{'id': '%s', 'judge': 'a', 'label': ['%s', '%s']}")
   expect_refusal(read_json(records), "format", "not single answers")
   expect_refusal(read_json(records, answer = "label"), "format", "several")
-  apart <- read_json(records, voter = c("judge", "label.*"), answer = "label") |>
+  apart <- read_json(
+    records, voter = c("judge", "label.*"), answer = "label"
+  ) |>
     warned("positions")
   expect_identical(apart$voter, rep(c("a/1", "a/2"), 3))
-  expect_identical(read_json(records, answer = "label.2")$answer, c("y", "y", "x"))
+  expect_identical(
+    read_json(records, answer = "label.2")$answer, c("y", "y", "x")
+  )
   uneven <- "{'id': 1, 'judge': ['a'], 'label': ['x', 'y']}"
   expect_refusal(
     read_json(uneven, voter = "judge", answer = "label"), "format", "length"
@@ -135,14 +143,18 @@ test_that("counts under keys are never taken for voters", {
   yes <- c(5, 0, 3, 1, 4, 2)
   counts <- sprintf("{'yes': %d, 'no': %d}", yes, 5 - yes)
   counts <- sub("'yes': 0, ", "", counts)
-  warned(read_json(sprintf("{'id': %d, 'n': %s}", 1:6, counts), answer = "n"), "counts")
+  warned(read_json(
+    sprintf("{'id': %d, 'n': %s}", 1:6, counts), answer = "n"
+  ), "counts")
   keyed <- enclose("{", sprintf("'i%d': %s", 1:6, counts), "}")
   expect_refusal(read_json(keyed), "counts")
 })
 
 test_that("keys that name models are the voters, however many", {
   keyed <- sprintf("'%s': {'7': 'x', '8': 'y'}", c("GPT-4o", "claude", "own"))
-  expect_identical(unique(read_json(enclose("{", keyed, "}"))$item), c("7", "8"))
+  expect_identical(
+    unique(read_json(enclose("{", keyed, "}"))$item), c("7", "8")
+  )
   columns <- read_json("{'a': ['x', 'y'], 'b': ['y', 'y']}", item = FALSE)
   expect_identical(columns$answer, c("x", "y", "y", "y"))
 })

@@ -35,7 +35,9 @@ test_that("a first row of votes is never taken for a header", {
   }
   votes <- read(header = FALSE)
   expect_identical(nrow(votes), 18L)
-  expect_identical(unlist(votes[1, ], use.names = FALSE), c("page1", "w1", "spam"))
+  expect_identical(
+    unlist(votes[1, ], use.names = FALSE), c("page1", "w1", "spam")
+  )
   expect_refusal(read(), "ambiguous", "header = FALSE")
   expect_identical(read(header = TRUE), votes[-1, ])
 
@@ -43,7 +45,9 @@ test_that("a first row of votes is never taken for a header", {
     c("w1,q1,correct", "w2,q1,wrong", "w1,q2,wrong"),
     c("A2XK,a.org,G", "B7Q,b.org,P", "CZ1Z,c.org,G")
   )) {
-    expect_refusal(read_lines(lines, voter = 1, item = 2, answer = 3), "ambiguous")
+    expect_refusal(
+      read_lines(lines, voter = 1, item = 2, answer = 3), "ambiguous"
+    )
   }
 
   scores <- c("q1;3,5;4,25", "q2;1,5;2,75", "q3;2;3")
@@ -149,7 +153,9 @@ test_that("item columns are kept", {
   expect_refusal(read_lines(wide, item_data = absent), "column", "absent")
 
   long <- c("id,model,judge,vote", "1,m,a,x", "1,m,b,y", "2,n,a,x")
-  expect_identical(read_lines(long, item_data = "model")$model, c("m", "m", "n"))
+  expect_identical(
+    read_lines(long, item_data = "model")$model, c("m", "m", "n")
+  )
 })
 
 test_that("scores arrive whole and without warnings", {
@@ -166,7 +172,9 @@ test_that("scores arrive whole and without warnings", {
   )
   expect_no_warning(votes <- read_lines(wide, item_data = "system"))
   expect_identical(votes$answer, c(t(scores)))
-  long <- c("item,judge,score", paste(votes$item, votes$voter, votes$answer, sep = ","))
+  long <- c(
+    "item,judge,score", paste(votes$item, votes$voter, votes$answer, sep = ",")
+  )
   expect_identical(expect_no_warning(read_lines(long)), votes[1:3])
   expect_no_warning(european <- read_lines(chartr(",.", ";,", wide)))
   for (read in list(votes, european)) {
@@ -181,7 +189,9 @@ test_that("scores arrive whole and without warnings", {
 })
 
 test_that("a sheet that was filled in by hand gives gold", {
-  lines <- c("item,system,target,gold,a,b", "1,s,de,x,x,y", paste0(2:4, ",t,fr,,y,y"))
+  lines <- c(
+    "item,system,target,gold,a,b", "1,s,de,x,x,y", paste0(2:4, ",t,fr,,y,y")
+  )
   read <- function(gold) {
     votes <- read_lines(lines, item_data = c("system", "target"), gold = gold)
     votes$gold[votes$voter == "a"]

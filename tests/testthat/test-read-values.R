@@ -18,7 +18,10 @@ panels_of <- function(wide) {
 test_that("files and data frames merge the same spellings, in any locale", {
   wide <- list(
     a = c("0.5", "1", "caf\u00e9", "\u00c9", "Yes", "Yes", "C", "A+", "-1"),
-    b = c("0.50", "TRUE", "cafe\u0301", "\u00e9", "**Yes**", "\"Yes\"", "C++", "A", "1"),
+    b = c(
+      "0.50", "TRUE", "cafe\u0301", "\u00e9", "**Yes**", "\"Yes\"", "C++", "A",
+      "1"
+    ),
     c = c(".5", "1", "caf\u00e9", "\u00c9", "Yes.", "[[Yes]]", "C#", "A", "1")
   )
   expect_merged <- function() {
