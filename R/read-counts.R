@@ -51,16 +51,15 @@ look_like_counts <- function(votes) {
 sum_like_counts <- function(x, item, voter) {
   total <- rowsum(x, item)[, 1]
   has_gaps <- length(x) < as.double(max(item)) * max(voter)
-  is_whole <- !has_fractions(x)
   # Two voters may simply disagree, and a crowd has empty cells for another
   # reason than a count of 0.
   if (all(x %in% 0:1)) {
-    return(!has_gaps && max(voter) > 2 && is_steady(total, x, voter, 0.01))
+    return(all(!has_gaps, max(voter) > 2) && is_steady(total, x, voter, 0.01))
   }
   if (has_gaps) {
     return(max(voter) > 1 && is_steady(total, x, voter, 0.001))
   }
-  are_tallies <- all(is_whole, mean(x == 0) > 0.1, total > 0)
+  are_tallies <- all(!has_fractions(x), mean(x == 0) > 0.1, total > 0)
   is_steady(total, x, voter, 0.01) || has_total_column(total, x, item, voter) ||
     (are_tallies && is_steady(total, x, voter, 0.5, 3, level = 0.005))
 }

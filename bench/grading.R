@@ -2,7 +2,7 @@
 #
 # Usage: Rscript bench/grading.R [coverage|width|speed] [RUNS]
 library(voteworth)
-options(cli.progress_show_after = Inf, width = 140)
+options(cli.progress_show_after = Inf, width = 140, voteworth.threads = 1)
 source("tests/testthat/helper-systems.R")
 
 arguments <- commandArgs(TRUE)
@@ -105,7 +105,7 @@ if ("speed" %in% parts) {
         gold = replace(right, -sample(n_items, 5000), NA), scale = scale,
         group = rep(seq_len(n_items / 100), 100), item_data = data.frame(system)
       )
-      seconds <- function(run) system.time(run)[["user.self"]]
+      seconds <- function(run) sum(system.time(run)[1:2])
       cat(sprintf(
         "%9.0f items, %s: means %.1f, differences %.1f, sample %.1f\n",
         n_items, scale, seconds(estimate_mean(panel, "system")),
