@@ -35,7 +35,10 @@ recommend <- function(audit, panel, findings) {
     choice$voters, choice$method,
     sentences(
       choice_text(choice, audit), expectation(choice$row, audit, panel),
-      if (choice$method == "auto") "In R, use fit_vote()."
+      switch(choice$method,
+        auto = "In R, use fit_vote().",
+        mean = "In R, use fit_vote() with method = \"mean\"."
+      )
     ),
     c(choice$row, constant_accuracy = constant_row(audit)$accuracy),
     answer_kind(panel)$measure
@@ -99,11 +102,13 @@ constant_suffices <- function(audit, best) {
 choice_text <- function(choice, audit) {
   n_asked <- length(choice$voters)
   n_voters <- audit$panel$n_voters
-  if (choice$method != "auto") {
+  if (choice$method != "auto" && n_voters == 1) {
+    "Take this voter's answers as they are."
+  } else if (choice$method != "auto") {
     sprintf(
       "Keep the plain %s: neither the learned vote nor a smaller panel is a safe
       improvement on these labels.",
-      choice$method
+      if (choice$method == "mean") "mean of standardised scores" else "majority"
     )
   } else if (n_asked == 1) {
     sprintf(

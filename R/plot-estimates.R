@@ -40,7 +40,7 @@ autoplot.voteworth_effective_votes <- function(object, ...) {
 dependence_layout <- function(slice) {
   if (is.null(slice)) {
     return(list(
-      mark_labels(sprintf("%.2f", .data$estimate)),
+      mark_labels(as_decimal(.data$estimate)),
       ggplot2::scale_y_discrete(labels = dependence_label)
     ))
   }

@@ -221,7 +221,7 @@ autoplot.voteworth_panel_agreement <- function(object, ...) {
     interval_marks(colour = plot_colour("blue"), linewidth = 0.7) +
     ggplot2::geom_point(colour = plot_colour("blue"), size = 2, na.rm = TRUE) +
     list(if (is.null(slice)) {
-      mark_labels(sprintf("%.2f", .data$estimate))
+      mark_labels(as_decimal(.data$estimate))
     } else {
       ggplot2::facet_wrap(ggplot2::vars(in_order(.data$method)))
     }) +

@@ -142,7 +142,7 @@ cell_numbers <- function(cells, m) {
   if (m <= 12) {
     cells <- cells[!is.na(cells$value), ]
     ggplot2::geom_text(
-      ggplot2::aes(label = sprintf("%.2f", .data$value)),
+      ggplot2::aes(label = as_decimal(.data$value)),
       data = cells, size = min(26 / m, 3.4),
       colour = ifelse(abs(cells$value) > 0.7, "white", "black")
     )

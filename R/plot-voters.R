@@ -71,7 +71,7 @@ autoplot.voteworth_voter_blocs <- function(object, ...) {
       "Who votes as one",
       c(
         if (all(size == 1)) "No voters were seen to vote as one.",
-        "A bloc past the dashed line decides the majority vote alone."
+        "A bloc past the dashed line outweighs all the other voters."
       ),
       x = "The bloc's share of the voters"
     ) +

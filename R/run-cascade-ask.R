@@ -109,7 +109,7 @@ run_cascade <- function(cascade, items, ask, votes = NULL,
   threshold <- as_threshold(threshold, cascade)
   received <- list(known_votes(votes, items, cascade, call))
   replay <- function(...) {
-    predict(cascade, every_item(received, items, cascade), ...)
+    stats::predict(cascade, every_item(received, items, cascade), ...)
   }
   keep_answers <- function(cnd) {
     stop_stopped(cnd, bind_replies(received, items), call)

@@ -13,7 +13,7 @@ test_that("the heat map has each pair twice, with the voters by source", {
     fill <- ggplot2::ggplot_build(plot)$plot$scales$get_scales("fill")
     expect_identical(tiles$fill[at], fill$map(rep(pairs[[measure]], 2)))
     expect_identical(
-      drawn(plot, "text")$label[at], rep(sprintf("%.2f", pairs[[measure]]), 2)
+      drawn(plot, "text")$label[at], rep(as_decimal(pairs[[measure]]), 2)
     )
   }
   expect_identical(ggplot2::layer_scales(plot)$x$get_labels(), voters)
