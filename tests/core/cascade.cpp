@@ -56,7 +56,7 @@ Verdicts fit_and_replay(const Evidence& evidence, int n_threads) {
   for (const CascadeStep& step : cascade) voters.insert(step.voter);
   expect(!voters.empty() && voters.size() == cascade.size(),
          "a cascade asks each voter once");
-  const Verdicts verdicts = replay(cascade, method, evidence.votes);
+  Verdicts verdicts = replay(cascade, method, evidence.votes);
   cascade.front().voter = -1;
   replay(cascade, method, evidence.votes);
   return verdicts;
