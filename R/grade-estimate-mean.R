@@ -35,7 +35,8 @@
 #' Intervals describe the population that the items were drawn from, with groups
 #' as units, so a fully labelled slice has one too. They are Wilson's for
 #' classes and for gold of 0 and 1. For other scores they are Student's, and a
-#' corrected one reaches further on the side where residuals have a long tail.
+#' corrected or pooled one reaches further on the side where residuals have a
+#' long tail.
 #'
 #' @section Which items have labels:
 #' **Within a slice, the labelled items must be a random sample**, as

@@ -36,13 +36,17 @@ pooled_means <- function(outcome, corrected, tuning, sample, least) {
     add_diagonal(labelling / spread^2, 1e6 * unlabelled),
     judged / max(stats::sd(outcome$predicted), 1e-6 * spread)
   )
+  # Labels on the same groups in every slice are no more groups for that.
+  n_units <- vctrs::vec_unique_count(sample$unit[sample$items])
+  df <- min(sum(pmax(sample$n_units - 1, 0)), max(n_units - 1, 1))
   list(
     estimate = line + spread * posterior$mean,
     covariance = add_diagonal(
       spread^2 * posterior$covariance + drawing,
       spread^2 * (sample$n_units < 2) / sample$size
     ),
-    df = rep(sum(pmax(sample$n_units - 1, 0)), sample$n_slices)
+    df = rep(df, sample$n_slices),
+    skew = rep(skewness(corrected$residual) / sqrt(n_units), sample$n_slices)
   )
 }
 

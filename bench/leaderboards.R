@@ -48,7 +48,7 @@ grade_draw <- function(table, truth) {
 
 grade_panel <- function(table, n_draws) {
   truth <- c(tapply(table$gold, table$system, mean))
-  draws <- replicate(n_draws, suppressMessages(grade_draw(table, truth)))
+  draws <- replicate(n_draws, suppressWarnings(grade_draw(table, truth)))
   figures <- rowMeans(draws, dims = 2)
   rbind(
     label_worth = figures["error", "gold"] / figures["error", ],

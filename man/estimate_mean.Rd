@@ -74,7 +74,8 @@ have labels, it is \code{"corrected"}.
 Intervals describe the population that the items were drawn from, with groups
 as units, so a fully labelled slice has one too. They are Wilson's for
 classes and for gold of 0 and 1. For other scores they are Student's, and a
-corrected one reaches further on the side where residuals have a long tail.
+corrected or pooled one reaches further on the side where residuals have a
+long tail.
 }
 
 \section{Which items have labels}{

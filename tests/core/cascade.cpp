@@ -64,9 +64,10 @@ Verdicts fit_and_replay(const Evidence& evidence, int n_threads) {
 
 void check_panel(const Panel& panel) {
   const std::vector<Votes> layouts = panel.layouts();
-  expect(fit_and_replay(panel.evidence(layouts.front()), 1) ==
-             fit_and_replay(panel.evidence(layouts.back()), 5),
-         "a cascade doesn't depend on the layout or the threads");
+  expect(
+      fit_and_replay(panel.evidence(layouts.front()), kThreadCounts.front()) ==
+          fit_and_replay(panel.evidence(layouts.back()), kThreadCounts.back()),
+      "a cascade doesn't depend on the layout or the threads");
 }
 
 }  // namespace
