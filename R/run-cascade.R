@@ -15,7 +15,7 @@
 #'
 #' Where costs differ, several orders compete, from the best voters first to the
 #' best value first. The winner has the least sum of lost accuracy and cost,
-#' where a call to one of the best voters counts as one point of accuracy. By
+#' where a call to one of the best voters counts as half a point of accuracy. By
 #' default the same sum decides the number of steps.
 #'
 #' @section Confidence:
@@ -26,11 +26,11 @@
 #' A cascade's threshold, from [choose_threshold()], applies to that column.
 #'
 #' A step stops at `confidence`, or higher where much is at stake. A
-#' disagreement with the full fit usually costs about 0.3 of an item, since the
-#' full fit is often unsure there too. A step where it costs twice that must
-#' have twice the odds. `tidy()` gives each step's value as `stop_at`. An
-#' answer that is none of the panel's classes, such as a refusal, never stops
-#' the cascade.
+#' disagreement with the full fit costs less than a whole item, since the full
+#' fit is often unsure there too. Where it costs up to 0.2 of an item,
+#' `confidence` applies as it is, and a step where it costs twice that must have
+#' twice the odds. `tidy()` gives each step's value as `stop_at`. An answer that
+#' is none of the panel's classes, such as a refusal, never stops the cascade.
 #'
 #' @inheritParams select_voters
 #' @param confidence A number from 0 to 1: how sure a verdict must be for the

@@ -20,9 +20,9 @@ namespace voteworth {
 
 // ?fit_cascade explains these.
 constexpr int kMaxCascadeItems = 2000;
-constexpr double kUsualStake = 0.3;
+constexpr double kUsualStake = 0.2;
 constexpr double kUsualConfidence = 0.9;
-constexpr double kAccuracyPerCall = 0.01;
+constexpr double kAccuracyPerCall = 0.005;
 
 // The first `n_thrifty` of its steps go by gain for the cost, the rest by gain.
 struct CascadePlan {
