@@ -15,6 +15,12 @@
 #' items the panel holds, so there is a width that even labelling every item
 #' doesn't reach. Asking for less gives a warning.
 #'
+#' In the simulations of `bench/grading.R`, over 90% of the widths reached were
+#' within 20% of the one asked for. For a rate near 0 or 1 only half were: the
+#' first labels say little about a rare class, so the plan errs towards more
+#' labels, and the intervals came out 15% narrower on average. There, label part
+#' of the draw and ask again.
+#'
 #' @inheritParams estimate_mean
 #' @param panel A panel from [vote_panel()], or anything that it accepts.
 #' @param n A whole number of items to draw in all, spread evenly over the

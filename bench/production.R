@@ -85,16 +85,11 @@ panels <- lapply(setNames(paths, basename(dirname(paths))), read_panel)
 panels <- Filter(function(data) mean(is.na(data$votes)) < 0.5, panels)
 
 set.seed(1)
-figures <- t(sapply(panels, function(data) {
-  unlist(lapply(c(
-    cascade_figures, threshold_figures, drift_figures
-  ), \(measure) {
-    draws <- replicate(
-      n_draws, suppressMessages(suppressWarnings(measure(data)))
-    )
-    rowMeans(draws, na.rm = TRUE)
+measures <- c(cascade_figures, threshold_figures, drift_figures)
+draws <- lapply(panels, function(data) {
+  do.call(rbind, lapply(measures, function(measure) {
+    replicate(n_draws, suppressMessages(suppressWarnings(measure(data))))
   }))
-}))
-print(
-  round(rbind(figures, mean = colMeans(figures, na.rm = TRUE)), 1), width = 100
-)
+})
+draws$all <- do.call(cbind, draws)
+print(round(t(sapply(draws, rowMeans, na.rm = TRUE)), 1), width = 100)

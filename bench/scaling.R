@@ -111,6 +111,12 @@ for (name in c("corrected_vote", "effective_votes", "fit_vote")) {
   )
 }
 
+measure(
+  paste("report_panel(), 5 votes an item,", size_text(c(300000, 2000))),
+  function() vote_panel(crowd()),
+  function(panel) report_panel(panel, tempfile(fileext = ".html"))
+)
+
 set.seed(1)
 dense <- vote_panel(matrix(sample.int(255, 1e7, TRUE), 1e5), open = FALSE)
 cat(sprintf(

@@ -58,7 +58,7 @@ The order comes from the search of \code{\link[=select_voters]{select_voters()}}
 
 Where costs differ, several orders compete, from the best voters first to the
 best value first. The winner has the least sum of lost accuracy and cost,
-where a call to one of the best voters counts as one point of accuracy. By
+where a call to one of the best voters counts as half a point of accuracy. By
 default the same sum decides the number of steps.
 }
 
@@ -71,11 +71,11 @@ of its verdicts, from a second rule at each step that is fitted to the gold.
 A cascade's threshold, from \code{\link[=choose_threshold]{choose_threshold()}}, applies to that column.
 
 A step stops at \code{confidence}, or higher where much is at stake. A
-disagreement with the full fit usually costs about 0.3 of an item, since the
-full fit is often unsure there too. A step where it costs twice that must
-have twice the odds. \code{tidy()} gives each step's value as \code{stop_at}. An
-answer that is none of the panel's classes, such as a refusal, never stops
-the cascade.
+disagreement with the full fit costs less than a whole item, since the full
+fit is often unsure there too. Where it costs up to 0.2 of an item,
+\code{confidence} applies as it is, and a step where it costs twice that must have
+twice the odds. \code{tidy()} gives each step's value as \code{stop_at}. An answer that
+is none of the panel's classes, such as a refusal, never stops the cascade.
 }
 
 \examples{

@@ -55,6 +55,12 @@ first. Without any, a closed panel gets the plan for the worst case, of
 useless voters and an even split. An interval also covers the luck of which
 items the panel holds, so there is a width that even labelling every item
 doesn't reach. Asking for less gives a warning.
+
+In the simulations of \code{bench/grading.R}, over 90\% of the widths reached were
+within 20\% of the one asked for. For a rate near 0 or 1 only half were: the
+first labels say little about a rare class, so the plan errs towards more
+labels, and the intervals came out 15\% narrower on average. There, label part
+of the draw and ask again.
 }
 \examples{
 set.seed(1)
