@@ -109,8 +109,8 @@ core_resample_pairs <- function(panel, reference, measures, by_class, source, pl
     .Call(`_voteworth_core_resample_pairs`, panel, reference, measures, by_class, source, plan, settings)
 }
 
-core_list_votes <- function(panel) {
-    .Call(`_voteworth_core_list_votes`, panel)
+core_list_votes <- function(panel, number) {
+    .Call(`_voteworth_core_list_votes`, panel, number)
 }
 
 core_item_votes <- function(panel, items) {

@@ -84,16 +84,18 @@ max_whole_classes <- 11
 max_fractional_classes <- 5
 
 find_scores_as_classes <- function(audit, panel) {
-  votes <- numeric_votes(panel)
+  votes <- numeric_votes(thin_panel(panel))
   if (!is.null(votes) && look_like_scores(votes, panel$voters)) {
+    given <- panel$answers[unique(list_votes(panel)$answer)]
+    values <- unique(parse_number(as_label(given)))
+    values <- values[is.finite(values)]
     finding(
       "scores_as_classes", "warning",
       sprintf(
         "The answers look like ratings or probabilities, with %s from %s to %s.
         They were compared as classes, so a near miss counts as wrong.",
-        count_of(max(votes$step), "value"),
-        as_label(signif(min(votes$value), 3)),
-        as_label(signif(max(votes$value), 3))
+        count_of(length(values), "value"),
+        as_label(signif(min(values), 3)), as_label(signif(max(values), 3))
       ),
       "In R, use vote_panel() with scale = \"score\"."
     )
@@ -130,7 +132,7 @@ find_ordered_scores <- function(audit, panel) {
   if (!has_classes(panel) || length(panel$answers) < 3) {
     return(NULL)
   }
-  if (is.ordered(panel$answers) || misses_by_one_step(panel)) {
+  if (is.ordered(panel$answers) || misses_by_one_step(thin_panel(panel))) {
     finding(
       "ordered_scores", "note",
       "The classes look like ordered scores, and a near miss counts as wrong as

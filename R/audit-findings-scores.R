@@ -108,7 +108,7 @@ failure_score <- function(scores) {
 }
 
 find_failure_scores <- function(audit, panel) {
-  sample <- take_items(panel, thin_items(seq_along(panel$items), panel))
+  sample <- thin_panel(panel)
   votes <- list_votes(sample)
   scores <- split(panel$answers[votes$answer], votes$voter)
   markers <- vapply(scores, failure_score, 0)

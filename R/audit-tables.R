@@ -4,38 +4,58 @@ max_audit_selection <- 7
 
 audit_tables <- function(panel, resamples, level) {
   gold <- has_gold(panel)
+  after_gc <- garbage_collector(panel)
   worth <- effective_votes(panel, audit_dependence(panel), resamples, level)
-  fit <- fit_vote(panel)
+  fit <- after_gc(fit_vote(panel))
   majority <- if (gold) condorcet_tables(panel, worth[1, ], resamples, level)
   tables <- list2(
     panel = describe_panel(panel, level),
-    shared_errors = shared_errors(panel, if (gold) "gold" else "majority"),
+    shared_errors = NULL,
     source_contrast = source_contrast(panel, resamples, level),
-    voter_blocs = voter_blocs(panel),
+    voter_blocs = after_gc(voter_blocs(panel)),
     voter_metrics = if (gold || !is.null(panel$orders)) {
-      voter_metrics(panel, level = level)
+      after_gc(voter_metrics(panel, level = level))
     },
     panel_agreement = panel_agreement(panel, level = level),
     effective_votes = worth,
-    voter_influence = voter_influence(panel, level),
-    voter_signal = voter_signal(panel, level),
-    !!!verdict_tables(panel, fit),
+    voter_influence = after_gc(voter_influence(panel, level)),
+    voter_signal = after_gc(voter_signal(panel, level)),
+    !!!after_gc(verdict_tables(panel, fit)),
     fit_vote = fit,
     compare_votes = if (gold) {
-      compare_votes(panel, resamples = resamples, level = level)
+      after_gc(compare_votes(panel, resamples = resamples, level = level))
     },
     select_voters = if (gold) {
-      select_voters(
+      after_gc(select_voters(
         panel, max_audit_selection,
         resamples = resamples, level = level
-      )
+      ))
     },
-    estimate_rate = if (has_classes(panel)) estimate_rate(panel, level = level),
+    estimate_rate = if (has_classes(panel)) {
+      after_gc(estimate_rate(panel, level = level))
+    },
     condorcet = majority$condorcet,
     panel_size = majority$panel_size
   )
+  # With many voters this table is most of the audit's memory, so it comes last.
+  tables$shared_errors <- after_gc(
+    shared_errors(panel, if (gold) "gold" else "majority")
+  )
   is_selected <- tables$panel$label_fault %in% "selected"
   if (is_selected) note_selection(tables) else tables
+}
+
+# Of votes, or of pairs of voters.
+large_audit_size <- 1e6
+
+# R doesn't see the core's memory, so it frees nothing to make room for it. On a
+# large panel, the function that this gives does so before its `work` starts.
+garbage_collector <- function(panel) {
+  size <- max(count_votes(panel), length(panel$voters)^2 / 2)
+  function(work) {
+    if (size > large_audit_size) gc()
+    work
+  }
 }
 
 audit_dependence <- function(panel) {

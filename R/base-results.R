@@ -17,7 +17,10 @@ join_notes <- function(...) {
 
 # `notes`, with `note` after those at which `where` holds. NULL adds nothing.
 add_note <- function(notes, note, where = TRUE) {
-  note <- rep_len(note %||% NA, length(notes))
+  if (all(is.na(note))) {
+    return(notes)
+  }
+  note <- rep_len(note, length(notes))
   at <- which(where & !is.na(note))
   joined <- ifelse(is.na(notes[at]), note[at], paste(notes[at], note[at]))
   replace(notes, at, joined)

@@ -25,8 +25,11 @@ store_votes <- function(rows, n_items, n_voters, n_answers) {
   )
 }
 
-list_votes <- function(panel) {
-  vctrs::new_data_frame(guard_core(core_list_votes(panel)))
+# The votes of the voters at positions `at`, who are numbered by their place
+# in it.
+list_votes <- function(panel, at = seq_along(panel$voters)) {
+  number <- match(seq_along(panel$voters), at, nomatch = 0L)
+  vctrs::new_data_frame(guard_core(core_list_votes(panel, number)))
 }
 
 count_votes <- function(panel) sum(voter_records(panel)$n_votes)

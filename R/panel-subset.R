@@ -3,6 +3,9 @@
 # The panel with the items at the distinct positions `at`, in that order.
 take_items <- function(panel, at) {
   at <- as.integer(at)
+  if (identical(at, seq_along(panel$items))) {
+    return(panel)
+  }
   for (part in c("raters", "constant")) {
     if (!is.null(panel[[part]])) {
       panel[[part]]$votes <- item_votes(aside_panel(panel, part), at)
@@ -71,10 +74,8 @@ keep_voters <- function(panel, voters) {
 
 # The votes of the voters at positions `at`, none for NA.
 take_voters <- function(panel, at) {
-  rows <- list_votes(panel)
-  rows$voter <- match(rows$voter, at)
   store_votes(
-    vctrs::vec_slice(rows, !is.na(rows$voter)),
+    list_votes(panel, at),
     length(panel$items), length(at), length(panel$answers)
   )
 }

@@ -131,11 +131,16 @@ reliability_plot <- function(items) {
     plot_theme()
 }
 
+# More points than this draw the same line.
+max_coverage_points <- 20000
+
 # A row for each threshold. An item without an answer is never kept.
 coverage_curve <- function(items) {
   last <- which(
     !duplicated(items$confidence, fromLast = TRUE) & !is.na(items$confidence)
   )
+  step <- ceiling(last * (max_coverage_points / nrow(items)))
+  last <- last[!duplicated(step, fromLast = TRUE)]
   vctrs::data_frame(
     threshold = items$confidence[last], kept = last / nrow(items),
     running_accuracy(items)[last, ]

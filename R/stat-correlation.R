@@ -19,11 +19,13 @@ correlation_table <- function(held_out, baseline, panel, plan,
   }
   fit <- interval(found$estimate[own], found$draws, 1)
   guesses <- held_out$confidence
-  errors <- replace(guesses, is.na(guesses), mean(gold)) - gold
+  rmse <- apply(guesses, 2:3, function(guess) {
+    sqrt(mean((replace(guess, is.na(guess), mean(gold)) - gold)^2))
+  })
   tibble(
     correlation = fit$estimate, lower = fit$lower, upper = fit$upper,
     !!!name_interval(interval(gains$estimate[, 1], gains$draws, 2), "gain"),
-    rmse = unname(colMeans(sqrt(colMeans(errors^2)))),
+    rmse = unname(colMeans(rmse)),
     note = mapply(
       join_notes,
       correlation_note(fit$estimate, gold),
@@ -58,9 +60,13 @@ resample_correlations <- function(values, gold, plan) {
   n_columns <- dim(values)[3]
   gold <- share(gold - mean(gold), max(abs(gold - mean(gold))))
   gold[is.na(gold)] <- 0
+  plan <- merge_units(plan)
+  of_gold <- unit_sums(plan, 3, \(power) gold^(power - 1))
   sums <- lapply(seq_len(n_repeats), function(version) {
-    own <- matrix(values[, version, ], ncol = n_columns)
-    t(rowsum(cbind(1, gold, gold^2, own, own^2, own * gold), plan$unit))
+    of_own <- function(term) {
+      unit_sums(plan, n_columns, \(column) term(values[, version, column]))
+    }
+    rbind(of_gold, of_own(identity), of_own(\(x) x^2), of_own(\(x) x * gold))
   })
   by_repeat <- correlation_of(
     vapply(sums, \(own) rowSums(own)[-1] / length(gold), sums[[1]][-1, 1])

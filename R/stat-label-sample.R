@@ -122,3 +122,8 @@ label_p_values <- function(counts) {
   )
   replace(pmin(2 * tail, 1), is.na(tail), 1)
 }
+
+# Enough of a panel to show what kind of answers it has.
+thin_panel <- function(panel) {
+  take_items(panel, thin_items(seq_along(panel$items), panel))
+}

@@ -2,6 +2,8 @@
 
 max_contenders <- 30
 max_picking_resamples <- 200
+max_picking_items <- 20000
+min_picking_units <- 200
 
 # The variance that picking a voter adds to its cross-validated accuracy. A
 # voter who leads by luck leads in every fold, so the folds' errors go together.
@@ -12,11 +14,21 @@ picking_variance <- function(panel, plan) {
     return(0)
   }
   plan$resamples <- min(plan$resamples, max_picking_resamples)
+  # The variance falls at least in proportion to the items, so a large panel
+  # gets it from a part.
+  n_items <- length(plan$items)
+  n_kept <- max(
+    floor(plan$n_units * max_picking_items / n_items), min_picking_units
+  )
+  if (n_kept < plan$n_units) {
+    kept <- plan$items[plan$unit %in% sample.int(plan$n_units, n_kept)]
+    plan <- bootstrap_plan(panel, kept, plan$resamples, plan$level)
+  }
   resample <- if (is_score(panel)) contender_correlations else contender_hits
   found <- resample(take_items(panel, plan$items), plan)
   picked <- max.col(t(found$draws), "first")
   best <- found$draws[cbind(picked, seq_along(picked))]
-  2 * mean(best - found$estimate[picked])^2
+  2 * mean(best - found$estimate[picked])^2 * (length(plan$items) / n_items)
 }
 
 # The accuracy of the best few voters on a panel of the plan's items: each one's

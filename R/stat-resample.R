@@ -100,6 +100,27 @@ pair_plan <- function(panel, against, resamples, level) {
   bootstrap_plan(panel, reference_items(panel, against), resamples, level)
 }
 
+max_resampled_units <- 20000L
+
+# Sums add, so many units can be dealt at random into fewer. Their resamples
+# vary as much, and take less time and memory.
+merge_units <- function(plan) {
+  if (plan$n_units > max_resampled_units) {
+    merged <- sample.int(plan$n_units) %% max_resampled_units + 1L
+    plan$unit <- merged[plan$unit]
+    plan$n_units <- max_resampled_units
+  }
+  plan
+}
+
+# A matrix of the columns by the units. `column(i)` gives a value for each of
+# the plan's items, so that only one column is held at a time.
+unit_sums <- function(plan, n_columns, column) {
+  do.call(rbind, lapply(seq_len(n_columns), function(i) {
+    sum_by(column(i), plan$unit, plan$n_units)
+  }))
+}
+
 # `sums` has for each unit its number of items and then `n_columns` totals.
 resample_ratios <- function(sums, n_columns, plan) {
   totals <- run_core(
@@ -118,12 +139,18 @@ made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
 # Agresti-Coull interval, or a gain and a loss.
 resample_means <- function(values, plan, paired) {
   n_repeats <- dim(values)[2]
+  plan <- merge_units(plan)
   # A split tie differs by a half, and shows as much as a whole difference.
-  n_differing <- colSums(pmin(4 * values^2, 1), dims = 2) / n_repeats
+  n_differing <- vapply(seq_along(paired), function(column) {
+    sum(pmin(4 * values[, , column]^2, 1)) / n_repeats
+  }, 0)
   high <- ifelse(paired, made_up_difference(n_differing), 1)
   sums <- lapply(seq_len(n_repeats), function(version) {
-    own <- cbind(1, matrix(values[, version, ], ncol = length(paired)))
-    t(rbind(rowsum(own, plan$unit), c(1, high), c(1, -high * paired)))
+    own <- unit_sums(plan, length(paired), \(column) values[, version, column])
+    cbind(
+      rbind(tabulate(plan$unit, plan$n_units), own),
+      c(1, high), c(1, -high * paired)
+    )
   })
   plan$n_units <- plan$n_units + 2
   # The luck of one repeat's folds is averaged out of the estimate.

@@ -5,9 +5,11 @@ score_comparison_table <- function(scores, methods, panel, plan,
   own <- scores$by_method[methods]
   shape <- c(length(scores$items), scores$n_repeats, length(methods))
   parts <- set_names(c("credit", "confidence"))
+  held_out <- lapply(parts, function(part) {
+    structure(unlist(lapply(own, `[[`, part), use.names = FALSE), dim = shape)
+  })
   table <- correlation_table(
-    lapply(parts, \(part) array(unlist(lapply(own, `[[`, part)), shape)),
-    scores$by_method$mean$credit, panel, plan,
+    held_out, scores$by_method$mean$credit, panel, plan,
     picks_voter(methods) * picking_variance
   )
   tibble(

@@ -90,10 +90,10 @@ capa <- function(counts, agreement, panel) {
   if (!has_classes(panel)) {
     return(rep(NA_real_, length(agreement)))
   }
-  miss_a <- share(counts$wrong_a, counts$common)
-  miss_b <- share(counts$wrong_b, counts$common)
+  miss_a <- counts$wrong_a / counts$common
+  miss_b <- counts$wrong_b / counts$common
   chance <- (1 - miss_a) * (1 - miss_b) +
-    share(miss_a * miss_b, length(panel$answers) - 1)
+    miss_a * miss_b / (length(panel$answers) - 1)
   share(agreement - chance, 1 - chance)
 }
 

@@ -18,7 +18,7 @@ measure <- function(job, make_input, work) {
     input <- make_input()
     c(system.time(work(input))[["elapsed"]], peak_megabytes())
   }))[[1]]
-  cat(sprintf("%-52s %7.2f s %6.0f MB\n", job, result[1], result[2]))
+  cat(sprintf("%-62s %7.2f s %6.0f MB\n", job, result[1], result[2]))
 }
 
 judges <- function(n_items, n_voters) {

@@ -343,12 +343,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_list_votes
-Rcpp::List core_list_votes(const Rcpp::List& panel);
-RcppExport SEXP _voteworth_core_list_votes(SEXP panelSEXP) {
+Rcpp::List core_list_votes(const Rcpp::List& panel, const std::vector<int>& number);
+RcppExport SEXP _voteworth_core_list_votes(SEXP panelSEXP, SEXP numberSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_list_votes(panel));
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type number(numberSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_list_votes(panel, number));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -556,7 +557,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_shared_error_weights", (DL_FUNC) &_voteworth_core_shared_error_weights, 2},
     {"_voteworth_core_copy_disagreement", (DL_FUNC) &_voteworth_core_copy_disagreement, 0},
     {"_voteworth_core_resample_pairs", (DL_FUNC) &_voteworth_core_resample_pairs, 7},
-    {"_voteworth_core_list_votes", (DL_FUNC) &_voteworth_core_list_votes, 1},
+    {"_voteworth_core_list_votes", (DL_FUNC) &_voteworth_core_list_votes, 2},
     {"_voteworth_core_item_votes", (DL_FUNC) &_voteworth_core_item_votes, 2},
     {"_voteworth_core_voter_records", (DL_FUNC) &_voteworth_core_voter_records, 1},
     {"_voteworth_core_resample_totals", (DL_FUNC) &_voteworth_core_resample_totals, 4},

@@ -2,19 +2,33 @@
 #include "core/base/voter_record.h"
 #include "core/base/votes_copy.h"
 
+// `number` is what each voter is called in the list, or 0 to be left out.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_list_votes(const Rcpp::List& panel) {
+Rcpp::List core_list_votes(const Rcpp::List& panel,
+                           const std::vector<int>& number) {
   const vw::Votes votes = as_votes(panel);
-  std::vector<int> items;
-  std::vector<int> voters;
-  std::vector<int> answers;
+  vw::require(static_cast<int>(number.size()) == votes.n_voters(),
+              "the numbers don't match the voters");
   vw::Ballot ballot;
+  // Counted first, as growing the vectors would take over twice the memory.
+  R_xlen_t n_votes = 0;
   for (int item = 0; item < votes.n_items(); ++item) {
     votes.read_ballot(item, ballot);
     for (const vw::Vote& vote : ballot) {
-      items.push_back(item + 1);
-      voters.push_back(vote.voter + 1);
-      answers.push_back(vote.answer);
+      if (number[vote.voter] != 0) ++n_votes;
+    }
+  }
+  Rcpp::IntegerVector items(n_votes);
+  Rcpp::IntegerVector voters(n_votes);
+  Rcpp::IntegerVector answers(n_votes);
+  R_xlen_t row = 0;
+  for (int item = 0; item < votes.n_items(); ++item) {
+    votes.read_ballot(item, ballot);
+    for (const vw::Vote& vote : ballot) {
+      if (number[vote.voter] == 0) continue;
+      items[row] = item + 1;
+      voters[row] = number[vote.voter];
+      answers[row++] = vote.answer;
     }
   }
   return Rcpp::List::create(Rcpp::Named("item") = items,
