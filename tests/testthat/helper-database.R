@@ -55,6 +55,11 @@ store_table <- function(con, data, types = NULL) {
   name <- basename(tempfile("votes"))
   is_spark <- inherits(con, "spark_connection")
   declared <- vapply(data, function(x) DBI::dbDataType(con, x), "")
+  if (is_spark) {
+    # sparklyr's FLOAT has single precision, and its INT takes no TRUE.
+    declared[vapply(data, is.double, NA)] <- "DOUBLE"
+    declared[vapply(data, is.logical, NA)] <- "BOOLEAN"
+  }
   declared[names(types)] <- types
   DBI::dbExecute(con, sprintf(
     "CREATE TABLE %s (%s) %s", name, toString(paste(names(data), declared)),
