@@ -14,25 +14,40 @@
 #' @section Speed:
 #' Times on one thread, and their ratio to a rival's in the same run:
 #'
-#' | work        | seconds | rival                           | faster by |
-#' | :---------- | ------: | :------------------------------ | --------: |
-#' | counts      |    0.15 | `crossprod()` on indicators     |        49 |
-#' | resamples   |    0.07 | `crossprod()` on resampled rows |        55 |
-#' | Dawid-Skene |    0.02 | poLCA                           |        41 |
+#' | work            | seconds | rival                           | faster by |
+#' | :-------------- | ------: | :------------------------------ | --------: |
+#' | counts          |    0.27 | `crossprod()` on indicators     |        29 |
+#' | resamples       |    0.07 | `crossprod()` on resampled rows |        57 |
+#' | score resamples |    0.17 | `crossprod()` on resampled rows |        27 |
+#' | score fit       |    0.04 | `glmnet::cv.glmnet()`           |       1.4 |
+#' | Dawid-Skene     |    0.03 | poLCA                           |        49 |
 #'
 #' The counts are [shared_errors()] from a matrix of 500,000 items, 100 voters
 #' and 4 classes. The resamples are 1,000 of [effective_votes()] on 10,000 items
-#' by 30 voters. Two threads speed these up 1.8 and 1.7 times. Dawid-Skene runs
-#' 50 iterations on trec-dl23 (see [voteworth-results]).
+#' by 30 voters. Two threads speed up these two by half or more. The score fit
+#' has 20 voters, and 100 labels among 1,500 items. Dawid-Skene runs 50
+#' iterations on trec-dl23 (see [voteworth-results]).
 #'
-#' An audit of 5,000 items by 20 voters takes 0.8 seconds, ten times the items
-#' 5, and ten times the voters 9. A long table of 10 million votes becomes a
-#' panel in under 2. With 300,000 items, 2,000 voters and 5 votes an item,
-#' [corrected_vote()], [effective_votes()] and [fit_vote()] each need under 450
-#' MB, R included.
+#' @section Growth:
+#' Times on two threads, and the peak memory with R and the panel included:
 #'
-#' `bench/speed.R` and `bench/scaling.R` in the source repository measure these,
-#' here on two cores of an AMD EPYC with AVX-512, R 4.2.2 and OpenBLAS.
+#' | work             | items     | voters | labels | seconds | MB    |
+#' | :--------------- | --------: | -----: | -----: | ------: | ----: |
+#' | audit of classes |     5,000 |     20 |    all |     1.4 |   160 |
+#' | audit of classes |     5,000 |    200 |    all |      23 |   290 |
+#' | audit of classes | 1,000,000 |     20 |    100 |      43 |   680 |
+#' | audit of scores  | 1,000,000 |     20 |    100 |      26 |   870 |
+#' | audit of scores  | 1,000,000 |     20 |    all |      90 | 1,090 |
+#' | report, crowd    |   300,000 |  2,000 |    all |      70 |   690 |
+#'
+#' The crowd has 5 votes an item. A long table of 10 million votes becomes a
+#' panel in under 2 seconds. With 100 labels among 300,000 items,
+#' [compare_votes()] takes under twice as long as a fit and its prediction.
+#' Reading JSON Lines takes 4 to 5 times the file's size in memory.
+#'
+#' `bench/speed.R`, `bench/scaling.R` and `bench/reading.R` in the source
+#' repository measure these, here on two cores of an Intel Xeon with AVX-512,
+#' R 4.2.2 and OpenBLAS.
 #'
 #' @section Limits:
 #' A panel has at most 5,000 voters, 20 million items and 2 billion votes, and
@@ -41,11 +56,12 @@
 #'
 #' A panel of up to 255 distinct answers takes a byte for each item and voter.
 #' One with more answers, or with votes in under an eighth of its cells, takes
-#' 8 bytes a vote. Item ids and gold come on top.
+#' 8 bytes a vote. Scores take 8 more for each distinct value. Item ids and gold
+#' come on top.
 #'
 #' @section Stored objects:
-#' Panels, fits and audits are ordinary R values with a format version.
-#' What you store with [saveRDS()] opens in every later release.
+#' Panels, fits, cascades and audits are ordinary R values with a format
+#' version. What you store with [saveRDS()] opens in every later release.
 #'
 #' @name voteworth-options
 #' @examples

@@ -23,25 +23,42 @@ Pairs are counted with the fastest instructions that the processor has.
 
 Times on one thread, and their ratio to a rival's in the same run:\tabular{lrlr}{
    work \tab seconds \tab rival \tab faster by \cr
-   counts \tab 0.15 \tab \code{crossprod()} on indicators \tab 49 \cr
-   resamples \tab 0.07 \tab \code{crossprod()} on resampled rows \tab 55 \cr
-   Dawid-Skene \tab 0.02 \tab poLCA \tab 41 \cr
+   counts \tab 0.27 \tab \code{crossprod()} on indicators \tab 29 \cr
+   resamples \tab 0.07 \tab \code{crossprod()} on resampled rows \tab 57 \cr
+   score resamples \tab 0.17 \tab \code{crossprod()} on resampled rows \tab 27 \cr
+   score fit \tab 0.04 \tab \code{glmnet::cv.glmnet()} \tab 1.4 \cr
+   Dawid-Skene \tab 0.03 \tab poLCA \tab 49 \cr
 }
 
 
 The counts are \code{\link[=shared_errors]{shared_errors()}} from a matrix of 500,000 items, 100 voters
 and 4 classes. The resamples are 1,000 of \code{\link[=effective_votes]{effective_votes()}} on 10,000 items
-by 30 voters. Two threads speed these up 1.8 and 1.7 times. Dawid-Skene runs
-50 iterations on trec-dl23 (see \link{voteworth-results}).
+by 30 voters. Two threads speed up these two by half or more. The score fit
+has 20 voters, and 100 labels among 1,500 items. Dawid-Skene runs 50
+iterations on trec-dl23 (see \link{voteworth-results}).
+}
 
-An audit of 5,000 items by 20 voters takes 0.8 seconds, ten times the items
-5, and ten times the voters 9. A long table of 10 million votes becomes a
-panel in under 2. With 300,000 items, 2,000 voters and 5 votes an item,
-\code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=effective_votes]{effective_votes()}} and \code{\link[=fit_vote]{fit_vote()}} each need under 450
-MB, R included.
+\section{Growth}{
 
-\code{bench/speed.R} and \code{bench/scaling.R} in the source repository measure these,
-here on two cores of an AMD EPYC with AVX-512, R 4.2.2 and OpenBLAS.
+Times on two threads, and the peak memory with R and the panel included:\tabular{lrrrrr}{
+   work \tab items \tab voters \tab labels \tab seconds \tab MB \cr
+   audit of classes \tab 5,000 \tab 20 \tab all \tab 1.4 \tab 160 \cr
+   audit of classes \tab 5,000 \tab 200 \tab all \tab 23 \tab 290 \cr
+   audit of classes \tab 1,000,000 \tab 20 \tab 100 \tab 43 \tab 680 \cr
+   audit of scores \tab 1,000,000 \tab 20 \tab 100 \tab 26 \tab 870 \cr
+   audit of scores \tab 1,000,000 \tab 20 \tab all \tab 90 \tab 1,090 \cr
+   report, crowd \tab 300,000 \tab 2,000 \tab all \tab 70 \tab 690 \cr
+}
+
+
+The crowd has 5 votes an item. A long table of 10 million votes becomes a
+panel in under 2 seconds. With 100 labels among 300,000 items,
+\code{\link[=compare_votes]{compare_votes()}} takes under twice as long as a fit and its prediction.
+Reading JSON Lines takes 4 to 5 times the file's size in memory.
+
+\code{bench/speed.R}, \code{bench/scaling.R} and \code{bench/reading.R} in the source
+repository measure these, here on two cores of an Intel Xeon with AVX-512,
+R 4.2.2 and OpenBLAS.
 }
 
 \section{Limits}{
@@ -52,13 +69,14 @@ pairs grow with the square of the voters, and all else with the votes.
 
 A panel of up to 255 distinct answers takes a byte for each item and voter.
 One with more answers, or with votes in under an eighth of its cells, takes
-8 bytes a vote. Item ids and gold come on top.
+8 bytes a vote. Scores take 8 more for each distinct value. Item ids and gold
+come on top.
 }
 
 \section{Stored objects}{
 
-Panels, fits and audits are ordinary R values with a format version.
-What you store with \code{\link[=saveRDS]{saveRDS()}} opens in every later release.
+Panels, fits, cascades and audits are ordinary R values with a format
+version. What you store with \code{\link[=saveRDS]{saveRDS()}} opens in every later release.
 }
 
 \examples{
