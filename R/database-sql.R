@@ -100,8 +100,9 @@ run_query <- function(con, sql) {
   set_names(DBI::dbGetQuery(con, sql), tolower)
 }
 
-# dbplyr would round to 15 digits.
-quote_numbers <- function(x) sprintf("%.17e", x)
+# dbplyr would round to 15 digits. Adding 0 turns -0 into 0, as Spark mixes up
+# the branches of a CASE that holds both.
+quote_numbers <- function(x) sprintf("%.17e", x + 0)
 
 # Answers of any type. A factor or a date becomes text.
 quote_values <- function(x, con) {
