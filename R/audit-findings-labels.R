@@ -17,7 +17,10 @@ find_selected_gold <- function(audit, panel) {
           differs
         )
       },
-      solved, "Label a random sample."
+      solved, "Label a random sample.",
+      if (length(uneven_columns(panel)) > 0) {
+        "Corrected means and rates allow for uneven labels by themselves."
+      }
     )
   }
 }

@@ -52,3 +52,7 @@ stop_damaged <- function(problem, call = NULL) {
 sum_by <- function(values, key, n_keys) {
   core_sum_by(as.double(values), as.integer(key), n_keys)
 }
+
+mean_by <- function(values, key, n_keys) {
+  sum_by(values, key, n_keys) / pmax(tabulate(key, n_keys), 1)
+}

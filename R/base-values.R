@@ -100,3 +100,7 @@ fixed_shuffle <- function(n) {
   prime <- 1000003
   order((seq_len(n)^2 %% prime * 618033) %% prime)
 }
+
+pair_ids <- function(a, b) {
+  as.vector(vctrs::vec_group_id(vctrs::data_frame(a = a, b = b)))
+}

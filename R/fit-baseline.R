@@ -13,6 +13,8 @@ new_baseline <- function(panel, voters = panel$voters) {
   labelled <- spread_items(labelled, min(n_items, baseline_size[["labelled"]]))
   if (sum(!is.na(panel$gold[typical])) >= length(labelled)) labelled <- NULL
   at <- union(typical, labelled)
+  uneven <- uneven_columns(panel)
+  if (length(uneven) > 0) panel$uneven <- uneven
   panel[c("item_data", "raters", "constant", "orders")] <- list(NULL)
   panel <- keep_voters(take_items(panel, at), voters)
   panel$items <- seq_along(at)
@@ -85,8 +87,4 @@ verdict_record <- function(labelled, held_out, fitted) {
     fitted_class = class_of(fitted$answer),
     group = group_codes(labelled)
   )
-}
-
-group_codes <- function(panel) {
-  if (!is.null(panel$group)) match(panel$group, panel$group)
 }

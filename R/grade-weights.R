@@ -1,18 +1,10 @@
 # A sample of items within slices, and the weighted means that it gives.
 
 # 0 for a key that is absent.
-mean_by <- function(values, key, n_keys) {
-  sum_by(values, key, n_keys) / pmax(tabulate(key, n_keys), 1)
-}
-
 centre <- function(x) x - mean(x)
 
 centre_by <- function(values, key, n_keys) {
   values - mean_by(values, key, n_keys)[key]
-}
-
-pair_ids <- function(a, b) {
-  as.vector(vctrs::vec_group_id(vctrs::data_frame(a = a, b = b)))
 }
 
 # `slice`, `stratum` and `unit` number all the items, and `items` are those that

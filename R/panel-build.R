@@ -4,7 +4,8 @@
 # for each row: `item` and `voter` (positions) and `answer`. `gold` and `group`
 # are NULL or go with `owner`, positions of items. `shown_first` is NULL or goes
 # with the rows. For `item_data`, `asked` and `grouping` see with_item_data().
-# The table's `unused` columns, if any, serve the error on repeats.
+# The table's `unused` columns, if any, serve the error on repeats. For its
+# `spare` ones, which have no role, see with_uneven_columns().
 panel_from_long <- function(long, rules, call) {
   check_limits(
     items = length(long$items), voters = length(long$voters),
@@ -89,12 +90,12 @@ finish_panel <- function(long, encoded, votes, active, rules, call) {
     silent = long$voters[!active]
   )
   if (!rules$allow_silent && is.null(rules$classes)) warn_failure_markers(panel)
-  if (length(long$item_data) == 0) {
-    return(panel)
+  if (length(long$item_data) > 0) {
+    panel <- with_item_data(
+      panel, long$item_data, long$owner, long$asked, long$grouping, call
+    )
   }
-  with_item_data(
-    panel, long$item_data, long$owner, long$asked, long$grouping, call
-  )
+  with_uneven_columns(panel, long$spare, long$owner)
 }
 
 report_silent <- function(voters, active, call) {

@@ -16,6 +16,7 @@ panel_from_table <- function(data, roles, rules, call) {
   check_value_labels(given[long$compared], call)
   long$item_data <- check_item_data(data[kept], nrow(data), call)
   long[c("asked", "grouping")] <- list(asked, grouping)
+  long$spare <- as.list(data)[setdiff(names(data), c(long$taken, kept))]
   if (is.null(long$cells)) {
     return(panel_from_long(long, rules, call))
   }
@@ -67,6 +68,7 @@ read_long_table <- function(data, roles, call) {
     item = items$at, voter = voters$at, answer = values$answer,
     owner = items$at, gold = values$gold, group = values$group,
     compared = column_names(columns[c("answer", "gold")]),
+    taken = column_names(columns),
     unused = as.list(data)[setdiff(names(data), column_names(columns[1:4]))],
     shown_first = if (!is.null(roles[["shown_first"]])) {
       column <- find_role("shown_first", data, roles, call)
@@ -100,6 +102,7 @@ read_wide_table <- function(data, roles, item_columns, call) {
   )
   long[c("gold", "group")] <- values[c("gold", "group")]
   long$compared <- c(names(data)[chosen], column_names(columns["gold"]))
+  long$taken <- c(taken, names(data)[chosen])
   long$cells <- combine_columns(as.list(data)[chosen])
   long
 }

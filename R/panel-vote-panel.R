@@ -68,6 +68,9 @@
 #'   `"score"` for numbers.
 #' @param item_data Item columns to keep for `by`: columns of a data frame in
 #'   tidyselect syntax or, for a matrix, a data frame with a row for each item.
+#'   A column is kept without being named if some of its values have clearly
+#'   more than their share of the labels, as figures from gold must allow for
+#'   it.
 #' @param gold_from A character vector of voters who are the reference raters.
 #'   They leave the panel, and their plurality or mean score is gold. An item on
 #'   which they are tied has no gold. [voter_metrics()] reports them beside the

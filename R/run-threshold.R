@@ -69,7 +69,8 @@ choose_threshold <- function(fit, error, level = 0.9, class = NULL) {
   n_items <- verdicts$n_items
   if (!is.null(fit$baseline) && !is.null(test_label_sample(fit$baseline))) {
     return(no_threshold(n_items, c(
-      selected_gold_note, "Label items from sample_items() alone, and refit."
+      selected_gold_note,
+      "Label items from sample_items() alone, drawn without `by`, and refit."
     )))
   }
   curve <- error_curve(verdicts, error, level)

@@ -1,13 +1,11 @@
 # Whether the labelled items look like a random sample of the panel.
 #
-# Nothing is known of an unlabelled item but its votes. So items are sorted into
-# sets by their votes, such as the quarter on which voters agree least, and each
-# set should hold its fair share of the labels.
+# Nothing is known of an unlabelled item but its votes and its item columns. So
+# items are sorted into sets by these, such as the quarter on which voters agree
+# least, and each set should hold its fair share of the labels.
 
 # The chance that random labels are taken for selected ones.
 label_test_level <- 0.01
-# A smaller excess, as a share of the labels, moves no figure that matters.
-min_label_excess <- 0.02
 # Of the labelled items, and of the others. More would add time and no power.
 max_tested_items <- 5000
 
@@ -19,10 +17,17 @@ label_sample_note <- function(panel) {
   if (!is.null(test_label_sample(panel))) selected_gold_note
 }
 
-# NULL if the labels look random within each `slice` (an integer for each item).
-# Otherwise `differs`, what the labelled items differ in, and the `slices` in
-# which that shows.
-test_label_sample <- function(panel, slice = rep(1L, length(panel$items))) {
+# NULL if the labels look random, and otherwise `differs`, what the labelled
+# items differ in. A fit's baseline has no item columns, and names the `uneven`.
+test_label_sample <- function(panel) {
+  uneven <- panel[["uneven"]] %||% uneven_columns(panel)
+  test_label_votes(panel, rep(1L, length(panel$items))) %||%
+    if (length(uneven) > 0) list(differs = first_few(uneven, 2))
+}
+
+# As that, by the votes alone and within each `slice` (an integer for each
+# item). It also gives the `slices` in which the difference shows.
+test_label_votes <- function(panel, slice) {
   if (!has_gold(panel) || !anyNA(panel$gold)) {
     return(NULL)
   }

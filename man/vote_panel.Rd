@@ -71,7 +71,10 @@ asked in both orders, with its verdicts flipped back first.
 \code{"score"} for numbers.}
 
 \item{item_data}{Item columns to keep for \code{by}: columns of a data frame in
-tidyselect syntax or, for a matrix, a data frame with a row for each item.}
+tidyselect syntax or, for a matrix, a data frame with a row for each item.
+A column is kept without being named if some of its values have clearly
+more than their share of the labels, as figures from gold must allow for
+it.}
 
 \item{gold_from}{A character vector of voters who are the reference raters.
 They leave the panel, and their plurality or mean score is gold. An item on
