@@ -10,7 +10,7 @@ database_cascade <- function(cascade, lazy, ties, threshold, encode,
   settles <- c(
     "leads = 1",
     paste("confidence >=", lookup_sql("step", least_sql(cascade$stop_at))),
-    if (has_classes(cascade)) paste("answer <=", length(cascade$answers))
+    table$known_sql
   )
   n_asked <- sprintf("COALESCE(settled_at, %d)", length(cascade$voters))
   more <- c(

@@ -52,6 +52,7 @@ add_answer_votes <- function(table, fit, encode, call, name = "votes_") {
     values <- quote_values(seen$answers, table$con)
     table$answer_sql <- lookup_sql("answer", values)
     table$unread_sql <- paste("answer >", length(values))
+    table$known_sql <- paste("answer <=", length(fit$answers))
   }
   table
 }

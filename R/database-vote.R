@@ -160,7 +160,8 @@ least_sql <- function(threshold) {
 # A row for each item `from` a step of shares, with `more` columns as SQL. The
 # `threshold` applies to the column `measure`. If the table has them, its
 # `answer_sql` turns an answer into its value, and an item with an answer for
-# which its `unread_sql` holds is not decided.
+# which its `unread_sql` holds is not decided. Only an answer for which its
+# `known_sql` holds can reach a threshold.
 lazy_vote <- function(table, ties, threshold = NULL, from = "shares_",
                       more = NULL, measure = "confidence") {
   decided <- paste(
@@ -175,11 +176,15 @@ lazy_vote <- function(table, ties, threshold = NULL, from = "shares_",
     FROM %1$s",
     from, table$unread_sql %||% "1 = 0"
   )
+  passes <- c(
+    decided, paste(measure, ">=", least_sql(threshold %||% 0)),
+    if (isTRUE(threshold > 0)) table$known_sql
+  )
   columns <- c(
     item = "item",
     answer = sprintf(
-      "CASE WHEN %s AND %s >= %s THEN %s END", decided, measure,
-      least_sql(threshold %||% 0), table$answer_sql %||% "answer"
+      "CASE WHEN %s THEN %s END", paste(passes, collapse = " AND "),
+      table$answer_sql %||% "answer"
     ),
     confidence = if_decided("confidence"),
     n_votes = sprintf(table$dialect$integer, "n_votes"),

@@ -52,7 +52,8 @@
 #' The verdict is the answer with the highest confidence. Those within a factor
 #' of 1 - 1e-10 of it are tied, and the first wins: classes in their order, then
 #' other answers by value, or by code point if any is text. A confidence reaches
-#' a threshold if it comes within the same factor.
+#' a threshold if it comes within the same factor. An unseen class reaches no
+#' threshold above 0.
 #'
 #' * `"score"`: write `f(x, y, at)` for the straight lines through the points
 #'   `x` and `y`, flat beyond their ends. Over the voters who voted, `d` is

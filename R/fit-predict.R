@@ -18,6 +18,7 @@
 #'   gold the interval should hold.
 #' @param threshold A number, or the row of [choose_threshold()]. An item with a
 #'   lower confidence keeps its row and its confidence, and gets no answer.
+#'   So does one whose verdict is a class that the fit never saw.
 #' @param ... Must be empty.
 #'
 #' @return A tibble with the columns of [corrected_vote()], or with
@@ -71,7 +72,7 @@ predict.voteworth_fit <- function(object, panel, ties = c("first", "abstain"),
     } else if (type == "prob") {
       probability_table(panel, object)
     } else {
-      apply_threshold(vote_table(panel, object, ties), threshold)
+      apply_threshold(vote_table(panel, object, ties), object, threshold)
     }
   })
 }
@@ -101,9 +102,13 @@ as_threshold <- function(threshold, fit, call = caller_env()) {
 # A confidence that falls short only by rounding reaches the threshold.
 least_confidence <- function(threshold) threshold * (1 - tie_tolerance)
 
-apply_threshold <- function(table, threshold, confidence = table$confidence) {
-  if (!is.null(threshold)) {
-    table$answer[which(confidence < least_confidence(threshold))] <- NA
+# No promise covers a class that the fit never saw, such as an error's text.
+apply_threshold <- function(table, fit, threshold,
+                            confidence = table$confidence) {
+  if (isTRUE(threshold > 0)) {
+    unseen <- has_classes(fit) &
+      !as_label(table$answer) %in% as_label(fit$answers)
+    table$answer[which(unseen | confidence < least_confidence(threshold))] <- NA
   }
   table
 }

@@ -7,7 +7,8 @@
 #' @inheritParams predict.voteworth_fit
 #' @param panel New votes, in any form that [predict.voteworth_fit()] takes.
 #' @param threshold A number, or the row of [choose_threshold()]. An item with a
-#'   lower `probability` keeps its row and gets no answer.
+#'   lower `probability` keeps its row and gets no answer. So does one whose
+#'   verdict is a class that the cascade never saw.
 #'
 #' @return A tibble with the columns of [corrected_vote()], whose `confidence`
 #'   is the chance that all voters would give the same verdict, and:
@@ -43,7 +44,7 @@ predict.voteworth_cascade <- function(object, panel,
     table$n_asked <- decided$n_asked
     table$cost <- cumsum(object$cost)[decided$n_asked]
     table$probability <- replace(decided$probability, is.na(table$answer), NA)
-    apply_threshold(table, threshold, table$probability)
+    apply_threshold(table, object, threshold, table$probability)
   })
 }
 

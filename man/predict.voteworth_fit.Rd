@@ -32,7 +32,8 @@ answer in question.}
 gold the interval should hold.}
 
 \item{threshold}{A number, or the row of \code{\link[=choose_threshold]{choose_threshold()}}. An item with a
-lower confidence keeps its row and its confidence, and gets no answer.}
+lower confidence keeps its row and its confidence, and gets no answer.
+So does one whose verdict is a class that the fit never saw.}
 
 \item{...}{Must be empty.}
 }

@@ -29,7 +29,8 @@ have already, which are not asked for again.}
 \code{\link[=vote_panel]{vote_panel()}}), or the vote is to \code{"abstain"}.}
 
 \item{threshold}{A number, or the row of \code{\link[=choose_threshold]{choose_threshold()}}. An item with a
-lower \code{probability} keeps its row and gets no answer.}
+lower \code{probability} keeps its row and gets no answer. So does one whose
+verdict is a class that the cascade never saw.}
 }
 \value{
 The table of \code{\link[=predict.voteworth_cascade]{predict.voteworth_cascade()}}. Its attribute \code{"votes"}

@@ -67,7 +67,8 @@ of those plus its voters' \code{weight}, each taken as at least 0. With
 The verdict is the answer with the highest confidence. Those within a factor
 of 1 - 1e-10 of it are tied, and the first wins: classes in their order, then
 other answers by value, or by code point if any is text. A confidence reaches
-a threshold if it comes within the same factor.
+a threshold if it comes within the same factor. An unseen class reaches no
+threshold above 0.
 \itemize{
 \item \code{"score"}: write \code{f(x, y, at)} for the straight lines through the points
 \code{x} and \code{y}, flat beyond their ends. Over the voters who voted, \code{d} is

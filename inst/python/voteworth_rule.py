@@ -221,8 +221,7 @@ class Rule:
             cost = sum(own["cost"] for own in self.steps[:n_asked])
             verdict = replace(verdict, n_asked=n_asked, cost=cost)
             is_sure = (verdict.confidence or 0) >= step["stop_at"] * ROUNDING
-            is_known = self.kind == "open" or clean_label(verdict.answer) in self.labels
-            if vote and is_sure and is_known:
+            if vote and is_sure and self._is_known(verdict.answer):
                 break
         if not self.steps:
             replies = {voter: self._settle(ask(voter), given) for voter in self.voters}
@@ -231,9 +230,13 @@ class Rule:
         if verdict.tied and abstain_on_ties:
             return replace(verdict, answer=None, confidence=None, probability=None)
         sureness = verdict.probability if self.steps else verdict.confidence
-        if sureness is not None and sureness < threshold * ROUNDING:
-            return replace(verdict, answer=None)
-        return verdict
+        if sureness is None or threshold <= 0:
+            return verdict
+        passes = sureness >= threshold * ROUNDING and self._is_known(verdict.answer)
+        return verdict if passes else replace(verdict, answer=None)
+
+    def _is_known(self, answer: Answer) -> bool:
+        return self.kind == "open" or clean_label(answer) in self.labels
 
     def _key(self, label: str) -> str:
         return label if self.kind == "open" else fold_label(label)

@@ -170,6 +170,15 @@ test_that("a refusal doesn't stop the cascade", {
   expect_equal(result$n_asked, 2)
 })
 
+test_that("an error's text never passes a threshold", {
+  for (fit in list(cascade, fit_vote(judged()))) {
+    votes <- set_names(rep("rate limit", length(fit$voters)), fit$voters)
+    decide <- function(...) suppressWarnings(predict(fit, votes, ...))$answer
+    expect_identical(decide(), "rate limit")
+    expect_identical(decide(threshold = 0.1), NA_character_)
+  }
+})
+
 test_that("a bad reply or an interrupt loses no answer", {
   panel <- judged(60, seed = 3)
   whole <- run_cascade(cascade, panel$items, asker(panel))

@@ -41,6 +41,9 @@ on_each_engine("spellings, abstentions and strangers equal memory", \(engine) {
     fit_quietly(train, abstain = "skip", open = TRUE)
   )
   for (fit in fits) suppressWarnings(expect_same_prediction(fit, table, new))
+  suppressWarnings(
+    expect_same_prediction(fits[[1]], table, new, threshold = 0.1)
+  )
   expect_warning(
     expect_warning(
       suppressMessages(predict(fits[[1]], table)), "o'k",

@@ -178,3 +178,13 @@ test_that("the file states its format, and a bad path is an error", {
   )
   expect_error(export_rule(ten_voters, "x"), class = "voteworth_error_argument")
 })
+
+test_that("Python too holds back a class that the fit never saw", {
+  withr::local_seed(9)
+  panel <- judged(200, 2)
+  unanimous <- function(x) set_names(as.list(rep(x, 5)), panel$voters)
+  items <- list(unanimous("oops"), unanimous("1"))
+  for (fit in list(fit_vote(panel), fit_cascade(panel))) {
+    expect_same_verdicts(fit, items, threshold = 0.1)
+  }
+})
