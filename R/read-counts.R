@@ -2,7 +2,8 @@
 
 # `votes` has an `item`, a `voter` and an `answer`, as text, for each cell.
 check_not_counts <- function(votes, path, guessed, call) {
-  if (!look_like_counts(votes)) {
+  by_values <- look_like_counts(votes)
+  if (!by_values && !(guessed && are_named_as_counts(votes))) {
     return(invisible())
   }
   problem <- c(
@@ -10,7 +11,7 @@ check_not_counts <- function(votes, path, guessed, call) {
      shares of votes, in which no voter can be told from another.",
     i = "Give each voter's own answers, as a row a vote."
   )
-  if (!guessed) {
+  if (!guessed || !by_values) {
     return(warn_voteworth(problem, "counts"))
   }
   stop_file(path, c(
@@ -31,6 +32,13 @@ check_wide_counts <- function(table, roles, guessed, call) {
       answer = unlist(Map(`[`, columns, rows), use.names = FALSE)
     ), table$path, guessed, call)
   }
+}
+
+# Where items have very different numbers of votes, only the names can tell.
+are_named_as_counts <- function(votes) {
+  pattern <- "^(n|num|count|votes)[ _.-][a-z]|[ _.-](n|count|votes)$"
+  all(grepl(pattern, unique(votes$voter), ignore.case = TRUE)) &&
+    all(grepl("^[0-9]*$", votes$answer)) && !all(votes$answer %in% c("", 0:1))
 }
 
 look_like_counts <- function(votes) {

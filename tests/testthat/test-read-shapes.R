@@ -19,6 +19,8 @@ test_that("counts of votes are never taken for voters", {
   expect_refusal(read_lines(as_lines(cbind(rowSums(counts), counts))), "counts")
   shares <- round(counts / rowSums(counts), 2)
   expect_refusal(read_lines(as_lines(shares)), "counts")
+  named <- c("item,n_yes,n_no", "1,2,3", "2,14,11", "3,7,5", "4,0,1")
+  warned(read_lines(named), "counts")
   # Independent raters come closest to counts, and opposed ones are voters too.
   for (i in 1:20) {
     ratings <- matrix(sample(0:3, 36, TRUE), 12)
