@@ -70,7 +70,8 @@ find_reversed_voters <- function(audit, panel) {
         first_few(sort_text(panel$voters[reversed]), 2)
       ),
       "If low means good on their scale, that is no fault: the learned vote
-      turns them, and a plain mean does not. Otherwise check their prompts."
+      turns them, and a mean that you take yourself must too. Otherwise check
+      their prompts."
     )
   }
 }
@@ -93,18 +94,30 @@ find_constant_scores <- function(audit, panel) {
 # What programs write for a failed call where a number is expected.
 failure_scores <- c(-1, -9, -99, -999, -9999, 99, 999, 9999)
 
-# The one of failure_scores that lies off the scale of a voter's other scores.
-failure_score <- function(scores) {
+# A value that lies off the scale of the other `scores`, or NA. A negative
+# marker does where the others are all at least `floor`.
+failure_score <- function(scores, floor = 0) {
   for (marker in intersect(failure_scores, scores)) {
     others <- unique(scores[scores != marker])
     gap <- max(min(others, Inf) - marker, marker - max(others, -Inf))
     apart <- length(others) > 2 &&
-      (gap > diff(range(others)) || (marker < 0 && all(others >= 0)))
+      (gap > diff(range(others)) || (marker < 0 && all(others >= floor)))
     if (apart) {
       return(marker)
     }
   }
-  NA_real_
+  score_above_scale(scores)
+}
+
+# The lowest of a few scores far above all others, as 100 is among ratings to
+# 10. A lenient voter's rare low scores are meant, and so are probabilities.
+score_above_scale <- function(scores) {
+  runs <- rle(sort(scores))
+  x <- runs$values
+  below <- seq_len(max(length(x) - 1, 0))
+  apart <- below >= 5 & diff(x) > 3 * (x[below] - x[1]) & x[-1] > 1 &
+    cumsum(runs$lengths)[below] >= 0.75 * length(scores)
+  x[which(apart)[1] + 1]
 }
 
 find_failure_scores <- function(audit, panel) {
@@ -112,18 +125,29 @@ find_failure_scores <- function(audit, panel) {
   votes <- list_votes(sample)
   scores <- split(panel$answers[votes$answer], votes$voter)
   markers <- vapply(scores, failure_score, 0)
-  markers[markers %in% panel$answers[sample$gold]] <- NA
-  if (any(!is.na(markers))) {
-    voters <- panel$voters[as.integer(names(scores))][!is.na(markers)]
+  gold <- panel$answers[panel$gold[labelled_items(panel)]]
+  # A scale of gold may well run from -1 through 0.
+  in_gold <- failure_score(gold, floor = 1)
+  markers[markers %in% setdiff(gold, in_gold)] <- NA
+  voters <- panel$voters[as.integer(names(scores))][!is.na(markers)]
+  if (length(voters) > 0 || !is.na(in_gold)) {
     finding(
       "failure_marker", "warning",
-      sprintf(
-        "%s may mark a failed call, yet counts as a score: it is off the scale
-        of %s.",
-        first_few(as_label(sort(unique(markers))), 3),
-        first_few(sort_text(voters), 2)
-      ),
-      "In R, pass it to vote_panel() as abstain if it means no vote."
+      if (!is.na(in_gold)) {
+        sprintf(
+          "Gold has %s, which is off its scale and distorts every figure. Remove
+          it if it means no label.",
+          first_few(as_label(in_gold))
+        )
+      },
+      if (length(voters) > 0) {
+        sprintf(
+          "%s may mark a failed call, yet counts as a score: it is off the scale
+          of %s. In R, pass it to vote_panel() as abstain if it means no vote.",
+          first_few(as_label(sort(unique(markers))), 3),
+          first_few(sort_text(voters), 2)
+        )
+      }
     )
   }
 }

@@ -35,7 +35,8 @@
 #'   or `"parse_failed"` and is 2% of a voter's votes, or is 10% of one voter's
 #'   votes and rare among the others.
 #' * `selected_gold`: the votes on labelled and unlabelled items differ, in
-#'   agreement, classes or gaps, by a test at the 1% level. It is also a note
+#'   agreement, classes or gaps, by a test at the 1% level, or the labels are
+#'   uneven over an item column, by one at the 0.1% level. It is also a note
 #'   where, on a partly labelled open panel with shared mistakes, some voter is
 #'   right on every labelled item.
 #' * `one_class_gold`: all labels are of one class. With this, selected gold or
@@ -94,8 +95,9 @@
 #'   correlation of the plain mean is surely under 0.35.
 #' * `at_chance`: a voter's correlation can't be told from 0, and is surely
 #'   within 0.35 of it.
-#' * `failure_marker`: a number such as -1, -99 or 999 is never gold, and lies
-#'   off the scale of a voter's other scores.
+#' * `failure_marker`: a number such as -1, -99 or 999 lies off the scale of a
+#'   voter's other scores, or of gold's. So do a few scores that are above the
+#'   others by three times their range.
 #' * `constant_voter`: a voter gives one score on every item.
 #'
 #' @inheritParams effective_votes

@@ -23,8 +23,16 @@ recommend <- function(audit, panel, findings) {
   if (length(choice$voters) == 0 && is_score(panel)) {
     return(recommendation(
       character(), NA_character_,
-      "Use none of these voters: on the labelled items, their scores can't be
-      shown to follow gold. Repair or replace them.",
+      sentences(
+        "Use none of these voters: on the labelled items, their scores can't be
+        shown to follow gold.",
+        if (audit$panel$n_gold < min_items) {
+          "These few labels may miss a good voter, so label more before you
+          replace them."
+        } else {
+          "Repair or replace them."
+        }
+      ),
       measure = "correlation"
     ))
   }
@@ -34,6 +42,11 @@ recommend <- function(audit, panel, findings) {
   recommendation(
     choice$voters, choice$method,
     sentences(
+      if (is_score(panel) && !isTRUE(choice$row$lower > 0)) {
+        "Label more random items before you rely on these voters: these labels
+        don't establish that the scores follow gold at all. What follows is a
+        best guess."
+      },
       choice_text(choice, audit), expectation(choice$row, audit, panel),
       switch(choice$method,
         auto = "In R, use fit_vote().",
@@ -102,13 +115,18 @@ constant_suffices <- function(audit, best) {
 choice_text <- function(choice, audit) {
   n_asked <- length(choice$voters)
   n_voters <- audit$panel$n_voters
-  if (choice$method != "auto" && n_voters == 1) {
+  turned <- choice$method == "mean" &&
+    any(audit$voter_influence$correlation_answered < 0, na.rm = TRUE)
+  if (turned && n_voters == 1) {
+    "Turn this voter's scores round, as they fall when gold rises."
+  } else if (choice$method != "auto" && n_voters == 1) {
     "Take this voter's answers as they are."
   } else if (choice$method != "auto") {
     sprintf(
-      "Keep the plain %s: neither the learned vote nor a smaller panel is a safe
-      improvement on these labels.",
-      if (choice$method == "mean") "mean of standardised scores" else "majority"
+      "Keep the plain %s%s: neither the learned vote nor a smaller panel is a
+      safe improvement on these labels.",
+      switch(choice$method, mean = "mean of standardised scores", "majority"),
+      if (turned) ", but first turn round those that run against gold" else ""
     )
   } else if (n_asked == 1) {
     sprintf(
@@ -142,10 +160,7 @@ expectation <- function(row, audit, panel) {
       )
     },
     ".",
-    if (has_classes(panel)) constant_text(row, audit, panel, is_plain),
-    if (is_score(panel) && !isTRUE(row$lower > 0)) {
-      " These labels don't establish that the scores follow gold at all."
-    }
+    if (has_classes(panel)) constant_text(row, audit, panel, is_plain)
   )
 }
 

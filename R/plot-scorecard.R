@@ -121,6 +121,7 @@ scorecard_marks <- function(rows, metric, on_scores) {
     rows <- rows[is.na(rows$colour), ]
   }
   figures <- c("estimate", "lower", "upper")
+  rows[grepl(other_scale_note, rows$note, fixed = TRUE), figures] <- NA
   rows[figures] <- rows[figures] * ifelse(style$unit == "", 1, 100)
   titles <- sub(" ()", "", sprintf("%s (%s)", style$title, style$unit),
     fixed = TRUE
@@ -185,7 +186,7 @@ class_marks <- function(rows, n_rows) {
 scorecard_subtitle <- function(metric, on_scores) {
   c(
     if ("bias" %in% metric && on_scores) {
-      "Bias is the voter's mean score minus gold's."
+      "Bias is the voter's mean score minus gold's, if they share a scale."
     } else if ("bias" %in% metric) {
       "Right of the dashed line, a voter gives a class more often than gold."
     },

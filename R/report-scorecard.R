@@ -35,6 +35,9 @@ scorecard_guide <- function(metrics) {
       "Bias shows whether a voter is lenient or strict. It is 0 for a voter who
       on the whole judges as gold does, even if not on the same items."
     },
+    if (has("pearson")) {
+      "It means nothing for a voter whose scores are on another scale."
+    },
     if (has("position_bias")) {
       "The bias to the first shown is 0 for a voter who ignores the order of the
       two candidates, and 50 points for one who always picks the first."

@@ -166,12 +166,14 @@ score_metrics <- function(panel, level) {
   ratio <- share(cards$spread, cards$gold_spread)
   bias$note <- add_note(
     bias$note, other_scale_note,
-    pmax(ratio, 1 / ratio) > max_spread_ratio | pearson$upper < 0
+    pmax(ratio, 1 / ratio) > max_spread_ratio | pearson$upper < 0 |
+      abs(bias$estimate) > max_spread_ratio * cards$gold_spread
   )
   vctrs::vec_rbind(pearson, correlation("spearman"), bias)
 }
 
-# Scores that share a scale seldom differ this much in their spread.
+# Scores that share a scale seldom differ this much in their spread, or lie this
+# many spreads apart.
 max_spread_ratio <- 3
 
 other_scale_note <-

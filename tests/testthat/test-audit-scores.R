@@ -125,3 +125,43 @@ test_that("awkward panels of scores are audited, drawn and reported", {
     expect_no_match(gsub("data:image[^\"]*", "", readLines(file)), "ccuracy")
   }
 })
+
+test_that("advice on voters who all run backwards says to turn them", {
+  set.seed(7)
+  drawn <- dependent_scores(400, 4, 0)
+  drawn$votes <- -drawn$votes
+  advice <- audit_scores(drawn)$recommendation
+  expect_identical(advice$method, "mean")
+  expect_match(advice$message, "first turn round")
+  drawn$votes <- drawn$votes[, 1, drop = FALSE]
+  expect_no_match(audit_scores(drawn)$recommendation$message, "as they are")
+})
+
+test_that("scores off the scale are found, in gold and in the votes", {
+  set.seed(8)
+  drawn <- dependent_scores(300, 4, 0)
+  rate <- function(x, top) pmin(pmax(round(top / 2 + x), 1), top)
+  rated <- list(votes = rate(drawn$votes, 10), gold = rate(drawn$gold, 5))
+  marked <- function(drawn) {
+    findings <- audit_scores(drawn)$findings
+    findings$message[findings$code == "failure_marker"]
+  }
+  expect_length(marked(list(votes = rated$votes, gold = rated$gold - 2)), 0)
+  expect_match(
+    marked(list(votes = rated$votes, gold = replace(rated$gold, 3, -999))),
+    "Gold has \"-999\""
+  )
+  rated$votes[1:4, 2] <- c(100, 85, 90, 100)
+  expect_match(marked(rated), "\"85\".*\"v2\"")
+})
+
+test_that("a voter on a shifted scale is not shown as lenient", {
+  set.seed(9)
+  drawn <- dependent_scores(200, 3, 0)
+  drawn$votes[, 2] <- drawn$votes[, 2] + 8
+  metrics <- voter_metrics(panel_of_scores(drawn))
+  bias <- metrics[metrics$metric == "bias", ]
+  expect_equal(grepl("scale", bias$note), c(FALSE, TRUE, FALSE))
+  marks <- autoplot(metrics, metric = "bias")$data
+  expect_equal(is.na(marks$estimate), marks$voter == "v2")
+})
