@@ -45,6 +45,9 @@
 #' [compare_votes()] takes under twice as long as a fit and its prediction.
 #' Reading JSON Lines takes 4 to 5 times the file's size in memory.
 #'
+#' Above 20,000 labelled items or groups, the intervals of accuracies and
+#' correlations resample 20,000 random sets of them, which vary as much.
+#'
 #' `bench/speed.R`, `bench/scaling.R` and `bench/reading.R` in the source
 #' repository measure these, here on two cores of an Intel Xeon with AVX-512,
 #' R 4.2.2 and OpenBLAS.

@@ -56,6 +56,9 @@ panel in under 2 seconds. With 100 labels among 300,000 items,
 \code{\link[=compare_votes]{compare_votes()}} takes under twice as long as a fit and its prediction.
 Reading JSON Lines takes 4 to 5 times the file's size in memory.
 
+Above 20,000 labelled items or groups, the intervals of accuracies and
+correlations resample 20,000 random sets of them, which vary as much.
+
 \code{bench/speed.R}, \code{bench/scaling.R} and \code{bench/reading.R} in the source
 repository measure these, here on two cores of an Intel Xeon with AVX-512,
 R 4.2.2 and OpenBLAS.
