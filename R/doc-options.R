@@ -40,8 +40,9 @@
 #' | audit of scores  | 1,000,000 |     20 |    all |      90 | 1,090 |
 #' | report, crowd    |   300,000 |  2,000 |    all |      70 |   690 |
 #'
-#' The crowd has 5 votes an item. A long table of 10 million votes becomes a
-#' panel in under 2 seconds. With 100 labels among 300,000 items,
+#' The crowd has 5 votes an item. On it [corrected_vote()], [effective_votes()]
+#' and [fit_vote()] each need under 460 MB. A long table of 10 million votes
+#' becomes a panel in under 2 seconds. With 100 labels among 300,000 items,
 #' [compare_votes()] takes under twice as long as a fit and its prediction.
 #' Reading JSON Lines takes 4 to 5 times the file's size in memory.
 #'

@@ -51,8 +51,9 @@ Times on two threads, and the peak memory with R and the panel included:\tabular
 }
 
 
-The crowd has 5 votes an item. A long table of 10 million votes becomes a
-panel in under 2 seconds. With 100 labels among 300,000 items,
+The crowd has 5 votes an item. On it \code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=effective_votes]{effective_votes()}}
+and \code{\link[=fit_vote]{fit_vote()}} each need under 460 MB. A long table of 10 million votes
+becomes a panel in under 2 seconds. With 100 labels among 300,000 items,
 \code{\link[=compare_votes]{compare_votes()}} takes under twice as long as a fit and its prediction.
 Reading JSON Lines takes 4 to 5 times the file's size in memory.
 
