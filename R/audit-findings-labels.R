@@ -28,7 +28,7 @@ find_selected_gold <- function(audit, panel) {
 # Gold that is picked from the voters' answers never shows them all wrong,
 # which voters who share their mistakes are on some items.
 is_always_solved <- function(audit, panel) {
-  suspect <- answer_kind(panel)$name == "open" && anyNA(panel$gold) &&
+  suspect <- answer_kind(panel)$name == "open" && is_partly_labelled(panel) &&
     !is.null(find_shared_mistakes(audit, panel))
   if (!suspect) {
     return(FALSE)

@@ -22,10 +22,8 @@ labelled_votes <- function(panel) {
 # as `estimate` and `variance`, and its `chance` level, which the same answers
 # would get on shuffled items. NA where under two classes have enough labels.
 signal_of <- function(votes, row, n_rows) {
-  cell <- vctrs::vec_group_id(vctrs::data_frame(row = row, class = votes$gold))
-  first <- !duplicated(vctrs::vec_group_id(
-    vctrs::data_frame(row = row, item = votes$item)
-  ))
+  cell <- pair_ids(row, votes$gold)
+  first <- !duplicated(pair_ids(row, votes$item))
   kept <- tabulate(cell[first])[cell] >= min_class_labels
   votes <- vctrs::vec_slice(votes, kept)
   row <- row[kept]

@@ -53,6 +53,7 @@ sum_by <- function(values, key, n_keys) {
   core_sum_by(as.double(values), as.integer(key), n_keys)
 }
 
+# 0 for a key that is absent.
 mean_by <- function(values, key, n_keys) {
   sum_by(values, key, n_keys) / pmax(tabulate(key, n_keys), 1)
 }

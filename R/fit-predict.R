@@ -105,10 +105,15 @@ least_confidence <- function(threshold) threshold * (1 - tie_tolerance)
 # No promise covers a class that the fit never saw, such as an error's text.
 apply_threshold <- function(table, fit, threshold,
                             confidence = table$confidence) {
-  if (isTRUE(threshold > 0)) {
-    unseen <- has_classes(fit) &
-      !as_label(table$answer) %in% as_label(fit$answers)
-    table$answer[which(unseen | confidence < least_confidence(threshold))] <- NA
+  if (!isTRUE(threshold > 0)) {
+    return(table)
   }
+  withheld <- confidence < least_confidence(threshold)
+  if (has_classes(fit)) {
+    index <- index_values(table$answer)
+    unseen <- !as_label(index$values) %in% as_label(fit$answers)
+    withheld <- withheld | unseen[index$at]
+  }
+  table$answer[which(withheld)] <- NA
   table
 }

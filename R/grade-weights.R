@@ -1,6 +1,5 @@
 # A sample of items within slices, and the weighted means that it gives.
 
-# 0 for a key that is absent.
 centre <- function(x) x - mean(x)
 
 centre_by <- function(values, key, n_keys) {

@@ -64,6 +64,12 @@ has_sources <- function(panel) !is.null(panel$source)
 
 labelled_items <- function(panel) which(!is.na(panel$gold))
 
+is_partly_labelled <- function(panel) anyNA(panel$gold)
+
+group_codes <- function(panel) {
+  if (!is.null(panel$group)) match(panel$group, panel$group)
+}
+
 voter_sources <- function(panel) {
   panel$source %||% rep(NA_character_, length(panel$voters))
 }

@@ -14,7 +14,7 @@ has_few_values <- function(column, labelled) {
 # The names of the `columns`, each with a value an item, over which the panel's
 # labels are clearly uneven.
 uneven_columns <- function(panel, columns = panel$item_data) {
-  if (length(columns) == 0 || !has_gold(panel) || !anyNA(panel$gold)) {
+  if (length(columns) == 0 || !is_partly_labelled(panel)) {
     return(character())
   }
   labelled <- !is.na(panel$gold)
@@ -55,7 +55,7 @@ unevenness <- function(split, stratum, labelled, unit) {
 # labels are uneven over, as every figure from gold would be biased without
 # them. Their rows belong to the items at `owner`.
 with_uneven_columns <- function(panel, spare, owner) {
-  if (length(spare) == 0 || !has_gold(panel) || !anyNA(panel$gold)) {
+  if (length(spare) == 0 || !is_partly_labelled(panel)) {
     return(panel)
   }
   is_plain <- function(x) is.atomic(x) && is.null(dim(x))
@@ -75,8 +75,4 @@ with_uneven_columns <- function(panel, spare, owner) {
     }
   }
   panel
-}
-
-group_codes <- function(panel) {
-  if (!is.null(panel$group)) match(panel$group, panel$group)
 }

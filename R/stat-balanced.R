@@ -4,7 +4,7 @@
 # resampling `unit`; `row` says whose it is, from 1 to `n_rows`. Gives each
 # row's `estimate` and `variance`, over its `n_classes` that have labels.
 balanced_means <- function(credit, class, unit, row, n_rows) {
-  cell <- vctrs::vec_group_id(vctrs::data_frame(row = row, class = class))
+  cell <- pair_ids(row, class)
   owner <- row[!duplicated(cell)]
   n <- tabulate(cell, length(owner))
   recall <- sum_by(credit, cell, length(owner)) / n

@@ -20,15 +20,18 @@ label_sample_note <- function(panel) {
 # NULL if the labels look random, and otherwise `differs`, what the labelled
 # items differ in. A fit's baseline has no item columns, and names the `uneven`.
 test_label_sample <- function(panel) {
+  by_votes <- test_label_votes(panel, rep(1L, length(panel$items)))
+  if (!is.null(by_votes)) {
+    return(by_votes)
+  }
   uneven <- panel[["uneven"]] %||% uneven_columns(panel)
-  test_label_votes(panel, rep(1L, length(panel$items))) %||%
-    if (length(uneven) > 0) list(differs = first_few(uneven, 2))
+  if (length(uneven) > 0) list(differs = first_few(uneven, 2))
 }
 
 # As that, by the votes alone and within each `slice` (an integer for each
 # item). It also gives the `slices` in which the difference shows.
 test_label_votes <- function(panel, slice) {
-  if (!has_gold(panel) || !anyNA(panel$gold)) {
+  if (!is_partly_labelled(panel)) {
     return(NULL)
   }
   tested <- split(seq_along(slice), is.na(panel$gold))
@@ -106,7 +109,7 @@ label_counts <- function(sets, labelled, slice, group) {
   overall <- lapply(counts, function(count) t(colSums(count)))
   if (!is.null(group)) {
     # Labels may have been drawn a group at a time, across the slices too.
-    cell <- vctrs::vec_group_id(vctrs::data_frame(a = slice, b = group))
+    cell <- pair_ids(slice, group)
     by_cell <- rowsum(rowsum(terms, cell)^2, slice[!duplicated(cell)])
     counts$variance <- pmax(variance, by_cell)
     overall$variance <- pmax(overall$variance, colSums(rowsum(terms, group)^2))
