@@ -4,8 +4,7 @@
 # for each row: `item` and `voter` (positions) and `answer`. `gold` and `group`
 # are NULL or go with `owner`, positions of items. `shown_first` is NULL or goes
 # with the rows. For `item_data`, `asked` and `grouping` see with_item_data().
-# The table's `unused` columns, if any, serve the error on repeats. For its
-# `spare` ones, which have no role, see with_uneven_columns().
+# The table's `unused` columns, if any, serve the error on repeats.
 panel_from_long <- function(long, rules, call) {
   check_limits(
     items = length(long$items), voters = length(long$voters),
@@ -63,7 +62,7 @@ first_shown_codes <- function(shown_first, encoded, call) {
 
 encode_with_gold <- function(values, long, rules, count_values, call) {
   gold <- if (!is.null(long$gold)) index_values(long$gold)
-  encode <- answer_kind(rules)$encode
+  encode <- rules$encode %||% answer_kind(rules)$encode
   encoded <- encode(values, gold$values, rules, count_values, call)
   encoded["gold"] <- list(if (!is.null(gold)) {
     one_each(
@@ -95,7 +94,7 @@ finish_panel <- function(long, encoded, votes, active, rules, call) {
       panel, long$item_data, long$owner, long$asked, long$grouping, call
     )
   }
-  with_uneven_columns(panel, long$spare, long$owner)
+  panel
 }
 
 report_silent <- function(voters, active, call) {

@@ -14,13 +14,18 @@ panel_from_table <- function(data, roles, rules, call) {
     read_wide_table(data, roles, kept, call)
   }
   check_value_labels(given[long$compared], call)
+  spare <- setdiff(names(Filter(is_plain, data)), c("", long$taken))
+  kept <- union(kept, spare[!fold_case(spare) %in% long_roles])
   long$item_data <- check_item_data(data[kept], nrow(data), call)
   long[c("asked", "grouping")] <- list(asked, grouping)
-  long$spare <- as.list(data)[setdiff(names(data), c(long$taken, kept))]
   if (is.null(long$cells)) {
     return(panel_from_long(long, rules, call))
   }
   panel_from_grid(long, long$cells, rules, call)
+}
+
+is_plain <- function(x) {
+  is.atomic(x) && !is.raw(x) && !is.complex(x) && is.null(dim(x))
 }
 
 # The positions of the columns that a tidyselect argument names.

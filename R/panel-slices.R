@@ -1,6 +1,7 @@
 # Item columns, and the slices of a panel that they define.
 
-# The panel with `columns`, whose rows belong to the items at `owner`. Those
+# The panel with those of `columns` that have one value an item, as all must
+# that were `asked` for. Their rows belong to the items at `owner`. Those
 # named in `grouping` come from a group_by(), and become the default slices.
 with_item_data <- function(panel, columns, owner, asked, grouping, call) {
   first <- match(seq_along(panel$items), owner)
@@ -14,7 +15,7 @@ with_item_data <- function(panel, columns, owner, asked, grouping, call) {
   by <- setdiff(grouping, names(columns)[varies])
   if (vctrs::vec_unique_count(item_data[by]) == length(first)) by <- NULL
   warn_pooled(setdiff(grouping, by), "It doesn't divide the items into sets.")
-  kept <- union(asked, by)
+  kept <- setdiff(names(columns)[!varies], setdiff(grouping, c(by, asked)))
   if (length(kept) > 0) panel$item_data <- item_data[kept]
   if (length(by) > 0) panel$by <- by
   panel
