@@ -112,7 +112,8 @@ source_bars <- function(weights) {
       "Source",
       values = unname(plot_colours), labels = axis_label,
       guide = ggplot2::guide_legend(ncol = 4, byrow = TRUE, order = 1)
-    )
+    ),
+    when_narrow(ggplot2::guides(fill = ggplot2::guide_legend(order = 1)))
   )
 }
 

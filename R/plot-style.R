@@ -13,14 +13,16 @@ label_size <- function(n_rows) min(max(430 / n_rows, 5), 9)
 
 plot_theme <- function(n_rows = 1) {
   text <- ggplot2::element_text
+  # Sizes follow the base size, which a narrow figure lowers.
+  points <- function(size) ggplot2::rel(size / 11)
   ggplot2::theme_minimal(base_size = 11) + ggplot2::theme(
     plot.background = ggplot2::element_rect(fill = "white", colour = NA),
-    plot.title = text(face = "bold", size = 12),
-    plot.subtitle = text(size = 9.5, colour = "grey25"),
-    plot.caption = text(size = 8, colour = "grey25", hjust = 0),
+    plot.title = text(face = "bold", size = points(12)),
+    plot.subtitle = text(size = points(9.5), colour = "grey25"),
+    plot.caption = text(size = points(8), colour = "grey25", hjust = 0),
     plot.title.position = "plot",
     plot.caption.position = "plot",
-    axis.title = text(size = 10),
+    axis.title = text(size = points(10)),
     axis.text.y = text(size = label_size(n_rows)),
     panel.grid.minor = ggplot2::element_blank(),
     panel.spacing.x = ggplot2::unit(14, "pt"),
@@ -31,23 +33,92 @@ plot_theme <- function(n_rows = 1) {
       angle = 0, hjust = 0, size = min(label_size(n_rows) + 1, 9)
     ),
     legend.position = "bottom",
-    legend.text = text(size = 8.5),
-    legend.title = text(size = 9)
+    legend.text = text(size = points(8.5)),
+    legend.title = text(size = points(9))
   )
 }
 
-# Titles are wrapped for a figure of 6.5 inches or more.
+# Titles are wrapped for a figure this wide, and again for a narrower one.
+full_inches <- 6.5
+# Below this a figure is laid out for a journal's column.
+narrow_inches <- 5
+
 plot_titles <- function(title, subtitle = NULL, caption = NULL, x = NULL,
                         y = NULL) {
-  wrap <- function(sentences, width) {
-    if (length(sentences) > 0) {
-      paste(strwrap(paste(sentences, collapse = " "), width), collapse = "\n")
+  wrap <- function(text, width) {
+    if (length(text) > 0) wrap_label(sentences(text), width)
+  }
+  list(
+    ggplot2::labs(
+      title = title, subtitle = wrap(subtitle, 92),
+      caption = wrap(caption, 110), x = x, y = y
+    ),
+    when_narrow()
+  )
+}
+
+# Parts of a plot, such as facets or guides, that only a narrow figure gets.
+when_narrow <- function(...) structure(list(...), class = "voteworth_narrow")
+
+#' @exportS3Method ggplot2::ggplot_add
+ggplot_add.voteworth_narrow <- function(object, plot, ...) {
+  attr(plot, "narrow") <- c(attr(plot, "narrow"), unclass(object))
+  class(plot) <- union("voteworth_plot", class(plot))
+  plot
+}
+
+# A plot is built once its device is open, and only then is its width known.
+#' @exportS3Method ggplot2::ggplot_build
+ggplot_build.voteworth_plot <- function(plot, ...) {
+  class(plot) <- setdiff(class(plot), "voteworth_plot")
+  inches <- if (grDevices::dev.cur() > 1) grDevices::dev.size()[1] else Inf
+  if (inches < narrow_inches) {
+    plot <- plot + narrow_theme(plot) + attr(plot, "narrow")
+  }
+  if (inches < full_inches) plot <- plot + fitted_titles(plot, inches)
+  ggplot2::ggplot_build(plot, ...)
+}
+
+# NULL for an element that is blank.
+text_size <- function(plot, element) {
+  theme <- ggplot2::theme_get() + plot$theme
+  found <- ggplot2::calc_element(element, theme)
+  if (inherits(found, "element_text")) found$size
+}
+
+narrow_theme <- function(plot) {
+  at_most <- function(element, most) {
+    size <- text_size(plot, element)
+    if (isTRUE(size > most)) ggplot2::element_text(size = most)
+  }
+  sizes <- c(text = 8.5, axis.text.y = 6.5, strip.text.y = 6.5)
+  ggplot2::theme(
+    legend.direction = "vertical", legend.box = "horizontal",
+    # A legend that is wider than the panel then runs under the rows' names.
+    legend.justification = "right", legend.margin = ggplot2::margin(),
+    legend.key.size = ggplot2::unit(8, "pt"),
+    legend.box.spacing = ggplot2::unit(4, "pt"),
+    panel.spacing.x = ggplot2::unit(8, "pt")
+  ) + exec(
+    ggplot2::theme, !!!Filter(length, Map(at_most, names(sizes), sizes))
+  )
+}
+
+fitted_titles <- function(plot, inches) {
+  # The share of the width that each has, and a letter's width in its size.
+  fit <- function(label, element, share, letter = 0.53) {
+    size <- text_size(plot, element)
+    if (is_string(plot$labels[[label]]) && !is.null(size)) {
+      room <- 72 * (inches - 0.15) * share
+      wrap_label(plot$labels[[label]], room / (size * letter))
     }
   }
-  ggplot2::labs(
-    title = title, subtitle = wrap(subtitle, 92), caption = wrap(caption, 110),
-    x = x, y = y
-  )
+  exec(ggplot2::labs, !!!Filter(length, list(
+    title = fit("title", "plot.title", 1, 0.6),
+    subtitle = fit("subtitle", "plot.subtitle", 1),
+    caption = fit("caption", "plot.caption", 1),
+    x = fit("x", "axis.title.x", 0.6)
+  )))
 }
 
 percent_label <- function(x) sprintf("%s%%", round(100 * x, 1))
@@ -193,6 +264,7 @@ source_points <- function(table, size) {
     ))
   }
   legend <- ggplot2::guide_legend(ncol = 3)
+  narrow <- ggplot2::guide_legend(ncol = 2)
   list(
     ggplot2::geom_point(
       ggplot2::aes(colour = .data$source, shape = .data$source),
@@ -205,7 +277,8 @@ source_points <- function(table, size) {
     ggplot2::scale_shape_manual(
       "Source",
       values = rep(c(16, 17, 15), 3), labels = axis_label, guide = legend
-    )
+    ),
+    when_narrow(ggplot2::guides(colour = narrow, shape = narrow))
   )
 }
 

@@ -33,3 +33,22 @@ sourced_panel <- function(n_items = 120, n_classes = 3, ...) {
     source = c("y", "x", "y", "x", "z"), n_classes = n_classes, copy = 0.6, ...
   )
 }
+
+# Its titles and legends are within a journal's column, and none is lost.
+expect_fits_column <- function(plot, inches = 3.3) {
+  withr::local_pdf(NULL, width = inches, height = 4)
+  table <- ggplot2::ggplotGrob(plot)
+  parts <- grep("^(title|subtitle|caption|guide-box)", table$layout$name)
+  widths <- vapply(table$grobs[parts], function(grob) {
+    width <- if (inherits(grob, "gtable")) {
+      sum(grob$widths)
+    } else if (length(grob$children) > 0) {
+      grid::grobWidth(grob$children[[1]])
+    } else {
+      grid::unit(0, "in")
+    }
+    grid::convertWidth(width, "in", valueOnly = TRUE)
+  }, 0)
+  testthat::expect_gt(max(widths), 1)
+  testthat::expect_lt(max(widths), inches)
+}

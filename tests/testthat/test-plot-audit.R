@@ -55,3 +55,10 @@ test_that("the size plot says why a line is missing", {
   expect_match(caption(votes, c(1, 1, 1)), "needs about 8 labels")
   expect_match(caption(votes, c(NA, NA, 1)), "No labelled item has a vote")
 })
+
+test_that("titles and legends fit a column, and a user's theme holds", {
+  expect_fits_column(autoplot(audit))
+  expect_fits_column(autoplot(audit, "size"))
+  larger <- ggplot2::theme(plot.subtitle = ggplot2::element_text(size = 14))
+  expect_fits_column(autoplot(audit) + larger)
+})
