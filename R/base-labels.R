@@ -2,19 +2,29 @@
 # locale. Values of any type compare through their labels: as_label() writes
 # them as text, clean_label() evens out what a reader can't see, and
 # fold_label() gives the key that the spellings of one class share.
+# parse_number() reads them as numbers.
 
 as_label <- function(x) {
   if (inherits(x, "POSIXct")) {
     return(time_label(x))
   }
   if (!is.double(x) || is.object(x)) {
-    return(enc2utf8(as.character(x)))
+    return(as_utf8(as.character(x)))
   }
   # Unlike as.character(), sprintf() ignores OutDec. Whole numbers are written
   # in full, so that long ids stay distinct, and adding 0 drops the sign of -0.
   whole <- x == trunc(x) & is.finite(x)
   labels <- sprintf(c("%.15g", "%.0f")[1 + whole], x + 0)
   replace(labels, is.na(x), NA)
+}
+
+# In the C locale, enc2utf8() would write the bytes of unmarked UTF-8 as "<c3>".
+as_utf8 <- function(text) {
+  if (!l10n_info()[["UTF-8"]]) {
+    unmarked <- which(Encoding(text) == "unknown" & validUTF8(text))
+    if (length(unmarked) > 0) Encoding(text[unmarked]) <- "UTF-8"
+  }
+  enc2utf8(text)
 }
 
 # as.character() drops the fractions of a second, which may tell ids apart.
@@ -61,23 +71,84 @@ decorations <- c(
 )
 max_decorations <- 6
 
-# The key ignores letter case, decorations, and how a number or a logical is
-# written. Other signs count, so that "C", "C++" and "C#" stay apart.
-fold_label <- function(labels) {
-  key <- fold_case(labels)
+undecorate <- function(text) {
   outermost <- paste0("^(?|", paste(decorations, collapse = "|"), ")$")
   for (layer in seq_len(max_decorations)) {
-    at <- grep(outermost, key, perl = TRUE)
+    at <- grep(outermost, text, perl = TRUE)
     if (length(at) == 0) break
-    key[at] <- sub(outermost, "\\1", key[at], perl = TRUE)
+    text[at] <- sub(outermost, "\\1", text[at], perl = TRUE)
   }
-  key <- sub("^(-?)\\.([0-9]+)$", "\\10.\\2", key, perl = TRUE)
-  key <- sub("^(-?[0-9]++)(\\.[0-9]*[1-9]|\\.(?=0))0*$", "\\1\\2", key,
-    perl = TRUE
-  )
-  key <- sub("^(-?[0-9]+)\\.$", "\\1", key, perl = TRUE)
-  truth <- match(key, c("false", "true"))
-  ifelse(is.na(truth), key, c("0", "1")[truth])
+  text
+}
+
+# The key ignores letter case, decorations, and how a number or a logical is
+# written. Other signs count, so that "C", "C++" and "C#" stay apart. So do
+# lists such as "1,2" and "1,20", and codes too long for a double.
+fold_label <- function(labels) {
+  key <- undecorate(fold_case(labels))
+  number <- plain_number(key)
+  at <- which(abs(number) < 1e15)
+  replace(key, at, as_label(number[at]))
+}
+
+# The one parser of numbers: a double for each of `x`, or NA. What a value gives
+# never depends on the others. A comma marks decimals ("0,5") or thousands
+# ("1,000,000"). Where it could be either ("1,000") the value is NA, unless
+# `comma` says "decimal" or "thousands".
+parse_number <- function(x, comma = "unknown") {
+  if (is.numeric(x) || is.logical(x)) {
+    return(as.double(x))
+  }
+  number <- plain_number(as_label(x))
+  rest <- which(is.na(number) & !is.na(x))
+  text <- undecorate(fold_case(clean_label(x[rest])))
+  role <- comma_role(text)
+  role[role == "unknown"] <- comma
+  text[role == "decimal"] <- chartr(",", ".", text[role == "decimal"])
+  text[role == "thousands"] <- gsub(",", "", text[role == "thousands"])
+  replace(number, rest, plain_number(text))
+}
+
+# Whether each of `x` is written as a number, be it one that could be two.
+is_number_text <- function(x) !is.na(parse_number(x, comma = "decimal"))
+
+# parse_number() for values that belong together, so that one comma settles the
+# others. Stops if none does.
+read_numbers <- function(x, call = caller_env()) {
+  number <- parse_number(x)
+  open <- which(is.na(number) & !is.na(x))
+  open <- open[is_number_text(x[open])]
+  if (length(open) == 0) {
+    return(number)
+  }
+  role <- intersect(comma_role(clean_label(x)), c("decimal", "thousands"))
+  if (length(role) != 1) {
+    stop_voteworth(
+      c(
+        "The comma in {first_few(unique(x[open]), 2)} may mark decimals or
+        thousands.",
+        i = "Convert the text to numbers first."
+      ),
+      "ambiguous_number",
+      call = call
+    )
+  }
+  replace(number, open, parse_number(x[open], role))
+}
+
+# as.double() alone would also take "0x1A" and "1d3".
+plain_number <- function(text) {
+  form <- "^[-+]?(inf(inity)?|([0-9]++\\.?[0-9]*+|\\.[0-9]++)(e[-+]?[0-9]+)?)$"
+  at <- grep(form, text, perl = TRUE, useBytes = TRUE)
+  truth <- match(text, c("false", "true")) - 1
+  replace(truth, at, as.double(text[at]))
+}
+
+comma_role <- function(text) {
+  has <- function(form) grepl(form, text, perl = TRUE)
+  decimal <- has("^[-+]?[0-9]*+,[0-9]++(e[-+]?[0-9]+)?$")
+  thousands <- has("^[-+]?[1-9][0-9]{0,2}(,[0-9]{3})++(\\.[0-9]*)?$")
+  c("none", "decimal", "thousands", "unknown")[1 + decimal + 2 * thousands]
 }
 
 # Matches exactly where it can, and with `fold` by spelling otherwise.

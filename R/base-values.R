@@ -2,7 +2,7 @@
 
 # Factor levels in their order, numbers by value, text in the C locale.
 order_values <- function(x) {
-  if (is.character(x)) x <- enc2utf8(x)
+  if (is.character(x)) x <- as_utf8(x)
   order(x, method = "radix")
 }
 
@@ -13,19 +13,9 @@ cast_like <- function(x, like) {
   if (is.null(x) || is.object(like) || is.character(like)) {
     return(x)
   }
-  number <- if (is.logical(x) || is.numeric(x)) {
-    as.double(x)
-  } else {
-    parse_number(clean_label(x))
-  }
+  number <- parse_number(x)
   cast <- suppressWarnings(as.vector(number, typeof(like)))
   if (isTRUE(all(is.na(clean_label(x)) | cast == number))) cast else x
-}
-
-parse_number <- function(labels) {
-  number <- suppressWarnings(as.double(labels))
-  truth <- match(fold_case(labels), c("false", "true")) - 1
-  ifelse(is.na(number), truth, number)
 }
 
 # The columns of a wide table as one vector. Factors match by label.

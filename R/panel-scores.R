@@ -22,7 +22,7 @@ as_scores <- function(x, abstain, what, call) {
     labels[!is.na(match_label(labels, abstain, fold = TRUE))] <- NA
     scores <- read_scores(labels, what, call)
   }
-  if (length(abstain) > 0) scores[scores %in% parse_score(abstain)] <- NA
+  if (length(abstain) > 0) scores[scores %in% parse_number(abstain)] <- NA
   if (any(is.infinite(scores))) {
     stop_voteworth(
       c(
@@ -36,15 +36,10 @@ as_scores <- function(x, abstain, what, call) {
   scores
 }
 
-# NA for what is no decimal number. as.double() would also take "0x1A".
-parse_score <- function(labels) {
-  number <- "^[-+]?(inf(inity)?|([0-9]+\\.?[0-9]*|\\.[0-9]+)(e[-+]?[0-9]+)?)$"
-  key <- sub(",", ".", fold_label(labels), fixed = TRUE)
-  as.double(replace(key, !grepl(number, key, perl = TRUE), NA))
-}
+parse_score <- function(labels) parse_number(labels)
 
 read_scores <- function(labels, what, call) {
-  scores <- parse_score(labels)
+  scores <- read_numbers(labels, call)
   words <- unique(labels[is.na(scores) & !is.na(labels)])
   if (length(words) > 0) {
     stop_voteworth(
@@ -56,24 +51,7 @@ read_scores <- function(labels, what, call) {
       call = call
     )
   }
-  check_commas(labels[!is.na(labels)], call)
   scores
-}
-
-# Beside "950", "1,200" may as well have a comma between thousands.
-check_commas <- function(labels, call) {
-  commas <- grep(",", labels, fixed = TRUE, value = TRUE)
-  may_group <- grepl("^[-+]?[1-9][0-9]{0,2},[0-9]{3}$", commas)
-  if (length(commas) > 0 && all(may_group) && length(commas) < length(labels)) {
-    stop_voteworth(
-      c(
-        "The comma in {first_few(commas, 2)} may mark decimals or thousands.",
-        i = "Convert the scores to numbers first."
-      ),
-      "scores",
-      call = call
-    )
-  }
 }
 
 # A score that never varies can't be standardised. Where that is so of every
@@ -102,7 +80,7 @@ scores_as_answers <- function(data, abstain, call) {
   }
   answer <- clean_label(answer, call)
   words <- unique(answer[!is.na(answer)])
-  numbers <- parse_score(words)
+  numbers <- parse_number(words)
   restated <- identical(is.na(answer), is.na(data$score)) &&
     all(numbers[match(answer, words)] == data$score, na.rm = TRUE)
   if (anyNA(numbers) && restated) {

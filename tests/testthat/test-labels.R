@@ -91,3 +91,38 @@ test_that("labelled columns that code one class differently are refused", {
     class = "voteworth_error_value_labels"
   )
 })
+
+test_that("a number is read rightly or not at all, whatever is beside it", {
+  right <- c(
+    "02" = 2, " +1.50 " = 1.5, ".5" = 0.5, "7." = 7, "1E3" = 1000, "**8**" = 8,
+    "[[9]]" = 9, "True" = 1, "-Inf" = -Inf, "0,125" = 0.125, "7,5" = 7.5,
+    "1234,567" = 1234.567, "1,000,000" = 1e6, "1,000.5" = 1000.5
+  )
+  none <- c("1,000", "0x1A", "1d3", "1e", "NaN", "8/10", "5%", "1,2,3", "", NA)
+  text <- c(names(right), none)
+  expected <- c(unname(right), rep(NA, length(none)))
+  expect_identical(parse_number(text), expected)
+  expect_identical(parse_number(factor(text)), expected)
+  expect_identical(unname(vapply(text, parse_number, 0)), expected)
+  expect_identical(parse_number(NULL), double())
+})
+
+test_that("a comma is settled by the other values, or refused", {
+  expect_identical(read_numbers(c("1,250", "0,5", "x")), c(1.25, 0.5, NA))
+  expect_identical(read_numbers(c("1,250", "1,000,000")), c(1250, 1e6))
+  for (text in list(c("500", "1,000", "2,000"), c("1,000", "2,000"))) {
+    expect_error(read_numbers(text), class = "voteworth_error_ambiguous_number")
+  }
+})
+
+test_that("the spellings of a number share a key, and lists and codes don't", {
+  expect_identical(fold_label(c("02", "+2", "2.0", "2e0", "2.")), rep("2", 5))
+  apart <- c("1,2", "1,20", "1.2", "12345678901234567", "12345678901234568")
+  expect_identical(fold_label(apart), apart)
+})
+
+test_that("unmarked UTF-8 stays as typed in the C locale", {
+  unmarked <- rawToChar(charToRaw("r\u00e9ussi"))
+  withr::local_locale(LC_CTYPE = "C")
+  expect_identical(charToRaw(as_label(unmarked)), charToRaw(unmarked))
+})
