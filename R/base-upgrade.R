@@ -1,7 +1,7 @@
 # The one step that every stored panel, fit, cascade and audit passes on its
 # way in.
 
-format_version <- 2L
+format_version <- 3L
 
 # `migrations[[v]]` turns an object of format version v into one of v + 1.
 migrations <- list(
@@ -16,8 +16,15 @@ migrations <- list(
       x[c("item_data", "by", "raters", "constant", "orders")] <- list(NULL)
     }
     x
-  }
+  },
+  function(x) to_version_3(x)
 )
+
+# Each class that changed has its method in the file `<stage>-upgrade.R`.
+to_version_3 <- function(x) UseMethod("to_version_3")
+
+#' @export
+to_version_3.default <- function(x) x
 
 upgrade <- function(x, call = caller_env()) {
   version <- if (is.list(x)) x[["format_version"]]

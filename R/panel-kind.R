@@ -1,5 +1,5 @@
-# What differs between the kinds of answer. Other code asks answer_kind(), and
-# doesn't branch on a panel's fields.
+# What differs between the kinds of answer. Other code reads a field of
+# answer_kind(), or has a generic that dispatches on it: its class is its name.
 #
 # encode       turns distinct values into codes; see encode_answers()
 # describe     the answers, in words
@@ -19,13 +19,14 @@ class_dependence <-
 
 # `x` is a panel, a fit, or anything else with their encoding rules.
 answer_kind <- function(x) {
-  if (identical(x[["scale"]], "score")) {
+  kind <- if (identical(x[["scale"]], "score")) {
     score_kind()
   } else if (isTRUE(x[["open"]])) {
     open_kind()
   } else {
     closed_kind()
   }
+  structure(kind, class = kind$name)
 }
 
 closed_kind <- function() {

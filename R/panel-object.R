@@ -10,6 +10,8 @@
 #                how the votes were encoded
 # silent         voters that were given and left out, for giving no information
 # item_data, by  a data frame of item columns, and those of a group_by()
+# stratum        a number for each item, or NULL for one stratum
+# design         how the labels were drawn; see panel-design.R
 # raters         the reference raters' `voters`, `source` and `votes`
 # constant       the same for voters of one score, whom predict() still needs
 # orders         with `shown_first`, each verdict as it was given: `item` (a
@@ -28,7 +30,8 @@ new_panel <- function(items, voters, answers, votes, gold, source, group,
       items = items, voters = voters, answers = answers, votes = votes,
       gold = known_gold(gold), source = source, group = group,
       !!!encoding[encoding_fields], silent = silent,
-      item_data = NULL, by = NULL, raters = NULL, constant = NULL, orders = NULL
+      item_data = NULL, by = NULL, raters = NULL, constant = NULL,
+      orders = NULL, stratum = NULL, design = NULL
     ),
     class = "voteworth_panel"
   )
@@ -52,6 +55,8 @@ check_panel <- function(panel, call) {
     group = fits("group", is_complete_text, n_items),
     source = fits("source", is_complete_text, length(panel[["voters"]])),
     item_data = fits("item_data", is.data.frame, n_items),
+    stratum = fits("stratum", is.integer, n_items),
+    design = is.null(panel[["design"]]) || is.list(panel$design),
     by = all(panel[["by"]] %in% names(panel[["item_data"]]))
   ), call)
 }

@@ -16,7 +16,7 @@ take_items <- function(panel, at) {
     panel$orders <- vctrs::vec_slice(panel$orders, !is.na(panel$orders$item))
   }
   panel$votes <- item_votes(panel, at)
-  for (field in c("items", "gold", "group", "item_data")) {
+  for (field in c("items", "gold", "group", "item_data", "stratum")) {
     if (!is.null(panel[[field]])) {
       panel[[field]] <- vctrs::vec_slice(panel[[field]], at)
     }

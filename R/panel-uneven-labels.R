@@ -1,11 +1,7 @@
 # Whether some values of an item column got more than their share of the labels.
 
-# A slice needs this many labels for a corrected figure of its own.
-min_slice_labels <- 5
 # The chance that random labels are taken to be uneven over a column.
 uneven_test_level <- 0.001
-# A smaller excess, as a share of the labels, moves no figure that matters.
-min_label_excess <- 0.02
 
 has_few_values <- function(column, labelled) {
   vctrs::vec_unique_count(column) <= sum(labelled) / min_slice_labels

@@ -39,9 +39,37 @@
 #' columns and are the default `by`; a function without slices warns that it
 #' pools them.
 #'
+#' @section Labels:
+#' Where only some items have gold, every figure from it must stand for all
+#' items. So the panel records how the labelled ones were drawn, and each label
+#' is weighted by the number of items that it stands for.
+#'
+#' A **stratum** is a set of items that all had the same chance of a label. By
+#' default the strata are the values of those item columns over which the labels
+#' are clearly uneven, as after `sample_items(by = )`. Within the strata,
+#' `labelled` says how items were chosen.
+#'
+#' * `"at_random"` is the default if the votes bear it out. If the labelled
+#'   items clearly differ from the others in their votes, figures from gold are
+#'   `NA` until you say how they were chosen. The votes can't show which of the
+#'   other two ways it was, and the wrong correction is as biased as none.
+#' * `"by_votes"`: disputed or flagged items were labelled more often. The
+#'   strata are then cut further, where the votes show that the chance of a
+#'   label changes.
+#' * `"by_gold"`: so many items of each true class were labelled. The classes'
+#'   shares are then solved from the votes on all items, and the intervals carry
+#'   their uncertainty. With weak voters there is no answer, and figures are
+#'   `NA`.
+#'
+#' Strata without labels leave no figure for the whole panel, once they hold
+#' over 1% of its items; [sample_items()] draws from them first. A choice that
+#' neither the votes nor an item column show can't be noticed or corrected. To
+#' describe the labelled items alone, keep only their rows.
+#'
 #' @param data A long data frame with a row for each vote, a wide one with a
 #'   column for each voter, a matrix of items by voters whose dimnames name
-#'   them, or the result of `vitals::vitals_bind()`.
+#'   them, or the result of `vitals::vitals_bind()`. A panel may be given too,
+#'   with no further argument but `strata` and `labelled`.
 #' @param voters The voters' columns of a wide data frame, in
 #'   [tidyselect][tidyselect::language] syntax.
 #' @param item,voter,answer Columns of a data frame, bare or as strings; by
@@ -78,6 +106,12 @@
 #' @param shown_first For pairwise verdicts, the column of a long data frame
 #'   that holds the answer whose candidate was shown first. [voter_metrics()]
 #'   then measures position bias, from all rows before `repeats` settles them.
+#' @param strata The item columns within whose values the labels were drawn, in
+#'   tidyselect syntax. `NULL` finds them, and `character()` says that there are
+#'   none.
+#' @param labelled A string that says how the labelled items were chosen within
+#'   the strata: `"at_random"`, `"by_votes"` or `"by_gold"`. `NULL` takes them
+#'   to be random if the votes bear that out.
 #'
 #' @return A `voteworth_panel`. `as.data.frame()` gives its long table: a row
 #'   for each vote, and the few abstentions that keep every item and the order
@@ -104,20 +138,17 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
                          "error", "first", "last", "agree", "voters"
                        ),
                        scale = c("class", "score"), item_data,
-                       gold_from = NULL, shown_first) {
+                       gold_from = NULL, shown_first, strata = NULL,
+                       labelled = NULL) {
   call <- current_env()
   if (missing(data)) stop_argument(NULL, "a data frame or matrix", "data", call)
+  strata <- enquo(strata)
+  if (!is.null(labelled)) {
+    labelled <- match_choice(labelled, c("at_random", "by_votes", "by_gold"))
+  }
   if (is_panel(data)) {
-    if (nargs() > 1) {
-      stop_voteworth(
-        c(
-          "{.arg data} is a panel already, and can't be encoded again.",
-          i = "Pass {.code as.data.frame(data)} instead."
-        ),
-        "argument"
-      )
-    }
-    return(as_panel(data, sliced = TRUE))
+    given <- setdiff(names(match.call())[-1], "data")
+    return(redesign_panel(data, given, strata, labelled, call))
   }
   roles <- list(
     voters = enquo(voters), item = enquo(item), voter = enquo(voter),
@@ -131,9 +162,42 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
   rules <- encoding_rules(abstain, classes, open, repeats, scale)
   check_encoding(rules, roles, call)
   check_gold_from(gold_from, roles, call)
+  if (is.data.frame(data) && !quo_is_null(strata)) {
+    roles$item_data <- quo(c(!!roles$item_data, !!strata))
+  }
   panel <- build_panel(data, roles, rules, call)
   if (!is.null(gold_from)) panel <- gold_from_raters(panel, gold_from, call)
-  if (is_score(panel)) drop_constant_voters(panel) else panel
+  if (is_score(panel)) panel <- drop_constant_voters(panel)
+  settle_design(panel, strata_columns(panel, strata, call), labelled, call)
+}
+
+# A panel can be told how its labels were drawn, and nothing else.
+redesign_panel <- function(panel, given, strata, labelled, call) {
+  if (!all(given %in% c("strata", "labelled"))) {
+    stop_voteworth(
+      c(
+        "{.arg data} is a panel already, and can't be encoded again.",
+        i = "Pass {.code as.data.frame(data)} instead."
+      ),
+      "argument",
+      call = call
+    )
+  }
+  if (length(given) == 0) {
+    return(as_panel(panel, call, sliced = TRUE))
+  }
+  panel <- suppressMessages(as_panel(panel, call, sliced = TRUE))
+  told <- panel$design$told
+  strata <- strata_columns(panel, strata, call) %||% told$strata
+  settle_design(panel, strata, labelled %||% told$labelled, call)
+}
+
+strata_columns <- function(panel, strata, call) {
+  if (quo_is_null(strata)) {
+    return(NULL)
+  }
+  columns <- panel$item_data %||% data.frame()
+  names(select_columns(columns, list(strata = strata), "strata", call))
 }
 
 check_encoding <- function(rules, roles, call) {

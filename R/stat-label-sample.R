@@ -6,9 +6,6 @@
 
 # The chance that random labels are taken for selected ones.
 label_test_level <- 0.01
-# Of the labelled items, and of the others. More would add time and no power.
-max_tested_items <- 5000
-
 selected_gold_note <-
   "The labelled items don't look like a random sample, which this assumes."
 
@@ -38,7 +35,7 @@ test_label_votes <- function(panel, slice) {
   at <- unlist(lapply(tested, thin_items, panel), use.names = FALSE)
   unlabelled_share <- mean(is.na(panel$gold))
   panel <- take_items(panel, at)
-  sets <- vote_sets(panel)
+  sets <- vote_set_matrix(panel)
   if (ncol(sets) == 0) {
     return(NULL)
   }
@@ -62,17 +59,8 @@ test_label_votes <- function(panel, slice) {
   list(differs = colnames(sets)[which.min(best)], slices = slices)
 }
 
-# At most max_tested_items of `items`, whatever the panel's order.
-thin_items <- function(items, panel) {
-  if (length(items) <= max_tested_items) {
-    return(items)
-  }
-  sorted <- items[order_values(panel$items[items])]
-  sorted[utils::head(fixed_shuffle(length(items)), max_tested_items)]
-}
-
 # A logical matrix of items by sets, each named for what defines it.
-vote_sets <- function(panel) {
+vote_set_matrix <- function(panel) {
   features <- answer_kind(panel)$features(panel)
   sets <- lapply(features, function(x) {
     x[is.na(x)] <- -Inf
@@ -129,9 +117,4 @@ label_p_values <- function(counts) {
     stats::pbeta(p, seen + 1, n - seen, lower.tail = FALSE)
   )
   replace(pmin(2 * tail, 1), is.na(tail), 1)
-}
-
-# Enough of a panel to show what kind of answers it has.
-thin_panel <- function(panel) {
-  take_items(panel, thin_items(seq_along(panel$items), panel))
 }

@@ -155,7 +155,7 @@ Rcpp::List core_cross_validate(const Rcpp::List& panel,
   for (const int item : items) row[item] = n_rows++;
   const std::size_t size = n_rows * repeats.size() * methods.size();
   std::vector<int> answer(size, NA_INTEGER);
-  std::vector<double> confidence(size, NA_REAL);
+  std::vector<double> score(size, NA_REAL);
   std::vector<double> credit(size);
   vw::cross_validate(
       evidence, items, methods, repeats, run.kernel, run.executor,
@@ -165,11 +165,11 @@ Rcpp::List core_cross_validate(const Rcpp::List& panel,
             (method * repeats.size() + repeat) * n_rows + row[item];
         const vw::Decision decision = vw::assess(evidence, item, scores);
         answer[at] = answer_or_na(decision.answer);
-        confidence[at] = or_na(decision.score);
+        score[at] = or_na(decision.score);
         credit[at] = decision.credit;
       });
   return Rcpp::List::create(Rcpp::Named("answer") = answer,
-                            Rcpp::Named("confidence") = confidence,
+                            Rcpp::Named(score_name(evidence)) = score,
                             Rcpp::Named("credit") = credit);
 }
 

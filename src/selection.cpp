@@ -42,7 +42,8 @@ std::vector<int> core_select(const Rcpp::List& panel, const Rcpp::List& plan,
   return path.additions;
 }
 
-// The confidence and credit of the labelled items, by repeats by steps.
+// The confidence or score, and the credit, of the labelled items, by repeats by
+// steps.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_validate_selection(const Rcpp::List& panel,
                                    const Rcpp::List& plan,
@@ -58,7 +59,7 @@ Rcpp::List core_validate_selection(const Rcpp::List& panel,
     if (evidence.gold[item] != vw::kNoAnswer) row[item] = n_rows++;
   }
   const std::size_t size = n_rows * repeats.size() * costs.size();
-  std::vector<double> confidence(size, NA_REAL);
+  std::vector<double> score(size, NA_REAL);
   std::vector<double> credit(size);
   vw::validate_selection(evidence, as_search(plan, evidence.votes, run.kernel),
                          costs, repeats, run.executor,
@@ -67,9 +68,9 @@ Rcpp::List core_validate_selection(const Rcpp::List& panel,
                            const std::size_t at =
                                (step * repeats.size() + repeat) * n_rows +
                                row[item];
-                           confidence[at] = or_na(decision.score);
+                           score[at] = or_na(decision.score);
                            credit[at] = decision.credit;
                          });
-  return Rcpp::List::create(Rcpp::Named("confidence") = confidence,
+  return Rcpp::List::create(Rcpp::Named(score_name(evidence)) = score,
                             Rcpp::Named("credit") = credit);
 }

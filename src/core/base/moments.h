@@ -14,10 +14,18 @@ class Moments {
     for (const double value : values) add(value);
   }
 
-  void add(double value) {
+  // The `weights` have a mean of about 1.
+  Moments(const std::vector<double>& values,
+          const std::vector<double>& weights) {
+    auto weight = weights.begin();
+    for (const double value : values) add(value, *weight++);
+  }
+
+  void add(double value, double weight = 1) {
     const double step = value - mean_;
-    mean_ += step / ++count_;
-    squares_ += step * (value - mean_);
+    count_ += weight;
+    mean_ += weight * step / count_;
+    squares_ += weight * step * (value - mean_);
   }
 
   double mean() const { return mean_; }

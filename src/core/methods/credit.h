@@ -56,7 +56,7 @@ inline double score_of(const std::vector<Candidate>& candidates, int answer) {
 }
 
 // What a search for voters maximises, on items that all have gold. An item
-// earns 1 at most.
+// earns its weight at most.
 class Merit {
  public:
   // `calibrated`: whether a class's confidence is a probability.
@@ -68,7 +68,7 @@ class Merit {
     if (!shape_.has_scores()) return;
     Ballot ballot;
     for (int item = 0; item < shape_.n_items; ++item) {
-      gold_.add(shape_.value(labelled.gold[item]));
+      gold_.add(shape_.value(labelled.gold[item]), labelled.weight_of(item));
       labelled.votes.read_ballot(item, ballot);
       for (const Vote& vote : ballot) {
         voters_[vote.voter].add(shape_.value(vote.answer));
@@ -83,32 +83,39 @@ class Merit {
   double chance() const {
     if (labelled_.open || shape_.has_scores()) return 0;
     std::map<int, double> counts;
-    for (const int gold : labelled_.gold) ++counts[gold];
+    double total = 0;
+    for (int item = 0; item < shape_.n_items; ++item) {
+      counts[labelled_.gold[item]] += labelled_.weight_of(item);
+      total += labelled_.weight_of(item);
+    }
     double merit = 0;
     for (const auto& entry : counts) merit += entry.second * entry.second;
-    return merit / std::max(shape_.n_items, 1);
+    return total > 0 ? merit / total : 0;
   }
 
   // A probability of the gold tells more than a hit does, so it stands in for
   // the hit where there is one. Scores earn the variance that they explain.
   double operator()(int item, const std::vector<Candidate>& output) const {
     const int gold = labelled_.gold[item];
+    const double weight = labelled_.weight_of(item);
     if (shape_.has_scores()) {
-      return std::pow(residual(item, {}), 2) -
-             std::pow(residual(item, output), 2);
+      return weight * (std::pow(residual(item, {}), 2) -
+                       std::pow(residual(item, output), 2));
     }
-    return calibrated_ ? score_of(output, gold) : decide(output, gold).credit;
+    return weight *
+           (calibrated_ ? score_of(output, gold) : decide(output, gold).credit);
   }
 
   // How far a vote speaks for the gold, beyond what `output` expects.
   double surprise(int item, const Vote& vote,
                   const std::vector<Candidate>& output) const {
+    const double weight = labelled_.weight_of(item);
     if (shape_.has_scores()) {
-      return residual(item, output) *
+      return weight * residual(item, output) *
              voters_[vote.voter].standardise(shape_.value(vote.answer));
     }
     const double right = vote.answer == labelled_.gold[item] ? 1 : 0;
-    return right - score_of(output, vote.answer);
+    return weight * (right - score_of(output, vote.answer));
   }
 
   // Whether a voter who speaks against the gold is of use.

@@ -31,7 +31,7 @@ inline void start_counts(const Patterns& patterns, const Pattern& pattern,
     return;
   }
   patterns.each_choice(pattern, [&](Choice choice) {
-    counts[choice.option] += 1.0 * pattern.count / pattern.n_votes;
+    counts[choice.option] += pattern.count / pattern.n_votes;
   });
 }
 

@@ -30,15 +30,16 @@ struct Pattern {
   std::size_t first;
   int n_votes;
   int n_options;
-  int gold;   // an option, n_options if no voter is right, or kUnlabelled
-  int count;  // of the items that have this pattern
+  int gold;      // an option, n_options if no voter is right, or kUnlabelled
+  double count;  // of the items that have this pattern
 };
 
 class Patterns {
  public:
   enum class Items : std::uint8_t { kAll, kLabelled };
 
-  // Items without a vote are left out.
+  // Items without a vote are left out. Labelled items alone stand for all, and
+  // so count by their weights.
   Patterns(const Evidence& evidence, Items items)
       : n_classes_(table_classes(evidence)), tally_(evidence.votes.n_voters()) {
     const Votes& votes = evidence.votes;
@@ -47,12 +48,17 @@ class Patterns {
     std::size_t n_slots = 2;
     while (n_slots < 2 * evidence.gold.size()) n_slots *= 2;
     std::vector<int> slots(n_slots, kEmpty);
+    const bool weighted = items == Items::kLabelled && !evidence.weight.empty();
+    const double scale = weighted ? kish_scale(evidence) : 1;
     Ballot ballot;
     for (int item = 0; item < votes.n_items(); ++item) {
       const int gold = evidence.gold[item];
       if (gold == kNoAnswer && items == Items::kLabelled) continue;
       votes.read_ballot(item, ballot);
-      if (!ballot.empty()) file(encode(ballot, gold), slots);
+      if (ballot.empty()) continue;
+      Pattern pattern = encode(ballot, gold);
+      if (weighted) pattern.count = scale * evidence.weight[item];
+      file(pattern, slots);
     }
   }
 
@@ -74,6 +80,18 @@ class Patterns {
 
  private:
   static constexpr int kEmpty = -1;
+
+  // Makes the weights add up to the number of equal labels that they are worth.
+  static double kish_scale(const Evidence& evidence) {
+    double sum = 0;
+    double squares = 0;
+    for (std::size_t item = 0; item < evidence.gold.size(); ++item) {
+      if (evidence.gold[item] == kNoAnswer) continue;
+      sum += evidence.weight[item];
+      squares += evidence.weight[item] * evidence.weight[item];
+    }
+    return squares > 0 ? sum / squares : 1;
+  }
 
   Pattern encode(const Ballot& ballot, int gold) {
     Pattern pattern{choices_.size(), static_cast<int>(ballot.size()),
@@ -115,7 +133,7 @@ class Patterns {
       Pattern& known = list_[slots[slot]];
       if (known.gold == pattern.gold &&
           std::equal(begin(known), end(known), begin(pattern), end(pattern))) {
-        ++known.count;
+        known.count += pattern.count;
         choices_.resize(pattern.first);
         return;
       }

@@ -25,7 +25,20 @@ struct Evidence {
   std::vector<int> source;     // by voter, from 0
   std::vector<int> name_rank;  // by voter; settles ties between voters
   bool open = false;
+  // By item, and positive: how many items its label stands for, in any unit.
+  // Empty where all labels weigh the same.
+  std::vector<double> weight{};
+
+  double weight_of(int item) const { return weight.empty() ? 1 : weight[item]; }
 };
+
+// Scales `weights` to a mean of 1.
+inline void normalise_weights(std::vector<double>& weights) {
+  double total = 0;
+  for (const double weight : weights) total += weight;
+  const double mean = total / static_cast<double>(weights.size());
+  for (double& weight : weights) weight /= mean;
+}
 
 // A model may relate each class to each other only where they are this few.
 constexpr int kMaxTableClasses = 26;

@@ -21,6 +21,7 @@ struct Calibration {
   std::vector<double> sample;
   // The rest are by labelled item.
   std::vector<double> gold;
+  std::vector<double> weight;  // with a mean of 1
   std::vector<double> combined;
   std::vector<double> left_out;  // as if its own gold had not been seen
   std::vector<double> presence;
@@ -49,7 +50,7 @@ inline std::vector<double> find_limits(const std::vector<double>& gold,
 
 inline Link curved_link(const Calibration& data, bool binary) {
   constexpr int kKnots = 33;
-  const Moments gold(data.gold);
+  const Moments gold(data.gold, data.weight);
   std::vector<double> standard_gold = data.gold;
   for (double& value : standard_gold) value = gold.standardise(value);
   std::vector<double> all = data.sample;
@@ -60,8 +61,8 @@ inline Link curved_link(const Calibration& data, bool binary) {
   // A few labels that the score happens to separate don't make it certain.
   const double max_steepness =
       binary ? 1 + std::sqrt(data.gold.size()) / 2 : 30;
-  const ProportionalOdds odds(knots, data.combined, standard_gold, data.slope,
-                              max_steepness);
+  const ProportionalOdds odds(knots, data.combined, standard_gold, data.weight,
+                              data.slope, max_steepness);
   const double explained = std::min(data.slope * data.slope, 0.999);
   Eigen::ArrayXd mean = odds.mean();
   Eigen::ArrayXd variance = odds.variance();
@@ -69,7 +70,8 @@ inline Link curved_link(const Calibration& data, bool binary) {
     // The closer the fit, the more the curve follows the luck of a few labels.
     const double straight = std::pow(explained, 3);
     mean += straight *
-            (data.slope * (knots - Moments(data.combined).mean()) - mean);
+            (data.slope * (knots - Moments(data.combined, data.weight).mean()) -
+             mean);
     variance += 0.3 * (1 - explained - variance);
   }
   const auto curve = [&](const Eigen::ArrayXd& y) {
@@ -87,15 +89,20 @@ inline Link curved_link(const Calibration& data, bool binary) {
 // errors. Past the largest error the tail is taken to be exponential.
 inline Curve find_widths(const Calibration& data, const Link& link,
                          bool binary) {
-  Curve errors{{0}, {0}};
   const auto n = static_cast<double>(data.gold.size());
+  std::vector<double> sizes;
   for (std::size_t item = 0; item < data.gold.size(); ++item) {
     const Estimate estimate = link(data.left_out[item], data.presence[item]);
-    errors.x.push_back(static_cast<double>(item + 1) / (n + 1));
-    errors.y.push_back(std::abs(data.gold[item] - estimate.value) /
-                       estimate.spread);
+    sizes.push_back(std::abs(data.gold[item] - estimate.value) /
+                    estimate.spread);
   }
-  std::sort(errors.y.begin(), errors.y.end());
+  Curve errors{{0}, {0}};
+  double reached = 0;
+  for (const auto& [size, weight] : sort_weighted(sizes, data.weight)) {
+    reached += weight;
+    errors.x.push_back(reached / (n + 1));
+    errors.y.push_back(size);
+  }
   Curve widths{{0, 0.25, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.925, 0.95,
                 0.975, 0.99, 0.995, 0.999, 0.9999},
                {}};
@@ -113,10 +120,11 @@ inline Curve find_widths(const Calibration& data, const Link& link,
 // varies.
 inline Curve calibrate(const Calibration& data, bool curved,
                        ScoreModel& model) {
-  const Moments gold(data.gold);
+  const Moments gold(data.gold, data.weight);
   const bool binary = distinct(data.gold) == std::vector<double>{0, 1};
   const double slope = data.slope * gold.sd();
-  const double intercept = gold.mean() - slope * Moments(data.combined).mean();
+  const double intercept =
+      gold.mean() - slope * Moments(data.combined, data.weight).mean();
   Link& link = model.link;
   link = curved || binary ? curved_link(data, binary)
                           : straight_link(intercept, slope, gold.sd());

@@ -19,6 +19,7 @@ struct ScoreData {
   std::vector<Curve> transforms;
   std::vector<ScoreRow> rows;  // the labelled ones first
   std::vector<double> gold;
+  std::vector<double> weight;  // of each label, with a mean of 1
 
   ScoreData(const Evidence& evidence,
             Curve (*fit_transform)(const std::vector<double>&)) {
@@ -32,6 +33,7 @@ struct ScoreData {
         if (ballot.empty()) continue;
         if (items == &sample.labelled) {
           gold.push_back(shape.value(evidence.gold[item]));
+          weight.push_back(evidence.weight_of(item));
         }
         rows.emplace_back().reserve(ballot.size());
         for (const Vote& vote : ballot) {
@@ -40,6 +42,7 @@ struct ScoreData {
         }
       }
     }
+    normalise_weights(weight);
     for (const auto& votes : by_voter) {
       transforms.push_back(fit_transform(votes));
     }
@@ -111,7 +114,7 @@ inline Eigen::ArrayXd regress(const ScoreData& data, const ScorePrior& prior,
   for (int at = 0; at < n_free; ++at) column[prior.free[at]] = at;
   Eigen::MatrixXd scores = Eigen::MatrixXd::Zero(n_items, n_free);
   Eigen::VectorXd gold(n_items);
-  const Moments moments(data.gold);
+  const Moments moments(data.gold, data.weight);
   for (int item = 0; item < n_items; ++item) {
     gold[item] = moments.standardise(data.gold[item]);
     const double presence = weighting.presence(data.rows[item]);
@@ -120,8 +123,14 @@ inline Eigen::ArrayXd regress(const ScoreData& data, const ScorePrior& prior,
       if (at >= 0) scores(item, at) = score.value / presence;
     }
   }
-  scores.rowwise() -= scores.colwise().mean().eval();
-  guessed.rowwise() -= guessed.colwise().mean().eval();
+  // Weighted least squares are plain ones on rows scaled by the weights' roots.
+  const auto weight = Eigen::VectorXd::Map(data.weight.data(), n_items);
+  const Eigen::ArrayXd root = weight.array().sqrt();
+  for (Eigen::MatrixXd* columns : {&scores, &guessed}) {
+    columns->rowwise() -= (weight.transpose() * *columns / n_items).eval();
+    columns->array().colwise() *= root;
+  }
+  gold.array() *= root;
   const Regression fit =
       ScoreRegression(scores, guessed, gold).solve(prior.regression);
   for (std::size_t voter = 0; voter < column.size(); ++voter) {
@@ -141,9 +150,10 @@ inline Calibration prepare_calibration(const ScoreData& data,
   Calibration result;
   result.slope = data.normalise(weighting);
   result.sample = data.combine(weighting);
-  const Moments gold(data.gold);
+  const Moments gold(data.gold, data.weight);
   const Moments labelled(
-      take(result.sample, positions(static_cast<int>(data.gold.size()))));
+      take(result.sample, positions(static_cast<int>(data.gold.size()))),
+      data.weight);
   for (int item = 0; item < leverage.size(); ++item) {
     if (!weighting.decides(data.rows[item])) continue;
     const double combined = result.sample[item];
@@ -151,11 +161,13 @@ inline Calibration prepare_calibration(const ScoreData& data,
         gold.standardise(data.gold[item]) / std::max(result.slope, 1e-9) -
         (combined - labelled.mean());
     result.gold.push_back(data.gold[item]);
+    result.weight.push_back(data.weight[item]);
     result.combined.push_back(combined);
     result.left_out.push_back(combined -
                               residual * leverage[item] / (1 - leverage[item]));
     result.presence.push_back(weighting.presence(data.rows[item]));
   }
+  normalise_weights(result.weight);
   return result;
 }
 
@@ -163,7 +175,7 @@ inline Calibration prepare_calibration(const ScoreData& data,
 // its one value. Neither has an interval.
 inline Parameters fit_scores(const ScoreData& data, const ScorePrior& prior,
                              const Weighting& without_gold) {
-  const Moments gold(data.gold);
+  const Moments gold(data.gold, data.weight);
   ScoreModel model{data.transforms, without_gold,
                    straight_link(gold.mean(), data.gold.empty() ? 1 : 0, 0)};
   data.normalise(model.weighting);

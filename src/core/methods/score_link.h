@@ -7,11 +7,23 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "core/base/moments.h"
 
 namespace voteworth {
+
+// Each value with its weight, the smallest value first.
+inline std::vector<std::pair<double, double>> sort_weighted(
+    const std::vector<double>& values, const std::vector<double>& weights) {
+  std::vector<std::pair<double, double>> pairs;
+  pairs.reserve(values.size());
+  auto weight = weights.begin();
+  for (const double value : values) pairs.emplace_back(value, *weight++);
+  std::sort(pairs.begin(), pairs.end());
+  return pairs;
+}
 
 // Gold in rising bins of about equally many items. Equal values share a bin.
 struct GoldBins {
@@ -19,28 +31,37 @@ struct GoldBins {
   std::vector<double> mean_square;
   std::vector<double> share_from;  // of the items in this bin or a later one
 
-  explicit GoldBins(std::vector<double> gold) {
+  // The `weights` have a mean of 1.
+  GoldBins(const std::vector<double>& gold,
+           const std::vector<double>& weights) {
     constexpr double kBins = 24;
-    std::sort(gold.begin(), gold.end());
+    const auto sorted = sort_weighted(gold, weights);
     const auto n = static_cast<double>(gold.size());
-    // Bins narrow towards the ends, where a long tail has its weight.
-    const auto bin_of = [&](std::size_t at) {
-      const auto ties = std::equal_range(gold.begin(), gold.end(), gold[at]);
-      const auto twice_rank = static_cast<double>((ties.first - gold.begin()) +
-                                                  (ties.second - gold.begin()));
-      return std::floor(kBins * std::acos(1 - twice_rank / n) / std::acos(-1));
-    };
-    for (std::size_t first = 0, last = 0; first < gold.size(); first = last) {
-      const double bin = bin_of(first);
-      double sum = 0;
-      double squares = 0;
-      for (; last < gold.size() && bin_of(last) == bin; ++last) {
-        sum += gold[last];
-        squares += gold[last] * gold[last];
+    std::vector<double> mass;
+    double below = 0;
+    double last_bin = -1;
+    for (auto at = sorted.begin(); at != sorted.end();) {
+      const double value = at->first;
+      double own = 0;
+      do {
+        own += at->second;
+      } while (++at != sorted.end() && at->first == value);
+      // Bins narrow towards the ends, where a long tail has its weight.
+      const double place = std::max(1 - (2 * below + own) / n, -1.0);
+      const double bin = std::floor(kBins * std::acos(place) / std::acos(-1));
+      if (bin != last_bin) {
+        for (auto* sums : {&mass, &mean, &mean_square}) sums->push_back(0);
+        share_from.push_back(1 - below / n);
+        last_bin = bin;
       }
-      mean.push_back(sum / static_cast<double>(last - first));
-      mean_square.push_back(squares / static_cast<double>(last - first));
-      share_from.push_back(1 - static_cast<double>(first) / n);
+      mass.back() += own;
+      mean.back() += own * value;
+      mean_square.back() += own * value * value;
+      below += own;
+    }
+    for (std::size_t bin = 0; bin < mass.size(); ++bin) {
+      mean[bin] /= mass[bin];
+      mean_square[bin] /= mass[bin];
     }
   }
 };
@@ -53,20 +74,22 @@ class ProportionalOdds {
   // `knots` are evenly spaced, and span the labelled items' `combined` scores.
   ProportionalOdds(const Eigen::ArrayXd& knots,
                    const std::vector<double>& combined,
-                   const std::vector<double>& gold, double slope,
+                   const std::vector<double>& gold,
+                   const std::vector<double>& weights, double slope,
                    double max_steepness)
-      : bins_(gold),
+      : bins_(gold, weights),
         mass_(Eigen::ArrayXd::Zero(knots.size())),
         log_odds_(bins_.mean.size()) {
     // Each item is shared between its two knots, as the link is read.
-    const Moments moments(combined);
+    const Moments moments(combined, weights);
     const auto n = static_cast<double>(combined.size());
     Eigen::ArrayXd moment = mass_;
+    auto weight = weights.begin();
     for (const double score : combined) {
       const double place = (score - knots[0]) / (knots[1] - knots[0]);
       const auto below = static_cast<Eigen::Index>(place);
       const double along = place - static_cast<double>(below);
-      const Eigen::Array2d parts(1 - along, along);
+      const Eigen::Array2d parts = *weight++ * Eigen::Array2d(1 - along, along);
       mass_.segment<2>(below) += parts / n;
       moment.segment<2>(below) += parts * (score - moments.mean()) / (n - 1);
     }

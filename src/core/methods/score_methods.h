@@ -35,15 +35,16 @@ inline Parameters fit_best_score(const Evidence& evidence, Kernel /*kernel*/,
                                  Executor& /*executor*/) {
   const ScoreData data(evidence, z_score);
   const int n_voters = evidence.votes.n_voters();
-  const Moments gold(data.gold);
+  const Moments gold(data.gold, data.weight);
   Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(n_voters);
   Eigen::ArrayXd squares = sum;
   Eigen::ArrayXd products = sum;
   for (std::size_t item = 0; item < data.gold.size(); ++item) {
     for (const Score& score : data.rows[item]) {
-      sum[score.voter] += score.value;
-      squares[score.voter] += score.value * score.value;
-      products[score.voter] += score.value * gold.standardise(data.gold[item]);
+      const double weighted = data.weight[item] * score.value;
+      sum[score.voter] += weighted;
+      squares[score.voter] += weighted * score.value;
+      products[score.voter] += weighted * gold.standardise(data.gold[item]);
     }
   }
   squares -= sum.square() / std::max<double>(data.gold.size(), 1);

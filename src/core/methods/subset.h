@@ -15,9 +15,13 @@ class Subset {
   Subset(const Evidence& whole, const std::vector<int>& items,
          const std::vector<int>& voters)
       : votes_(whole.votes, items, voters),
-        evidence_{votes_.view(), take(whole.gold, items),
-                  take(whole.source, voters), take(whole.name_rank, voters),
-                  whole.open} {}
+        evidence_{
+            votes_.view(),
+            take(whole.gold, items),
+            take(whole.source, voters),
+            take(whole.name_rank, voters),
+            whole.open,
+            whole.weight.empty() ? whole.weight : take(whole.weight, items)} {}
   Subset(const Subset&) = delete;
   Subset& operator=(const Subset&) = delete;
 

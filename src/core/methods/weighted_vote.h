@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "core/base/plurality.h"
-#include "core/base/voter_record.h"
 #include "core/methods/rule.h"
 #include "core/pairs/pair_counts.h"
 #include "core/pairs/pair_measures.h"
@@ -112,14 +111,24 @@ inline Parameters fit_source(const Evidence& evidence, Kernel /*kernel*/,
 // All weight goes to the voter that is right most often.
 inline Parameters fit_best_voter(const Evidence& evidence, Kernel /*kernel*/,
                                  Executor& /*executor*/) {
-  const std::vector<VoterRecord> records =
-      voter_records(evidence.votes, evidence.gold);
+  std::vector<double> right(evidence.votes.n_voters());
+  Ballot ballot;
+  for (int item = 0; item < evidence.votes.n_items(); ++item) {
+    if (evidence.gold[item] == kNoAnswer) continue;
+    evidence.votes.read_ballot(item, ballot);
+    for (const Vote& vote : ballot) {
+      if (vote.answer != evidence.gold[item]) continue;
+      right[vote.voter] += evidence.weight_of(item);
+    }
+  }
+  // Rounded, so that equal records tie and their names decide.
   const auto merit = [&](std::size_t voter) {
-    return std::make_pair(records[voter].n_right, -evidence.name_rank[voter]);
+    return std::make_pair(std::round(1e6 * right[voter]),
+                          -evidence.name_rank[voter]);
   };
-  std::vector<double> weights(records.size());
+  std::vector<double> weights(right.size());
   std::size_t best = 0;
-  for (std::size_t voter = 1; voter < records.size(); ++voter) {
+  for (std::size_t voter = 1; voter < right.size(); ++voter) {
     if (merit(voter) > merit(best)) best = voter;
   }
   if (!weights.empty()) weights[best] = 1;
