@@ -6,6 +6,7 @@
 # strata      the item columns within whose values they were drawn
 # told        those two as the user gave them, NULL where they didn't
 # gap         NULL, or what keeps the labels from standing for any items
+# solved_only TRUE if only items on which some voter is right have gold
 # sizes       for each stratum its `name`, its `n_items` and its `n_labels`
 # labels      NULL if all labels weigh the same. Otherwise a row for each: its
 #             `item` (an id), `unit`, `stratum`, `cell`, `weight` and `member`
@@ -34,12 +35,7 @@ settle_design <- function(panel, strata = NULL, labelled = NULL,
   stratum <- column_strata(panel, design$strata, call)
   name <- stratum_names(panel, design$strata, stratum)
   if (partly && is.null(labelled)) {
-    slicings <- Filter(\(column) max(column) <= 50, columns)
-    differs <- chosen_by(panel, stratum, utils::head(slicings, 5))
-    if (!is.null(differs)) {
-      design$labelled <- "unknown"
-      design$gap <- list(code = "chosen", differs = differs)
-    }
+    design <- with_doubts(design, panel, stratum, columns)
   }
   if (partly && identical(labelled, "by_votes")) {
     finer <- vote_strata(panel, stratum)
@@ -54,6 +50,18 @@ settle_design <- function(panel, strata = NULL, labelled = NULL,
   panel[c("stratum", "design")] <- list(if (max(stratum) > 1) stratum, design)
   report_design(panel, found)
   panel
+}
+
+# What speaks against labels that nobody said were random.
+with_doubts <- function(design, panel, stratum, columns) {
+  slicings <- Filter(\(column) max(column) <= 50, columns)
+  differs <- chosen_by(panel, stratum, utils::head(slicings, 5))
+  if (!is.null(differs)) {
+    design$labelled <- "unknown"
+    design$gap <- list(code = "chosen", differs = differs)
+  }
+  design$solved_only <- panel$open && is_solved_only(panel)
+  design
 }
 
 column_strata <- function(panel, columns, call) {

@@ -118,3 +118,35 @@ thin_items <- function(items, panel) {
 thin_panel <- function(panel) {
   take_items(panel, thin_items(seq_along(panel$items), panel))
 }
+
+# Whether gold seems to have been given only where some voter was right, as when
+# it is picked from the voters' answers. The votes can't show this. What can is
+# that no labelled item has all voters wrong, though so many have few right that
+# a beta-binomial fitted to them expects several.
+is_solved_only <- function(panel) {
+  panel <- take_items(panel, thin_items(labelled_items(panel), panel))
+  votes <- list_votes(panel)
+  n_items <- length(panel$items)
+  n <- tabulate(votes$item, n_items)
+  right <- tabulate(votes$item[votes$answer == panel$gold[votes$item]], n_items)
+  if (any(right == 0 & n > 0) || all(right == n)) {
+    return(FALSE)
+  }
+  seen <- vctrs::vec_count(data.frame(n, right)[n > 0, ], sort = "key")
+  deviance <- function(log_shape, truncated) {
+    shape <- exp(log_shape)
+    log_p <- function(right) {
+      lbeta(right + shape[1], seen$key$n - right + shape[2]) -
+        lbeta(shape[1], shape[2])
+    }
+    kept <- if (truncated) log(-expm1(log_p(0))) else 0
+    -2 * sum(seen$count * (log_p(seen$key$right) - kept))
+  }
+  least <- function(truncated) {
+    stats::optim(
+      c(0, 0), deviance,
+      truncated = truncated, method = "L-BFGS-B", lower = -6, upper = 8
+    )$value
+  }
+  least(FALSE) - least(TRUE) > stats::qnorm(chosen_test_level)^2
+}

@@ -77,6 +77,9 @@ gap_note <- function(gap) {
       as_percent(gap$share, 0), uncovered_text(gap),
       count_of(gap$n_more, "item")
     ),
+    solved_only = "Only items on which some voter is right have gold, so every
+      accuracy is too high for new items. Give the others their gold too, or
+      set `labelled = \"at_random\"` in vote_panel() if this is chance.",
     no_class = "With `labelled = \"by_gold\"` each class needs labels, and one
       has none. Label some items of every class.",
     weak_voters = "With `labelled = \"by_gold\"`, the votes must show how common
@@ -92,8 +95,23 @@ uncovered_text <- function(gap) {
   paste(c(if (gap$by_votes) "some patterns of votes", where), collapse = " in ")
 }
 
+# As label_gap(), for what is to hold on new items. Gold that was picked from
+# the voters' answers gives true figures for the items that some voter solves,
+# and no forecast.
+forecast_gap <- function(panel) {
+  solved_only <- isTRUE(panel$design$solved_only)
+  label_gap(panel) %||% if (solved_only) list(code = "solved_only")
+}
+
+# The items that a figure from gold is about, where those are not all; or NULL.
+scope_note <- function(panel) {
+  if (isTRUE(panel$design$solved_only)) {
+    "Of the items on which some voter is right: only those have gold."
+  }
+}
+
 require_fair_labels <- function(panel, purpose, call = caller_env()) {
-  stop_on_gap(label_gap(panel), purpose, call)
+  stop_on_gap(forecast_gap(panel), purpose, call)
 }
 
 stop_on_gap <- function(gap, purpose, call = caller_env()) {
@@ -120,6 +138,9 @@ describe_design <- function(panel) {
     at_random = "at random", by_votes = "by their votes",
     by_gold = "by their true class", unknown = "in an unknown way"
   )
+  if (isTRUE(design$solved_only)) {
+    return("only where some voter is right")
+  }
   within <- if (length(design$strata) > 0) c("within", first_few(design$strata))
   sentences(how[[design$labelled]], within)
 }
