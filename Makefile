@@ -62,7 +62,7 @@ lint-python:
 
 check:
 	$(NEEDS) package suggests pandoc qpdf
-	MAKEFLAGS=-j$(JOBS) Rscript .ci/check.R "$(BUILD)/check"
+	MAKEFLAGS=-j$(JOBS) Rscript .ci/check.R "$(BUILD)/check" $(CHECK_FLAGS)
 
 sanitize:
 	$(NEEDS) package libsimde-dev
@@ -80,7 +80,12 @@ endif
 clean:
 	rm -rf "$(BUILD)" src/*.o src/*.so
 
-copy:
+copy: .build/library/installed
+
+# Folders are listed too, as deleting a file changes only its folder.
+.build/library/installed: DESCRIPTION NAMESPACE \
+		$(shell find R data inst man src ! -name '*.o' ! -name '*.so')
 	$(NEEDS) package
 	mkdir -p "$(BUILD)/library"
 	$(INSTALL) --library="$(BUILD)/library" .
+	touch $@

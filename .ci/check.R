@@ -1,6 +1,6 @@
-# Builds the package in the folder given and runs R CMD check --as-cran on it.
-# Any error, warning or note fails it, but for these notes, which depend on the
-# machine or on a CRAN submission.
+# Builds the package in the folder given and runs R CMD check --as-cran on it,
+# with any further arguments. Any error, warning or note fails it, but for these
+# notes, which depend on the machine or on a CRAN submission.
 
 harmless_notes <- c(
   "CRAN incoming feasibility",
@@ -11,10 +11,15 @@ harmless_notes <- c(
   "re-building of vignette outputs"
 )
 
-package <- getwd()
-folder <- commandArgs(trailingOnly = TRUE)
+arguments <- commandArgs(trailingOnly = TRUE)
+folder <- arguments[1]
 unlink(folder, recursive = TRUE)
-dir.create(folder, recursive = TRUE)
+
+# R CMD build would copy .build too, where other steps are writing.
+package <- file.path(folder, "source")
+dir.create(package, recursive = TRUE)
+sources <- setdiff(dir(all.files = TRUE, no.. = TRUE), c(".build", ".git"))
+stopifnot(file.copy(sources, package, recursive = TRUE, copy.date = TRUE))
 setwd(folder)
 
 # These two checks need a network.
@@ -22,10 +27,21 @@ Sys.setenv(
   "_R_CHECK_CRAN_INCOMING_REMOTE_" = "false",
   "_R_CHECK_SYSTEM_CLOCK_" = "false"
 )
-stopifnot(
-  tools::Rcmd(c("build", shQuote(package))) == 0,
-  tools::Rcmd(c("check", "--as-cran", "--no-manual", Sys.glob("*.tar.gz"))) == 0
+stopifnot(tools::Rcmd(c("build", "source")) == 0)
+tarball <- Sys.glob("*.tar.gz")
+
+# Tests and vignettes that ran from the sources must find their files here too.
+needed <- dir(
+  c("source/tests/testthat", "source/vignettes"),
+  recursive = TRUE, full.names = TRUE
 )
+shipped <- sub("^[^/]*", "source", utils::untar(tarball, list = TRUE))
+if (!all(needed %in% shipped)) {
+  stop("The built package lacks ", toString(setdiff(needed, shipped)))
+}
+
+flags <- c("--as-cran", "--no-manual", arguments[-1])
+stopifnot(tools::Rcmd(c("check", flags, tarball)) == 0)
 
 results <- tools::check_packages_in_dir_details(".")
 is_problem <- results$Status %in% c("ERROR", "FAILURE", "WARNING") |

@@ -18,6 +18,7 @@ description_fields <- list(
 on_path <- function(program) nzchar(Sys.which(program))
 find_system_packages <- function() {
   c(
+    ccache = on_path("ccache")[[1]],
     "clang-format" = on_path("clang-format")[[1]],
     "clang-tidy" = on_path("clang-tidy")[[1]],
     "default-jre-headless" = on_path("java")[[1]],
