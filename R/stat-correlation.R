@@ -10,21 +10,29 @@ correlation_table <- function(held_out, baseline, panel, plan,
   values <- c(held_out$credit, baseline)
   dim(values) <- dim(held_out$credit) + c(0, 0, 1)
   found <- resample_correlations(values, gold, plan)
+  found$influence <- if (!is.null(plan$design)) {
+    t(apply(values[, 1, , drop = FALSE], 3, \(x) {
+      correlate(as.vector(x), gold, plan$weight)$influence
+    }))
+  }
   own <- seq_len(n_columns)
   gains <- lapply(found, function(r) {
     r[own, , drop = FALSE] - rep(r[-own, ], each = n_columns)
   })
-  interval <- function(estimate, draws, most) {
+  interval <- function(found, most) {
+    estimate <- found$estimate[, 1]
+    draws <- with_design_spread(found$draws, estimate, t(found$influence), plan)
     draw_intervals(estimate, draws, plan, extra_variance, -most, most)
   }
-  fit <- interval(found$estimate[own], found$draws, 1)
-  guesses <- held_out$confidence
+  fit <- interval(lapply(found, \(r) r[own, , drop = FALSE]), 1)
+  guesses <- held_out[["score"]] %||% held_out$confidence
   rmse <- apply(guesses, 2:3, function(guess) {
-    sqrt(mean((replace(guess, is.na(guess), mean(gold)) - gold)^2))
+    guess[is.na(guess)] <- plan_means(gold, plan)
+    sqrt(plan_means((guess - gold)^2, plan))
   })
   tibble(
     correlation = fit$estimate, lower = fit$lower, upper = fit$upper,
-    !!!name_interval(interval(gains$estimate[, 1], gains$draws, 2), "gain"),
+    !!!name_interval(interval(gains, 2), "gain"),
     rmse = unname(colMeans(rmse)),
     note = mapply(
       join_notes,
@@ -61,6 +69,7 @@ resample_correlations <- function(values, gold, plan) {
   gold <- share(gold - mean(gold), max(abs(gold - mean(gold))))
   gold[is.na(gold)] <- 0
   plan <- merge_units(plan)
+  size <- sum(plan$weight)
   of_gold <- unit_sums(plan, 3, \(power) gold^(power - 1))
   sums <- lapply(seq_len(n_repeats), function(version) {
     of_own <- function(term) {
@@ -69,7 +78,7 @@ resample_correlations <- function(values, gold, plan) {
     rbind(of_gold, of_own(identity), of_own(\(x) x^2), of_own(\(x) x * gold))
   })
   by_repeat <- correlation_of(
-    vapply(sums, \(own) rowSums(own)[-1] / length(gold), sums[[1]][-1, 1])
+    vapply(sums, \(own) rowSums(own)[-1] / size, sums[[1]][-1, 1])
   )
   estimate <- as.matrix(rowMeans(by_repeat))
   if (plan$resamples == 0) {
@@ -83,6 +92,21 @@ resample_correlations <- function(values, gold, plan) {
     draws = correlation_of(means) -
       luck[, rep_len(seq_len(n_repeats), plan$resamples), drop = FALSE]
   )
+}
+
+# Pearson's `estimate`, and the `influence` values whose mean varies as it does.
+correlate <- function(x, y, weight) {
+  average <- function(x) sum(weight * x) / sum(weight)
+  standard <- function(x) {
+    # From the first value, so that equal values have no spread by rounding.
+    x <- x - x[1]
+    x <- x - average(x)
+    x / sqrt(average(x^2))
+  }
+  x <- standard(x)
+  y <- standard(y)
+  r <- share(average(x * y), 1)
+  list(estimate = r, influence = x * y - r * (x^2 + y^2) / 2)
 }
 
 # The rows of `means` are those of y and y^2, then of each x, x^2 and x * y.

@@ -10,10 +10,36 @@
 # A variance in closed form is the one that resampling the units would approach.
 
 # `sums` has, over units, the sums of a total `y`, a count `n`, `yy`, `yn` and
-# `nn`.
+# `nn`. Those of weighted labels have the design's `variance` too.
 ratio_variance <- function(sums) {
   ratio <- share(sums$y, sums$n)
-  share(pmax(sums$yy - 2 * ratio * sums$yn + ratio^2 * sums$nn, 0), sums$n^2)
+  sums[["variance"]] %||%
+    share(pmax(sums$yy - 2 * ratio * sums$yn + ratio^2 * sums$nn, 0), sums$n^2)
+}
+
+# Those sums for the mean of each column of `values`, which has a row for each
+# of the plan's items. `counted`, a vector or a like matrix, says which items
+# the mean is over, or how often each counts.
+mean_sums <- function(values, plan, counted = 1) {
+  values <- as.matrix(values)
+  counted <- array(as.double(counted), dim(values))
+  values[counted == 0] <- 0
+  weight <- counted * plan$weight
+  by_column <- function(x) rep(replace(x, is.na(x), 0), each = nrow(values))
+  # As in the plan, `n` is what the counted items are worth.
+  weight <- weight *
+    by_column(share(colSums(weight), colSums(weight * plan$weight)))
+  y <- rowsum(weight * values, plan$unit)
+  n <- rowsum(weight, plan$unit)
+  sums <- list(y = y, n = n, yy = y^2, yn = y * n, nn = n^2)
+  sums <- vctrs::new_data_frame(lapply(sums, \(x) unname(colSums(x))))
+  if (!is.null(plan$design)) {
+    apart <- counted * (values - by_column(share(sums$y, sums$n)))
+    sums$variance <-
+      unname(share(plan$design(apart), plan_means(counted, plan)^2))
+    sums$n_items <- unname(colSums(counted))
+  }
+  sums
 }
 
 ratio_sums <- function(values, unit) {
@@ -38,9 +64,10 @@ critical_value <- function(plan) {
 effective_items <- function(sums) {
   p <- share(sums$y, sums$n)
   n <- share(p * (1 - p), ratio_variance(sums))
-  pmin(ifelse(p * (1 - p) > 0, n, share(sums$n^2, sums$nn)), sums$n,
-    na.rm = TRUE
-  )
+  n <- ifelse(p * (1 - p) > 0, n, share(sums$n^2, sums$nn))
+  # Strata can make it worth more, if it stays so with one made-up item.
+  most <- share(p * (1 - p), (sums[["variance"]] %||% NA) + 1 / sums$n^2)
+  pmin(n, pmax(sums$n, most, na.rm = TRUE), na.rm = TRUE)
 }
 
 # Wilson's score interval for a share `p` of `n` independent items.
@@ -77,9 +104,10 @@ correlation_interval <- function(r, variance, plan) {
 # For a mean of paired differences. One made-up gain and one loss keep the
 # interval from collapsing when few items differ.
 difference_interval <- function(sums, plan) {
-  padded <- sums
-  padded$yy <- sums$yy + 2 * made_up_difference(sums$yy)^2
-  normal_interval(share(sums$y, sums$n), ratio_variance(padded), plan, -1, 1)
+  made_up <- share(2 * made_up_difference(sums$yy)^2, sums$n^2)
+  normal_interval(
+    share(sums$y, sums$n), ratio_variance(sums) + made_up, plan, -1, 1
+  )
 }
 
 # The quantiles of the draws at the plan's level, moved away from `centre` as
@@ -119,7 +147,7 @@ dependence_interval <- function(r, m, draws, plan) {
 mean_intervals <- function(values, plan, paired, extra_variance = 0) {
   draws <- if (plan$resamples > 0) resample_means(values, plan, paired)
   draw_intervals(
-    colMeans(values, dims = 2), draws, plan, extra_variance, -paired, 1
+    colMeans(plan_means(values, plan)), draws, plan, extra_variance, -paired, 1
   )
 }
 

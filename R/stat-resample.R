@@ -26,10 +26,18 @@ count_labelled_units <- function(panel) {
   length(unique((panel$group %||% panel$items)[labelled_items(panel)]))
 }
 
-bootstrap_plan <- function(panel, items, resamples, level) {
+# The `items` are labelled ones unless `weighted` is FALSE. Their weights sum to
+# the number of equally weighted items that they are worth (Kish), so that a
+# made-up item weighs 1 on any plan. Only a weighted plan has a `design`: the
+# function that gives the variance of the mean of each column of values.
+bootstrap_plan <- function(panel, items, resamples, level,
+                           weighted = is_weighted(panel)) {
   unit <- item_units(panel, items)
+  weight <- if (weighted) label_weights(panel, items) else rep(1, length(items))
   list(
     items = items, unit = unit, n_units = max(unit),
+    weight = weight * sum(weight) / sum(weight^2),
+    design = if (weighted) \(values) design_variance(values, panel, items),
     grouped = !is.null(panel$group), resamples = resamples, level = level,
     seed = if (resamples > 0) draw_seed() else 0L
   )
@@ -97,7 +105,10 @@ resample_pair_means <- function(panel, against, counts, measures, plan,
 }
 
 pair_plan <- function(panel, against, resamples, level) {
-  bootstrap_plan(panel, reference_items(panel, against), resamples, level)
+  bootstrap_plan(
+    panel, reference_items(panel, against), resamples, level,
+    against == "gold" && is_weighted(panel)
+  )
 }
 
 max_resampled_units <- 20000L
@@ -113,11 +124,18 @@ merge_units <- function(plan) {
   plan
 }
 
-# A matrix of the columns by the units. `column(i)` gives a value for each of
-# the plan's items, so that only one column is held at a time.
+# The weighted means over the plan's items, which are the first dimension.
+plan_means <- function(values, plan) {
+  if (is.null(dim(values))) dim(values) <- c(length(values), 1)
+  if (!is.null(plan$design)) values <- values * plan$weight / mean(plan$weight)
+  colMeans(values)
+}
+
+# A matrix of the columns by the units, of weighted sums. `column(i)` gives a
+# value for each of the plan's items, so that only one column is held at a time.
 unit_sums <- function(plan, n_columns, column) {
   do.call(rbind, lapply(seq_len(n_columns), function(i) {
-    sum_by(column(i), plan$unit, plan$n_units)
+    sum_by(plan$weight * column(i), plan$unit, plan$n_units)
   }))
 }
 
@@ -131,6 +149,20 @@ resample_ratios <- function(sums, n_columns, plan) {
   totals[-1, , drop = FALSE] / rep(totals[1, ], each = n_columns)
 }
 
+# Resamples ignore strata, and take estimated weights for known. This gives each
+# row of `draws` the spread that the design gives the mean of that column of
+# `influence`. The `made_up` variance is in both, and stays.
+with_design_spread <- function(draws, estimate, influence, plan, made_up = 0) {
+  if (is.null(plan$design)) {
+    return(draws)
+  }
+  centred <- sweep(influence, 2, plan_means(influence, plan))
+  plain <- colSums(rowsum(centred * plan$weight, plan$unit)^2) /
+    sum(plan$weight)^2
+  ratio <- share(plan$design(influence) + made_up, plain + made_up)
+  estimate + sqrt(replace(ratio, is.na(ratio), 1)) * (draws - estimate)
+}
+
 # It fades as the real differences show the spread.
 made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
 
@@ -139,22 +171,25 @@ made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
 # Agresti-Coull interval, or a gain and a loss.
 resample_means <- function(values, plan, paired) {
   n_repeats <- dim(values)[2]
-  plan <- merge_units(plan)
+  merged <- merge_units(plan)
   # A split tie differs by a half, and shows as much as a whole difference.
   n_differing <- vapply(seq_along(paired), function(column) {
-    sum(pmin(4 * values[, , column]^2, 1)) / n_repeats
+    sum(pmin(plan$weight, 1)^2 * pmin(4 * values[, , column]^2, 1)) / n_repeats
   }, 0)
   high <- ifelse(paired, made_up_difference(n_differing), 1)
+  sizes <- unit_sums(merged, 1, \(column) 1)
   sums <- lapply(seq_len(n_repeats), function(version) {
-    own <- unit_sums(plan, length(paired), \(column) values[, version, column])
-    cbind(
-      rbind(tabulate(plan$unit, plan$n_units), own),
-      c(1, high), c(1, -high * paired)
-    )
+    own <- unit_sums(merged, length(paired), \(i) values[, version, i])
+    cbind(rbind(sizes, own), c(1, high), c(1, -high * paired))
   })
-  plan$n_units <- plan$n_units + 2
+  merged$n_units <- merged$n_units + 2
+  by_repeat <- t(plan_means(values, plan))
+  estimate <- rowMeans(by_repeat)
   # The luck of one repeat's folds is averaged out of the estimate.
-  luck <- t(colMeans(values)) - colMeans(values, dims = 2)
-  resample_ratios(unlist(sums), length(paired), plan) -
-    luck[, rep_len(seq_len(n_repeats), plan$resamples), drop = FALSE]
+  draws <- resample_ratios(unlist(sums), length(paired), merged) -
+    (by_repeat - estimate)[, rep_len(seq_len(n_repeats), plan$resamples)]
+  with_design_spread(
+    draws, estimate, matrix(values[, 1, ], ncol = length(paired)), plan,
+    (1 + paired) * (high / sum(plan$weight))^2
+  )
 }
