@@ -12,6 +12,7 @@ as_panel <- function(panel, call = caller_env(), sliced = FALSE, by = NULL) {
     }
     roles <- if (length(kept) > 0) list(item_data = quo(!!kept))
     panel <- build_panel(panel, as.list(roles), call = call)
+    panel <- settle_design(panel, call = call)
   }
   if (!sliced) {
     warn_pooled(panel$by, "Filter the votes to one slice, or ungroup them.")
