@@ -70,7 +70,7 @@ has_classes <- function(x) answer_kind(x)$has_classes
 
 # `instead` is a cli template that names what to use on scores.
 refuse_scores <- function(x, purpose, instead, call = caller_env()) {
-  if (is_score(x)) {
+  if (inherits(answer_kind(x), "score")) {
     stop_voteworth(
       c("{purpose} has no meaning on a panel of scores.", i = instead),
       "score_panel",

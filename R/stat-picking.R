@@ -24,8 +24,7 @@ picking_variance <- function(panel, plan) {
     kept <- plan$items[plan$unit %in% sample.int(plan$n_units, n_kept)]
     plan <- bootstrap_plan(panel, kept, plan$resamples, plan$level)
   }
-  resample <- if (is_score(panel)) contender_correlations else contender_hits
-  found <- resample(take_items(panel, plan$items), plan)
+  found <- resample_contenders(take_items(panel, plan$items), plan)
   picked <- max.col(t(found$draws), "first")
   best <- found$draws[cbind(picked, seq_along(picked))]
   2 * mean(best - found$estimate[picked])^2 * (length(plan$items) / n_items)
@@ -33,7 +32,11 @@ picking_variance <- function(panel, plan) {
 
 # The accuracy of the best few voters on a panel of the plan's items: each one's
 # `estimate`, and its `draws`.
-contender_hits <- function(panel, plan) {
+resample_contenders <- function(panel, plan) {
+  UseMethod("resample_contenders", answer_kind(panel))
+}
+
+resample_contenders.default <- function(panel, plan) {
   ranked <- order(
     -voter_records(panel)$n_right, panel$voters,
     method = "radix"
@@ -45,13 +48,14 @@ contender_hits <- function(panel, plan) {
   right <- matrix(0, length(plan$items), length(contenders))
   right[cells[stats::complete.cases(cells), , drop = FALSE]] <- 1
   draws <- resample_ratios(
-    t(rowsum(cbind(1, right), plan$unit)), length(contenders), plan
+    t(rowsum(plan$weight * cbind(1, right), plan$unit)), length(contenders),
+    plan
   )
-  list(estimate = colMeans(right), draws = draws)
+  list(estimate = plan_means(right, plan), draws = draws)
 }
 
 # The same of the size of their correlation with gold, a gap being the mean.
-contender_correlations <- function(panel, plan) {
+resample_contenders.score <- function(panel, plan) {
   gold <- panel$answers[panel$gold]
   votes <- list_votes(panel)
   z <- stats::ave(panel$answers[votes$answer], votes$voter, FUN = scale)

@@ -11,15 +11,18 @@ score_hindsight_voter <- function(panel, items, n_repeats) {
   c(lapply(assess_rule(scored, rule), rep, n_repeats), note = note)
 }
 
-# The `confidence` and `credit` of each item, as cross_validate() gives them.
+# What cross_validate() would give for each item.
 assess_rule <- function(panel, rule) {
-  if (is_score(panel)) {
-    found <- estimate_scores(panel, rule)
-    credit <- replace(found$standard, is.na(found$standard), 0)
-    return(list(confidence = found$answer, credit = credit))
-  }
-  answer <- apply_rule(panel, rule)$answer
-  list(credit = answer_kind(panel)$credit(answer, panel$gold))
+  UseMethod("assess_rule", answer_kind(panel))
+}
+
+assess_rule.score <- function(panel, rule) {
+  found <- estimate_scores(panel, rule)
+  list(score = found$answer, credit = found$standard %|% 0)
+}
+
+assess_rule.default <- function(panel, rule) {
+  list(credit = credit_match(apply_rule(panel, rule)$answer, panel$gold))
 }
 
 # Picked fold by fold, the class would score far below its share on a balanced

@@ -17,7 +17,8 @@
 #' groups together. Each fold is decided by rules that learned everything from
 #' the other folds and the unlabelled items. Past 100,000 unlabelled votes, or
 #' 1,000 a voter if that is more, an even sample stands in for those items. An
-#' abstention is a miss with no confidence.
+#' abstention is a miss with no confidence. Fits and figures weight the labels
+#' by how they were drawn; see [vote_panel()].
 #'
 #' Intervals resample the scored items, or whole groups, with gains paired item
 #' by item. Each resample draws on one repeat, so repeats steady the estimate
@@ -36,7 +37,8 @@
 #' runs against that of the others.
 #'
 #' @inheritParams effective_votes
-#' @param methods A character vector of methods; by default all that apply.
+#' @param methods A character vector of methods; by default all that apply but
+#'   `"stacked"`, which is the same fit as `"auto"`.
 #' @param split A string: `"cv"` for repeated cross-validation, or `"alternate"`
 #'   to train on the labelled items at odd positions of the panel and score
 #'   those at even ones. One split of a small panel is mostly luck, and this one
@@ -53,10 +55,6 @@
 #' * `gain` in accuracy over the majority, with `gain_lower` and `gain_upper`.
 #' * A vote's mean `confidence`, and `overconfidence`: that minus its accuracy,
 #'   with `overconfidence_lower` and `overconfidence_upper`.
-#' * `n_items` scored.
-#' * `kind` (`"vote"`, `"voter"` or `"constant"`) and `label`, for display.
-#' * `note`: why a figure is `NA`, or what to mind, such as labelled items that
-#'   don't look like a random sample.
 #' * `balanced_accuracy`: the mean over the gold classes of the accuracy within
 #'   each, so that a rare class counts as much as a common one. Guessing gets
 #'   \eqn{1/K} of \eqn{K} classes, however skewed they are. The rules are still
@@ -65,6 +63,9 @@
 #'   is what the voters add to asking nobody. Both need classes, are `NA` on an
 #'   open panel, and have intervals in columns that end in `_lower` and
 #'   `_upper`.
+#' * `n_items` scored.
+#' * `kind` (`"vote"`, `"voter"` or `"constant"`) and `label`, for display.
+#' * `note`: why a figure is `NA`, or what to mind.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -104,20 +105,18 @@ compare_votes <- function(panel, methods = NULL, split = c("cv", "alternate"),
   plan <- bootstrap_plan(panel, scores$items, resamples, level)
   picks <- split == "cv" && any(picks_voter(methods))
   picking <- if (picks) picking_variance(panel, plan) else 0
-  table <- if (is_score(panel)) {
-    score_comparison_table(scores, methods, panel, plan, picking)
-  } else {
-    comparison_table(scores, methods, panel, plan, picking)
-  }
-  table <- withhold_untrained(table, panel, assigned)
-  table$note <- add_note(table$note, label_sample_note(panel))
+  table <- comparison_table(scores, methods, panel, plan, picking) |>
+    withhold_untrained(panel, assigned) |>
+    without_figures(gap_note(label_gap(panel)))
   new_result(table, "compare_votes", split = split, level = level)
 }
 
 choose_methods <- function(methods, panel, call = caller_env()) {
   if (is.null(methods)) {
+    # With gold, "auto" is the stacked fit.
+    distinct <- setdiff(names(vote_methods), "stacked")
     return(c(
-      Filter(\(name) method_applies(name, panel), names(vote_methods)),
+      Filter(\(name) method_applies(name, panel), distinct),
       names(Filter(\(own) !own$needs_classes || has_classes(panel), baselines))
     ))
   }
@@ -135,8 +134,8 @@ choose_methods <- function(methods, panel, call = caller_env()) {
   methods
 }
 
-# The scored `items`, each method's `credit` and `confidence` as matrices of
-# items by repeats, and any `note` on a method.
+# The scored `items`, and for each method what cross_validate() gives of it, as
+# matrices of items by repeats, and any `note`.
 held_out_scores <- function(panel, methods, folds, ties) {
   fitted <- intersect(methods, names(vote_methods))
   held_out <- cross_validate(panel, fitted, folds)
@@ -147,7 +146,7 @@ held_out_scores <- function(panel, methods, folds, ties) {
   }
   by_method <- lapply(set_names(methods), function(method) {
     if (method %in% fitted) {
-      lapply(held_out[c("credit", "confidence")], \(values) values[, , method])
+      lapply(Filter(is.array, held_out), \(values) values[, , method])
     } else {
       baselines[[method]]$score(panel, items, length(folds))
     }
@@ -157,50 +156,49 @@ held_out_scores <- function(panel, methods, folds, ties) {
 
 comparison_table <- function(scores, methods, panel, plan, picking_variance) {
   own <- scores$by_method[methods]
+  part <- function(name, rows = TRUE) {
+    values <- unlist(lapply(own[rows], `[[`, name), use.names = FALSE)
+    shape <- c(length(scores$items), scores$n_repeats, length(own[rows]))
+    if (!is.null(values)) structure(values, dim = shape)
+  }
   kind <- method_field(methods, "role")
-  votes <- which(kind == "vote")
-  credit <- lapply(own, `[[`, "credit")
-  gain <- lapply(credit, `-`, scores$by_method$majority$credit)
-  excess <- lapply(own[votes], function(vote) {
-    replace(vote$confidence, is.na(vote$confidence), 0) - vote$credit
-  })
-  role <- rep(c("accuracy", "gain", "excess"), lengths(list(own, own, votes)))
-  values <- unlist(c(credit, gain, excess), use.names = FALSE)
-  dim(values) <- c(length(scores$items), scores$n_repeats, length(role))
-  picked <- picks_voter(names(c(credit, gain, excess)))
-  intervals <- split(
-    mean_intervals(values, plan, role != "accuracy", picked * picking_variance),
-    factor(role, c("accuracy", "gain", "excess"))
-  )
-  intervals$gain[methods == "majority", ] <- 0
-  by_class <- vctrs::data_frame(!!!class_columns(
-    panel, values[, , role == "accuracy", drop = FALSE], plan,
+  baseline <- answer_kind(panel)$baseline
+  table <- held_out_table(
+    panel, list(credit = part("credit"), score = part("score")),
+    scores$by_method[[baseline]]$credit, plan,
     picks_voter(methods) * picking_variance
-  ), .size = length(methods))
-  by_class[kind == "constant", startsWith(names(by_class), "gain")] <- 0
-  excess <- intervals$excess[match(seq_along(methods), votes), ]
-  tibble(
-    method = methods,
-    accuracy = intervals$accuracy$estimate,
-    lower = intervals$accuracy$lower,
-    upper = intervals$accuracy$upper,
-    !!!name_interval(intervals$gain, "gain"),
-    confidence = intervals$accuracy$estimate + excess$estimate,
-    overconfidence = excess$estimate,
-    n_items = length(scores$items),
-    !!!name_interval(excess, "overconfidence")[-1],
-    kind = kind,
-    label = method_field(methods, "label"),
-    note = vapply(seq_along(methods), function(row) {
-      join_notes(
-        own[[row]]$note,
-        if (kind[row] != "vote") "No confidence, as it is no vote.",
-        class_columns_note(panel, scores$items),
-        if (plan$resamples > 0) plan_caveat(plan)
-      )
-    }, ""),
-    !!!by_class
   )
+  note <- add_note(vapply(own, \(x) x$note %||% NA_character_, ""), table$note)
+  table$note <- NULL
+  over_constant <- startsWith(names(table), "gain_over_constant")
+  table[methods == baseline, c("gain", "gain_lower", "gain_upper")] <- 0
+  table[kind == "constant", over_constant] <- 0
+  if (has_name(table, "accuracy")) {
+    votes <- kind == "vote"
+    table <- vctrs::vec_cbind(table[1:6], confidence_columns(
+      part("confidence", votes), part("credit", votes), votes, plan
+    ), table[-(1:6)])
+    note <- add_note(note, "No confidence, as it is no vote.", !votes)
+  }
+  tibble(
+    method = methods, table, n_items = length(scores$items), kind = kind,
+    label = method_field(methods, "label"), note = unname(note)
+  )
+}
+
+# For the rows that are `votes`, and NA for the others.
+confidence_columns <- function(confidence, credit, votes, plan) {
+  columns <- c(
+    "confidence", paste0("overconfidence", c("", "_lower", "_upper"))
+  )
+  table <- tibble(!!!rep_named(columns, list(NA_real_)), .rows = length(votes))
+  if (any(votes)) {
+    confidence[is.na(confidence)] <- 0
+    table$confidence[votes] <- colMeans(plan_means(confidence, plan))
+    table[votes, -1] <-
+      mean_intervals(confidence - credit, plan, rep(TRUE, sum(votes)))
+  }
+  table
 }
 
 # With all gold in one fold, a method that needs gold had none to learn from.
@@ -211,15 +209,11 @@ withhold_untrained <- function(table, panel, folds) {
   }
   if (has_name(table, "rmse")) {
     table$rmse <- NA_real_
-    table$note <- vapply(
-      table$note, join_notes, "", "No rmse without gold to train on.",
-      USE.NAMES = FALSE
-    )
+    table$note <- add_note(table$note, "No rmse without gold to train on.")
   }
-  untrained <- vapply(table$method, function(method) {
-    "gold" %in% vote_methods[[method]]$needs
-  }, TRUE)
-  table[untrained, vapply(table, is.double, TRUE)] <- NA_real_
-  table$note[untrained] <- "No labelled item was left to train on."
-  table
+  needs_gold <- function(method) "gold" %in% vote_methods[[method]]$needs
+  without_figures(
+    table, "No labelled item was left to train on.",
+    vapply(table$method, needs_gold, TRUE)
+  )
 }

@@ -11,8 +11,9 @@
 #' @inheritParams shared_errors
 #' @param weights A table from [voter_weights()] or a numeric vector named by
 #'   voter, with a weight of at least 0 for every voter.
-#' @param ties A string: a tie goes to the answer that sorts `"first"` (see
-#'   [vote_panel()]), or the vote is to `"abstain"`.
+#' @param ties A string: on a tie the vote is to `"abstain"`, or goes to the
+#'   answer that sorts `"first"` (see [vote_panel()]), which depends on what the
+#'   classes are called.
 #'
 #' @return A tibble with a row for each item:
 #' * `item` and `answer`.
@@ -27,10 +28,10 @@
 #' corrected_vote(ten_voters)
 #'
 #' votes <- cbind(a = c("x", "x"), b = c("y", "x"), c = c("y", NA))
-#' corrected_vote(votes, weights = c(a = 2, b = 1, c = 1), ties = "abstain")
+#' corrected_vote(votes, weights = c(a = 2, b = 1, c = 1), ties = "first")
 corrected_vote <- function(panel, weights = voter_weights(panel),
-                           ties = c("first", "abstain")) {
-  ties <- match_choice(ties, c("first", "abstain"))
+                           ties = c("abstain", "first")) {
+  ties <- match_choice(ties, c("abstain", "first"))
   panel <- as_count_source(panel)
   refuse_scores(panel, "A weighted vote", "Use {.fn fit_vote}.")
   weights <- align_weights(weights, panel)

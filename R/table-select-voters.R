@@ -46,11 +46,11 @@
 #' * `effective_votes`: those of the row's voters, by `"error"`.
 #' * `gain`, `gain_lower`, `gain_upper`: the accuracy less that of the majority
 #'   of all voters, on the same items.
-#' * `n_items`: the items with gold.
-#' * `note`: why a figure is `NA`, or what to mind.
 #' * `balanced_accuracy` and `gain_over_constant`, with their intervals, as in
 #'   [compare_votes()]. A row whose `gain_over_constant` is 0 or less is no more
 #'   accurate than asking nobody, whatever its `gain`.
+#' * `n_items`: the items with gold.
+#' * `note`: why a figure is `NA`, or what to mind.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -88,18 +88,17 @@ select_voters <- function(panel, max_size = NULL, cost = NULL, budget = NULL,
   )
   worth <- selected_worth(panel, voters)
   if (resamples > 0) warn_few_groups(panel, "gold")
-  scores$note <- add_note(scores$note, label_sample_note(panel))
+  figures <- tibble(
+    scores[1:3],
+    effective_votes = worth$estimate, scores[-c(1:3, length(scores))],
+    n_items = length(labelled_items(panel)),
+    note = add_note(scores$note, worth$note)
+  )
   columns <- list2(
     size = lengths(voters), voters = voters, cost = costs,
-    !!!scores[1:3],
-    effective_votes = worth$estimate,
-    !!!scores[-c(1:3, length(scores))],
-    n_items = length(labelled_items(panel)),
-    note = unlist(Map(join_notes, scores$note, worth$note), FALSE, FALSE)
+    !!!without_figures(figures, gap_note(label_gap(panel)))
   )
-  # Columns that programs may read by position keep their places.
-  later <- grepl("^(balanced_accuracy|gain_over_constant)", names(columns))
-  new_result(columns[order(later)], "selection", method = method, level = level)
+  new_result(columns, "selection", method = method, level = level)
 }
 
 default_steps <- 25
@@ -169,49 +168,24 @@ stop_nothing_fits <- function(search, by, call = caller_env()) {
 # Each step's held-out figure with its interval, its `gain`, and last a `note`.
 validate_selection <- function(panel, search, costs, sizes, resamples, level) {
   plan <- bootstrap_plan(panel, labelled_items(panel), resamples, level)
-  measure <- answer_kind(panel)$measure
-  if (plan$n_units < 2) {
-    figures <- c(
-      measure, "lower", "upper", "gain", "gain_lower", "gain_upper",
-      if (is_score(panel)) "rmse"
-    )
-    return(c(
-      rep_named(figures, list(NA_real_)), class_columns(panel, NULL, plan),
-      note = paste0(
-        "No ", measure, ": validation needs gold on two items or groups."
-      )
-    ))
-  }
   folds <- random_folds(panel, 5, default_repeats(panel))
   held_out <- run_core(
     core_validate_selection, as_evidence(panel), search, costs, folds,
     task = "Validating the selection"
   )
   shape <- c(length(plan$items), length(folds), length(costs))
-  held_out <- lapply(held_out, array, shape)
-  # A voter picked by luck casts one of the panel's votes.
-  picking <- picking_variance(panel, plan) / sizes^2
-  if (is_score(panel)) {
-    baseline <- cross_validate(panel, "mean", folds)$credit
-    return(correlation_table(held_out, baseline, panel, plan, picking))
-  }
-  selection_accuracy(held_out$credit, panel, plan, picking)
-}
-
-selection_accuracy <- function(credit, panel, plan, picking) {
-  values <- c(credit, credit - majority_credit(panel))
-  dim(values) <- dim(credit) * c(1, 1, 2)
-  is_gain <- rep(c(FALSE, TRUE), each = length(picking))
-  intervals <- mean_intervals(values, plan, is_gain, rep(picking, 2))
-  c(
-    set_names(intervals[!is_gain, ], c("accuracy", "lower", "upper")),
-    name_interval(intervals[is_gain, ], "gain"),
-    class_columns(panel, credit, plan, picking),
-    note = join_notes(
-      class_columns_note(panel, plan$items),
-      if (plan$resamples > 0) plan_caveat(plan)
-    )
+  table <- held_out_table(
+    panel, lapply(held_out, array, shape),
+    cross_validate(panel, answer_kind(panel)$baseline, folds)$credit, plan,
+    # A voter picked by luck casts one of the panel's votes.
+    picking_variance(panel, plan) / sizes^2
   )
+  without_figures(table, if (plan$n_units < 2) {
+    paste0(
+      "No ", answer_kind(panel)$measure,
+      ": validation needs gold on two items or groups."
+    )
+  })
 }
 
 # The effective votes of each step's voters, with a note where there are none.
