@@ -17,8 +17,8 @@
 #' their values, and those declared missing abstain. Results give answers in the
 #' type that they came in.
 #'
-#' A tie goes to the answer that sorts first: factor levels in their order,
-#' numbers by value, text in the C locale.
+#' Answers sort by factor levels in their order, numbers by value, and text in
+#' the C locale. With `ties = "first"`, the answer that sorts first wins a tie.
 #'
 #' @section Scores:
 #' With `scale = "score"`, answers and gold are numbers: ratings, metric values,
@@ -158,8 +158,10 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
   )
   roles <- Filter(Negate(quo_is_missing), roles)
   repeats <- match_choice(repeats, eval(formals()$repeats))
+  scale_given <- !missing(scale)
   scale <- match_choice(scale, c("class", "score"))
   rules <- encoding_rules(abstain, classes, open, repeats, scale)
+  rules$scale_given <- scale_given
   check_encoding(rules, roles, call)
   check_gold_from(gold_from, roles, call)
   if (is.data.frame(data) && !quo_is_null(strata)) {
@@ -167,7 +169,7 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
   }
   panel <- build_panel(data, roles, rules, call)
   if (!is.null(gold_from)) panel <- gold_from_raters(panel, gold_from, call)
-  if (is_score(panel)) panel <- drop_constant_voters(panel)
+  if (scale == "score") panel <- drop_constant_voters(panel)
   settle_design(panel, strata_columns(panel, strata, call), labelled, call)
 }
 
@@ -214,7 +216,7 @@ check_encoding <- function(rules, roles, call) {
       call = call
     )
   }
-  if (is_score(rules)) {
+  if (rules$scale == "score") {
     given <- Filter(Negate(is.null), c(rules, roles))
     refuse_roles(given, c("classes", "open", "shown_first"), "scores", call)
   }

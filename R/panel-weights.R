@@ -90,7 +90,8 @@ gap_note <- function(gap) {
 
 uncovered_text <- function(gap) {
   where <- if (length(gap$columns) > 0) {
-    paste(first_few(gap$names, 3), "of", first_few(gap$columns, 3))
+    values <- if (is.null(gap$names)) "some values" else first_few(gap$names, 3)
+    paste(values, "of", first_few(gap$columns, 3))
   }
   paste(c(if (gap$by_votes) "some patterns of votes", where), collapse = " in ")
 }

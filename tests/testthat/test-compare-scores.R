@@ -3,14 +3,14 @@ test_that("the plain mean's row is its correlation with gold", {
   data <- simulated_scores(c(0.8, 0.6, 0.4), 300, 300)
   table <- compare_votes(labelled_panel(data))
   expect_equal(
-    table$method, c("mean", "best_voter", "stacked", "auto", "hindsight_voter")
+    table$method, c("mean", "best_voter", "auto", "hindsight_voter")
   )
   plain <- rowMeans(scale(data$votes))
   expect_equal(table$correlation[1], cor(plain, data$gold), tolerance = 0.01)
   expect_equal(table$rmse[1], sigma(lm(data$gold ~ plain)), tolerance = 0.02)
-  expect_equal(table$correlation[5], max(cor(data$votes, data$gold)))
+  expect_equal(table$correlation[4], max(cor(data$votes, data$gold)))
   expect_equal(table$gain, table$correlation - table$correlation[1])
-  expect_gt(table$gain_lower[4], 0)
+  expect_gt(table$gain_lower[3], 0)
   # Fisher's interval, as the scores are normal.
   fisher <- cor.test(plain, data$gold)$conf.int
   expect_lt(max(abs(c(table$lower[1], table$upper[1]) - fisher)), 0.02)
@@ -46,7 +46,7 @@ test_that("a correlation that can't be computed is NA with a note", {
   data <- simulated_scores(c(0.7, 0.6), 30, 50)
   data$gold[] <- 2
   table <- compare_votes(labelled_panel(data))
-  expect_identical(table$correlation, rep(NA_real_, 5))
+  expect_identical(table$correlation, rep(NA_real_, 4))
   expect_match(table$note, "gold doesn't vary")
   expect_draws(autoplot(table))
   data$n_gold <- 1
