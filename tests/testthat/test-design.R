@@ -120,7 +120,7 @@ test_that("labels by class are weighted by Rogan and Gladen's shares", {
   expected <- (mean(flagged) - rates[[1]]) / (rates[[2]] - rates[[1]])
   expect_equal(design_means(gold[labelled_items(panel)], panel), expected)
 
-  noise <- seeded(matrix(rbinom(15000, 1, 0.5), 3000))
+  noise <- withr::with_seed(9, matrix(rbinom(15000, 1, 0.5), 3000))
   expect_message(
     vote_panel(noise, gold = gold, labelled = "by_gold"),
     class = "voteworth_message_labels_weak_voters"

@@ -1,5 +1,5 @@
-design_of <- function(panel, labelled, ...) {
-  suppressMessages(settle_design(with_gold_on(panel, labelled), ...))$design
+design_of <- function(panel, items, ...) {
+  suppressMessages(settle_design(with_gold_on(panel, items), ...))$design
 }
 
 is_chosen <- function(panel, labelled) {
