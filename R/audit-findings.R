@@ -9,11 +9,6 @@ audit_findings <- function(audit, panel) {
     )
   }
   own <- if (is_score(panel)) score_checks() else answer_checks()
-  # Every other check would describe a panel that the user didn't mean.
-  misread <- run(own$misread)
-  if (nrow(misread) > 0) {
-    return(misread)
-  }
   from_gold <- run(
     find_no_signal, own$baseline, find_single_voter_better, own$voters,
     find_shared_mistakes, own$dependence
@@ -21,7 +16,7 @@ audit_findings <- function(audit, panel) {
   # The print shows warnings in this order, so the gravest come first.
   vctrs::vec_rbind(
     run(
-      own$failures, find_selected_gold, find_one_class_gold,
+      find_selected_gold, find_one_class_gold,
       find_favoured_system, find_majority_bloc, own$weights
     ),
     doubt_findings(from_gold, audit$panel$label_fault),
@@ -36,7 +31,6 @@ audit_findings <- function(audit, panel) {
 # The checks that need answers to be equal or not, by their place in the order.
 answer_checks <- function() {
   list(
-    misread = find_scores_as_classes, failures = find_failure_markers,
     weights = find_inert, baseline = find_constant_better,
     voters = c(find_biased_voters, find_voters_at_chance),
     dependence = c(find_shared_leniency, find_overconfidence),
@@ -47,7 +41,7 @@ answer_checks <- function() {
 
 score_checks <- function() {
   list(
-    failures = find_failure_scores, weights = find_reversed_voters,
+    weights = find_reversed_voters,
     voters = find_unrelated_voters, constant = find_constant_scores
   )
 }

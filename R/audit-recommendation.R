@@ -8,14 +8,6 @@ accuracy_slack <- 0.01
 max_selection_risk <- 0.02
 
 recommend <- function(audit, panel, findings) {
-  if ("scores_as_classes" %in% findings$code) {
-    return(recommendation(
-      character(), NA_character_,
-      "There is no recommendation, as these answers look like scores and were
-      read as classes. In R, audit again with scale = \"score\" in
-      vote_panel()."
-    ))
-  }
   if (!has_sound_labels(audit)) {
     return(recommend_labels(audit, panel))
   }

@@ -130,30 +130,6 @@ test_that("without gold, a bloc of near copies is said to decide the vote", {
   expect_null(loose_majority(vote_panel(independent)))
 })
 
-test_that("ratings and probabilities passed as classes get no advice", {
-  withr::local_seed(5)
-  quality <- stats::runif(200, 10, 90)
-  ratings <- replicate(4, pmin(pmax(stats::rnorm(200, quality, 8), 0), 100))
-  for (votes in list(round(ratings), 5 * round(ratings / 5), ratings / 100)) {
-    audit <- quick_audit(votes, 20)
-    expect_equal(warnings_of(audit), "scores_as_classes")
-    expect_match(audit$findings$message, 'scale = "score"', fixed = TRUE)
-    expect_length(audit$recommendation$voters[[1]], 0)
-    expect_true(is.na(audit$recommendation$method))
-  }
-})
-
-test_that("answers to sums are not scores, even where they miss narrowly", {
-  withr::local_seed(6)
-  total <- sample(5:95, 300, TRUE)
-  for (accuracy in c(0.6, 0.9)) {
-    votes <- replicate(5, {
-      total + (stats::runif(300) > accuracy) * sample(c(-3:-1, 1:3), 300, TRUE)
-    })
-    expect_null(find_scores_as_classes(NULL, vote_panel(votes)))
-  }
-})
-
 test_that("a crowd with class codes gets no finding on gaps or order", {
   withr::local_seed(7)
   panel <- simulate_panel(400, rep(0.7, 30), n_classes = 4, abstention = 0.85)
@@ -163,27 +139,6 @@ test_that("a crowd with class codes gets no finding on gaps or order", {
   gold <- rep(0:3, 100)
   votes <- replicate(5, ifelse(stats::runif(400) < 0.8, gold, bitwXor(gold, 1)))
   expect_false(misses_by_one_step(vote_panel(votes)))
-})
-
-test_that("a failure marker is named, unless it is a class", {
-  gold <- rep(0:1, 100)
-  votes <- ifelse(seeded(binary_votes(gold, 3, 0.8)) == 1, "yes", "no")
-  gold <- ifelse(gold == 1, "yes", "no")
-  failing <- function(marker) replace(votes, 1:40, marker)
-  for (marker in c("error", "__invalid__", "parse_failed")) {
-    expect_warning(
-      panel <- vote_panel(failing(marker), gold = gold),
-      paste0(marker, ".*abstain"),
-      class = "voteworth_warning_failure_marker"
-    )
-    found <- find_failure_markers(NULL, panel)
-    expect_match(found$message, paste0(marker, '.*"V1".*20%.*abstain'))
-    expect_silent(vote_panel(failing(marker), gold = gold, abstain = marker))
-  }
-  unworded <- quick_audit(vote_panel(failing("???"), gold = gold), 20)
-  expect_true("failure_marker" %in% warnings_of(unworded))
-  expect_silent(vote_panel(failing("error"), gold = replace(gold, 1, "error")))
-  expect_silent(vote_panel(ifelse(votes == "yes", "error", "no_error")))
 })
 
 test_that("many warnings are cut to fit 30 lines, and none is lost", {

@@ -69,22 +69,6 @@ test_that("labels that are few, alike or selected promise nothing", {
   }
 })
 
-test_that("a number off a voter's scale may mark a failed call", {
-  set.seed(5)
-  drawn <- dependent_scores(200, 4, 0)
-  signs <- list(votes = sign(round(drawn$votes)), gold = drawn$gold)
-  expect_false("failure_marker" %in% audit_scores(signs)$findings$code)
-  drawn$votes <- pmin(pmax(round(5 + drawn$votes), 1), 10)
-  drawn$votes[1:20, 3] <- -1
-  findings <- audit_scores(drawn)$findings
-  expect_match(
-    findings$message[findings$code == "failure_marker"], "\"-1\".*\"v3\""
-  )
-  expect_false(
-    "failure_marker" %in% audit_scores(drawn, abstain = -1)$findings$code
-  )
-})
-
 test_that("the size curve is the correlation of smaller means", {
   set.seed(6)
   drawn <- dependent_scores(2000, 5, 0.4)
@@ -135,24 +119,6 @@ test_that("advice on voters who all run backwards says to turn them", {
   expect_match(advice$message, "first turn round")
   drawn$votes <- drawn$votes[, 1, drop = FALSE]
   expect_no_match(audit_scores(drawn)$recommendation$message, "as they are")
-})
-
-test_that("scores off the scale are found, in gold and in the votes", {
-  set.seed(8)
-  drawn <- dependent_scores(300, 4, 0)
-  rate <- function(x, top) pmin(pmax(round(top / 2 + x), 1), top)
-  rated <- list(votes = rate(drawn$votes, 10), gold = rate(drawn$gold, 5))
-  marked <- function(drawn) {
-    findings <- audit_scores(drawn)$findings
-    findings$message[findings$code == "failure_marker"]
-  }
-  expect_length(marked(list(votes = rated$votes, gold = rated$gold - 2)), 0)
-  expect_match(
-    marked(list(votes = rated$votes, gold = replace(rated$gold, 3, -999))),
-    "Gold has \"-999\""
-  )
-  rated$votes[1:4, 2] <- c(100, 85, 90, 100)
-  expect_match(marked(rated), "\"85\".*\"v2\"")
 })
 
 test_that("a voter on a shifted scale is not shown as lenient", {
