@@ -3,7 +3,7 @@
 # votes on all items. For two classes this is Rogan and Gladen's correction.
 
 # A share that the labels leave less sure than this is no answer.
-max_share_error <- 0.15
+max_share_error <- 0.1
 
 # A matrix of items by figures of the votes whose means differ between classes.
 class_signs <- function(panel, call) {

@@ -46,3 +46,20 @@ score_features <- function(panel) {
     "how many voters voted" = n_votes
   )
 }
+
+# Each voter's answer, by its rank. Open answers have no meaning across items,
+# and in a crowd no one voter decides what is labelled.
+voter_features <- function(panel) {
+  if (panel$open || length(panel$voters) > 100) {
+    return(list())
+  }
+  rank <- order(order_values(panel$answers))
+  sorted <- order_values(panel$voters)
+  votes <- list_votes(panel, sorted)
+  rows <- split(seq_along(votes$voter), factor(votes$voter, seq_along(sorted)))
+  names(rows) <- paste("the votes of", lapply(panel$voters[sorted], first_few))
+  lapply(rows, function(at) {
+    none <- rep(NA_integer_, length(panel$items))
+    replace(none, votes$item[at], rank[votes$answer[at]])
+  })
+}

@@ -5,7 +5,7 @@
 # A smaller excess, as a share of the labels, moves no figure that matters.
 min_label_excess <- 0.02
 # The chance that random labels are taken for chosen ones.
-chosen_test_level <- 0.005
+chosen_test_level <- 0.007
 # Of the labelled items, and of the others. More would add time and no power.
 max_tested_items <- 5000
 
@@ -69,28 +69,34 @@ chosen_by <- function(panel, stratum, columns) {
   # Thinning keeps the contrast with the unlabelled items, and not their number.
   least <- min_label_excess / mean(is.na(panel$gold))
   panel <- take_items(panel, at)
-  sets <- vote_sets(panel)
   labelled <- !is.na(panel$gold)
   unit <- group_codes(panel)
   stratum <- pair_ids(stratum[at], 0L)
   slicings <- lapply(columns, \(column) pair_ids(column[at], stratum))
   slicings <- unique(c(if (max(stratum) > 1) list(stratum), slicings))
-  p <- vapply(sets, function(set) {
-    p_of <- function(part, within) {
-      test <- test_labels(part, within, labelled, unit)
-      if (test[["excess"]] < least) 1 else test[["p"]]
-    }
-    apart <- vapply(slicings, \(by) p_of(pair_ids(set, by), by), 0)
-    # The test of all slices together has three quarters of the level.
-    min(p_of(set + 1L, stratum) * 4 / 3, apart * 4 * length(apart))
-  }, 0)
-  if (any(p * length(p) < chosen_test_level)) names(sets)[which.min(p)]
+  p_of <- function(part, within) {
+    test <- test_labels(part, within, labelled, unit)
+    if (test[["excess"]] < least) 1 else test[["p"]]
+  }
+  # Bonferroni's correction, within a family that has this `share` of the level.
+  family <- function(sets, share, test) {
+    vapply(sets, test, 0) * length(sets) / share
+  }
+  overall <- function(set) p_of(set + 1L, stratum)
+  sets <- vote_sets(answer_kind(panel)$features(panel))
+  p <- c(
+    family(sets, 0.6, overall),
+    family(vote_sets(voter_features(panel)), 0.2, overall),
+    unlist(lapply(unname(slicings), function(by) {
+      family(sets, 0.2 / length(slicings), \(set) p_of(pair_ids(set, by), by))
+    }))
+  )
+  if (any(p < chosen_test_level)) names(p)[which.min(p)]
 }
 
 # Sets such as the quarter on which voters agree least: a logical vector for
 # each, named for what defines it.
-vote_sets <- function(panel) {
-  features <- answer_kind(panel)$features(panel)
+vote_sets <- function(features) {
   sets <- lapply(features, function(x) {
     x <- comparable(x)
     cuts <- stats::quantile(x, c(0.25, 0.5, 0.75), names = FALSE, type = 1)

@@ -78,17 +78,17 @@ has_quotas <- function(split, class) {
 # Each item's stratum, when those of `stratum` are cut where the votes show that
 # the chance of a label changes, and their parts again.
 vote_strata <- function(panel, stratum) {
-  features <- lapply(answer_kind(panel)$features(panel), feature_bins)
+  features <- answer_kind(panel)$features(panel)
   # One voter's flag may have decided, but needs strong evidence.
-  flags <- if (length(panel$voters) <= 100) voter_bins(panel)
+  flags <- voter_features(panel)
   is_flag <- rep(c(FALSE, TRUE), c(length(features), length(flags)))
-  features <- c(features, flags)
+  features <- lapply(c(features, flags), feature_bins)
   labelled <- !is.na(panel$gold)
   per_unit <- sum(labelled) /
     length(unique((panel$group %||% panel$items)[labelled]))
   divide <- function(items, depth) {
     cuts <- vapply(seq_along(features), function(i) {
-      lenient <- depth < 3 && !is_flag[i]
+      lenient <- depth < 4 && !is_flag[i]
       best_cut(features[[i]][items], labelled[items], lenient, per_unit)
     }, c(cut = 0, log_p = 0))
     if (all(is.na(cuts["log_p", ]))) {
@@ -114,19 +114,6 @@ feature_bins <- function(x) {
   findInterval(x, cuts, left.open = TRUE) + 1L
 }
 
-# Open answers have no meaning across items, and give no bins.
-voter_bins <- function(panel) {
-  if (isTRUE(panel$open)) {
-    return(NULL)
-  }
-  rank <- order(order_values(panel$answers))
-  lapply(order_values(panel$voters), function(voter) {
-    votes <- list_votes(panel, voter)
-    value <- rep(NA_real_, length(panel$items))
-    feature_bins(replace(value, votes$item, rank[votes$answer]))
-  })
-}
-
 # The bin up to which the share of labels differs most from that above it. A cut
 # is made if it is beyond doubt or, where `lenient`, if both sides keep enough
 # labels for it to do no harm. A group has `per_unit` labels on average.
@@ -140,7 +127,7 @@ best_cut <- function(bin, labelled, lenient, per_unit) {
     stats::phyper(n - 1, total, rest, size, lower.tail = FALSE, log.p = TRUE)
   )
   fewest <- pmin(n, total - n)
-  harmless <- fewest >= min_slice_labels * ifelse(log_p < log(0.01), 1, 3)
+  harmless <- fewest >= min_slice_labels * ifelse(log_p < log(0.01), 1, 2)
   allowed <- log_p / per_unit < log(1e-4) | (lenient & harmless & log_p < 0)
   best <- which.min(replace(log_p, !allowed, NA))
   c(cut = best[1], log_p = log_p[best[1]])
