@@ -7,7 +7,8 @@ direction_test_level <- 0.01
 
 # Whether the labels show that neither a voter nor any vote follows gold.
 scores_lack_signal <- function(audit) {
-  if (!is_score(audit$panel) || !has_sound_labels(audit)) {
+  correlated <- answer_kind(audit$panel)$measure == "correlation"
+  if (!correlated || !has_sound_labels(audit)) {
     return(FALSE)
   }
   plain <- audit_row(audit$compare_votes, "mean")
@@ -91,24 +92,6 @@ find_constant_scores <- function(audit, panel) {
   }
 }
 
-# What programs write for a failed call where a number is expected.
-failure_scores <- c(-1, -9, -99, -999, -9999, 99, 999, 9999)
-
-# A value that lies off the scale of the other `scores`, or NA. A negative
-# marker does where the others are all at least `floor`.
-failure_score <- function(scores, floor = 0) {
-  for (marker in intersect(failure_scores, scores)) {
-    others <- unique(scores[scores != marker])
-    gap <- max(min(others, Inf) - marker, marker - max(others, -Inf))
-    apart <- length(others) > 2 &&
-      (gap > diff(range(others)) || (marker < 0 && all(others >= floor)))
-    if (apart) {
-      return(marker)
-    }
-  }
-  score_above_scale(scores)
-}
-
 # The lowest of a few scores far above all others, as 100 is among ratings to
 # 10. A lenient voter's rare low scores are meant, and so are probabilities.
 score_above_scale <- function(scores) {
@@ -120,34 +103,21 @@ score_above_scale <- function(scores) {
   x[which(apart)[1] + 1]
 }
 
-find_failure_scores <- function(audit, panel) {
-  sample <- thin_panel(panel)
-  votes <- list_votes(sample)
+# A long tail looks the same, so the panel can't refuse such scores.
+find_outlying_scores <- function(audit, panel) {
+  votes <- list_votes(thin_panel(panel))
   scores <- split(panel$answers[votes$answer], votes$voter)
-  markers <- vapply(scores, failure_score, 0)
-  gold <- panel$answers[panel$gold[labelled_items(panel)]]
-  # A scale of gold may well run from -1 through 0.
-  in_gold <- failure_score(gold, floor = 1)
-  markers[markers %in% setdiff(gold, in_gold)] <- NA
-  voters <- panel$voters[as.integer(names(scores))][!is.na(markers)]
-  if (length(voters) > 0 || !is.na(in_gold)) {
+  lowest <- vapply(scores, score_above_scale, 0)
+  voters <- panel$voters[as.integer(names(scores))][!is.na(lowest)]
+  if (length(voters) > 0) {
     finding(
-      "failure_marker", "warning",
-      if (!is.na(in_gold)) {
-        sprintf(
-          "Gold has %s, which is off its scale and distorts every figure. Remove
-          it if it means no label.",
-          first_few(as_label(in_gold))
-        )
-      },
-      if (length(voters) > 0) {
-        sprintf(
-          "%s may mark a failed call, yet counts as a score: it is off the scale
-          of %s. In R, pass it to vote_panel() as abstain if it means no vote.",
-          first_few(as_label(sort(unique(markers))), 3),
-          first_few(sort_text(voters), 2)
-        )
-      }
+      "outlying_scores", "warning",
+      sprintf(
+        "A few scores of %s lie far above the others, from %s up.",
+        first_few(sort_text(voters), 2),
+        as_label(signif(min(lowest, na.rm = TRUE), 3))
+      ),
+      "Check that the prompt asks for one scale, and that it is parsed rightly."
     )
   }
 }

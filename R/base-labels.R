@@ -167,6 +167,11 @@ match_label <- function(labels, table, fold) {
 max_guessed_classes <- 26
 
 guess_open <- function(labels, classes, abstain) {
-  spellings <- setdiff(fold_label(labels), c(fold_label(abstain), NA))
-  length(classes) == 0 && length(spellings) > max_guessed_classes
+  are_many <- function(labels) {
+    spellings <- setdiff(fold_label(labels), c(fold_label(abstain), NA))
+    length(spellings) > max_guessed_classes
+  }
+  # The first few mostly settle it, among what may be millions.
+  length(classes) == 0 &&
+    (are_many(utils::head(labels, 200)) || are_many(labels))
 }

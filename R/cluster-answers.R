@@ -6,9 +6,12 @@
 #'
 #' @details
 #' Texts are compared in lower case, without the blanks and dots at either end
-#' (a decimal point, as in `.5`, stays). Texts that are then equal always share
-#' a cluster. Any other answer is compared, item by item and in voter order,
-#' with the first member of each cluster so far:
+#' (a decimal point, as in `.5`, stays). Quoted or bracketed text, such as
+#' `'abc'` or `[1, 2]`, is compared as written. Equal numbers, such as `417` and
+#' `417.0`, are one answer, but a code with leading zeros is not a number. Texts
+#' that are then equal always share a cluster. Any other answer is compared,
+#' item by item and in voter order, with the first member of each cluster so
+#' far:
 #'
 #' * with `same`, it joins the first cluster for which `same()` is `TRUE`;
 #' * with `embed`, it joins the nearest cluster, if the cosine
@@ -35,7 +38,12 @@
 #' @param threshold A number from -1 to 1: the least cosine at which `embed`
 #'   merges two texts. A good value depends on the embedding model.
 #' @param abstain A character vector of answers that mean no vote, compared like
-#'   other texts. An empty answer is never a vote.
+#'   other texts. An empty answer is never a vote. Of the default values, one
+#'   that is some item's gold is an answer.
+#' @param exact `TRUE` to compare all texts as written, as the output of a
+#'   program must be, or `FALSE` to do so only for quoted and bracketed ones. By
+#'   default it is `TRUE`, with a message, if a fifth of the items, and at least
+#'   20, have an answer in square or curly brackets.
 #' @returns `data` as a tibble, with the same rows and columns. `answer` and
 #'   `gold` hold the text of their cluster's first member, in its first spelling
 #'   in the table, and abstentions are `NA`. A message counts the answers that
@@ -56,8 +64,9 @@
 cluster_answers <- function(data, same = NULL, embed = NULL, threshold = 0.78,
                             abstain = c(
                               "unknown", "i don't know", "i dont know", "n/a",
-                              "na", "none", "no answer"
-                            )) {
+                              "no answer"
+                            ),
+                            exact = NULL) {
   call <- current_env()
   if (!is.data.frame(data)) stop_argument(data, "a data frame", "data", call)
   check_unique_names(names(data), "Columns", call)
@@ -67,9 +76,14 @@ cluster_answers <- function(data, same = NULL, embed = NULL, threshold = 0.78,
   if (!is.null(abstain) && !is.character(abstain)) {
     stop_argument(abstain, "a character vector", "abstain", call)
   }
+  if (!is.null(exact)) check_flag(exact, "exact", call)
 
   texts <- stack_texts(set_names(as.list(data)[columns], names(columns)), call)
-  texts$key <- drop_abstentions(texts, text_key(clean_label(abstain, call)))
+  texts$key <- text_key(texts$text, exact %||% is_program_output(texts))
+  loose <- text_key(texts$text)
+  listed <- text_key(clean_label(abstain, call))
+  if (missing(abstain)) listed <- setdiff(listed, loose[texts$is_gold])
+  texts$key <- drop_abstentions(texts, loose %in% setdiff(listed, NA))
   texts <- texts[!is.na(texts$key), ]
   first_key <- cluster_keys(texts, same, embed, threshold, call)
   merged <- texts$text[match(first_key, texts$key)]
@@ -97,45 +111,61 @@ stack_texts <- function(values, call) {
     row = rep_len(row, length(text)),
     item = values$item[row],
     is_gold = seq_along(text) > length(values$item),
-    text = text,
-    key = text_key(text)
+    text = text
   )
 }
 
-# What is left of a label when case and the blanks and dots around it are gone.
-# fold_label() goes further, as it may for classes: "1.10" is not always "1.1".
-text_key <- function(text) {
-  key <- gsub("\u2019", "'", fold_case(text), fixed = TRUE)
-  key <- sub("^(?!\\.\\d)[.\\h\\v]+", "", key, perl = TRUE)
-  sub("(?<![.\\h\\v])[.\\h\\v]++$", "", key, perl = TRUE)
+is_program_output <- function(texts) {
+  listed <- !texts$is_gold & grepl("^[[{].*[]}]$", texts$text)
+  n_items <- vctrs::vec_unique_count(texts$item[listed])
+  found <- n_items >= max(20, vctrs::vec_unique_count(texts$item) / 5)
+  if (found) {
+    inform_voteworth(
+      c(
+        "The answers look like the output of programs, so case and dots count.",
+        i = "To ignore them, use {.code exact = FALSE}."
+      ),
+      "exact_answers"
+    )
+  }
+  found
 }
 
-# The keys of `texts`, with NA for each abstention and each empty gold.
-drop_abstentions <- function(texts, abstain) {
-  key <- texts$key
-  is_empty <- key %in% ""
-  is_listed <- !is.na(key) & !is_empty & key %in% abstain
-  dropped <- (is_empty | is_listed) & !texts$is_gold
+# What is left of a label when case and the blanks and dots around it are gone.
+text_key <- function(text, exact = FALSE) {
+  distinct <- unique(text)
+  key <- gsub("\u2019", "'", fold_case(distinct), fixed = TRUE)
+  key <- sub("^(?!\\.\\d)[.\\h\\v]+", "", key, perl = TRUE)
+  key <- sub("(?<![.\\h\\v])[.\\h\\v]++$", "", key, perl = TRUE)
+  literal <- exact | grepl(literal_text, distinct, perl = TRUE)
+  key[literal] <- distinct[literal]
+  # Without leading zeros, a decimal comma, or more digits than a double has.
+  numeric <- grepl("^[-+]?(0|[1-9][0-9,]*)?(\\.[0-9]+)?(e[-+]?[0-9]+)?$", key) &
+    comma_role(key) %in% c("none", "thousands") &
+    nchar(gsub("\\.0+$|\\D", "", key)) <= 15
+  number <- parse_number(key[numeric])
+  key[numeric][is.finite(number)] <- as_label(number[is.finite(number)])
+  key[match(text, distinct)]
+}
+
+# An option's letter, as in "(A)", is no literal.
+literal_text <- "(?s)^(?!\\(\\pL\\)$)(?:(['\"`]).*\\1|[[({].*[])}])$"
+
+# The keys of `texts`, with NA for each that is empty or `listed`.
+drop_abstentions <- function(texts, listed) {
+  empty <- texts$key %in% ""
+  dropped <- listed | (empty & !texts$is_gold)
+  n_votes <- sum(dropped & !texts$is_gold)
+  n_labels <- vctrs::vec_unique_count(texts$item[dropped & texts$is_gold])
   if (any(dropped)) {
     inform_voteworth(
-      paste(
-        "{sum(dropped)} answer{?s} became {?an abstention/abstentions}:",
-        "{first_few(unique(texts$text[dropped]))}."
+      paste0(
+        "{n_votes} answer{?s} became {?an abstention/abstentions}",
+        if (n_labels > 0) ", and {count_of(n_labels, 'item')} lost the gold",
+        ": {first_few(unique(texts$text[dropped]))}."
       ),
       "abstentions"
     )
   }
-  unreachable <- is_listed & texts$is_gold
-  if (any(unreachable)) {
-    warn_voteworth(
-      c(
-        "Voters who give the gold answer abstain on
-         {first_few(unique(texts$item[unreachable]))}.",
-        i = "If {first_few(unique(texts$text[unreachable]))} can be right,
-             leave it out of {.arg abstain}."
-      ),
-      "gold_abstains"
-    )
-  }
-  replace(key, dropped | is_empty, NA)
+  replace(texts$key, dropped | empty, NA)
 }

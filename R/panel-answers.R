@@ -1,46 +1,111 @@
 # Turns the distinct values of the answers and the gold into codes.
 
-# `values` and `gold` are distinct values as given. `count_values()` says how
-# often each of `values` occurs. Gives the panel's `answers`, whether it is
-# `open`, and the `codes` of the values and of the gold.
-encode_answers <- function(values, gold, rules, count_values, call) {
-  labels <- clean_label(values, call)
+# `values` and `gold` are distinct values as given, and `uses` says how often
+# (see panel-uses.R). Gives the panel's `answers`, whether it is `open`, the
+# `codes` of the values and of the gold, and the values that `abstain`. This is
+# where answers are judged, unless they are a batch of new votes.
+encode_answers <- function(values, gold, rules, uses, call) {
   gold <- cast_like(gold, values)
-  gold_labels <- clean_label(gold, call)
   classes <- clean_label(cast_like(rules$classes, values), call)
-  abstain <- c(
-    clean_label(rules$abstain, call),
-    clean_label(cast_like(rules$abstain, values), call)
-  )
-  open <- rules$open %||% guess_open(labels, classes, abstain)
-  labels[!is.na(match_label(labels, abstain, fold = !open))] <- NA
-  gold_labels[!is.na(match_label(gold_labels, abstain, fold = !open))] <- NA
-
+  read <- read_labels(values, gold, classes, rules, uses, call)
+  labels <- read$labels
+  open <- read$open
+  judged <- !rules$allow_silent && length(classes) == 0
+  if (judged && is.null(rules$open) && !isTRUE(rules$scale_given)) {
+    check_not_scores(labels, uses, call)
+  }
   known <- if (length(classes) > 0) {
-    check_classes(classes, c(labels, gold_labels), call)
+    check_classes(classes, c(labels, read$gold), call)
     unique(classes)
   } else if (open) {
-    setdiff(c(labels, gold_labels), NA)
+    setdiff(c(labels, read$gold), NA)
   } else {
-    choose_spellings(labels, gold_labels, count_values)
+    choose_spellings(labels, read$gold, uses, call)
   }
   if (!open) check_limits(classes = length(known), call = call)
   answers <- restore_type(known, labels, values, classes)
   known <- known[answers$order]
-  codes <- match_label(labels, known, fold = !open)
-  gold_codes <- match_label(gold_labels, known, fold = !open)
+  encoded <- list(
+    answers = answers$values, open = open, abstain = read$abstain,
+    codes = match_label(labels, known, fold = !open),
+    gold = match_label(read$gold, known, fold = !open)
+  )
+  if (judged) check_answers(known, encoded, rules, uses, call)
   if (!open) {
     report_merges(
-      c(as_label(values), as_label(gold)), known[c(codes, gold_codes)]
+      c(as_label(values), as_label(gold)), known[c(encoded$codes, encoded$gold)]
     )
   }
-  check_overlap(known, codes, gold_codes)
-  list(answers = answers$values, open = open, codes = codes, gold = gold_codes)
+  encoded
+}
+
+# The `labels` of the values and of the `gold`, with NA for those that abstain,
+# whether they make an `open` panel, and what is to `abstain` in later votes.
+read_labels <- function(values, gold, classes, rules, uses, call) {
+  abstain <- c(
+    clean_label(rules$abstain, call),
+    clean_label(cast_like(rules$abstain, values), call)
+  )
+  abstain <- abstain[!is.na(abstain)]
+  given <- lapply(list(labels = values, gold = gold), clean_label, call)
+  without_listed <- function(open) {
+    read <- lapply(given, function(x) {
+      replace(x, !is.na(match_label(x, abstain, fold = !open)), NA)
+    })
+    c(read, list(open = open, abstain = if (length(abstain) > 0) rules$abstain))
+  }
+  if (!seeks_failures(rules)) {
+    open <- rules$open %||% guess_open(given$labels, classes, abstain)
+    return(without_listed(open))
+  }
+  read <- without_listed(isTRUE(rules$open))
+  failed <- find_failures(read$labels, read$gold, classes, rules, uses, call)
+  if (failed$open) read <- without_listed(TRUE)
+  report_failures(read$labels, failed$votes, read$gold[failed$gold], uses)
+  # A closed fit knows its classes. An open one must be told, but not of whole
+  # messages, which may quote an item.
+  markers <- read$labels[failed$votes]
+  markers <- markers[failed$open & grepl("^\\S+$", markers)]
+  if (length(markers) > 0) read$abstain <- c(as_label(read$abstain), markers)
+  read$labels[failed$votes] <- NA
+  read$gold[failed$gold] <- NA
+  read
+}
+
+# Past this many classes, as with product codes, spellings tell nothing.
+max_spelled_classes <- 100
+
+check_answers <- function(known, encoded, rules, uses, call) {
+  voted <- tabulate(encoded$codes, length(known)) > 0
+  gold <- function() count_codes(encoded$gold, uses$gold(), length(known))
+  if (!any(voted)) {
+    return(invisible())
+  }
+  if (encoded$open || length(known) > max_spelled_classes) {
+    unmatched <- !any(voted[encoded$gold], na.rm = TRUE)
+    if (unmatched && sum(gold()) >= min_unmatched_gold) {
+      stop_gold_mismatch(known[voted], known[!voted], call)
+    }
+    if (is.null(rules$open)) check_habits(known, encoded, gold(), uses, call)
+    return(invisible())
+  }
+  # Two classes that both have votes are what they seem.
+  if (length(known) <= 2 && all(voted)) {
+    return(invisible())
+  }
+  counts <- count_by_voter(uses, encoded$codes, length(known))
+  if (seeks_failures(rules)) {
+    check_rating_codes(known, max(rowSums(counts)), call)
+  }
+  check_spellings(known, counts, gold(), voted, uses$voters, call)
 }
 
 check_classes <- function(classes, labels, call) {
-  strays <- unique(labels[is.na(match_label(labels, classes, fold = TRUE))])
-  strays <- strays[!is.na(strays)]
+  # Where classes differ only in case, a third spelling could be either.
+  classes <- unique(classes)
+  single <- classes[!vctrs::vec_duplicate_detect(fold_label(classes))]
+  strays <- setdiff(labels, c(classes, NA))
+  strays <- strays[is.na(match_label(strays, single, fold = TRUE))]
   if (length(strays) > 0) {
     stop_voteworth(
       c(
@@ -52,17 +117,6 @@ check_classes <- function(classes, labels, call) {
       call = call
     )
   }
-}
-
-# Each class goes by its commonest spelling among the votes.
-choose_spellings <- function(labels, gold_labels, count_values) {
-  spellings <- setdiff(c(labels, gold_labels), NA)
-  if (!anyDuplicated(fold_label(spellings))) {
-    return(spellings)
-  }
-  uses <- tapply(count_values(), factor(labels, spellings), sum, default = 0)
-  spellings <- spellings[order(-uses, spellings, method = "radix")]
-  spellings[!duplicated(fold_label(spellings))]
 }
 
 # The labels as sorted `values` of the type that the answers came in, and the
@@ -83,28 +137,6 @@ restore_type <- function(known, labels, values, classes) {
   }
   order <- order_values(typed)
   list(values = unname(typed[order]), order = order)
-}
-
-report_merges <- function(spellings, read_as) {
-  changed <- which(spellings != read_as)
-  changed <- changed[!duplicated(spellings[changed])]
-  if (length(changed) == 0) {
-    return(invisible())
-  }
-  shown <- utils::head(changed, 5)
-  merges <- paste(
-    encodeString(shorten(spellings[shown]), quote = "\""), "as",
-    encodeString(shorten(read_as[shown]), quote = "\"")
-  )
-  inform_voteworth(
-    c(
-      "Merged spellings of one class, reading
-      {join_few(merges, length(changed))}.",
-      i = "If they differ in meaning, use {.code open = TRUE}."
-    ),
-    "merged",
-    merges = merges
-  )
 }
 
 check_overlap <- function(known, codes, gold_codes) {

@@ -12,7 +12,7 @@ panel_from_long <- function(long, rules, call) {
   )
   answers <- index_values(long$answer)
   encoded <- encode_with_gold(
-    answers$values, long, rules, function() tabulate(answers$at), call
+    answers$values, long, rules, listed_rows(long, answers$at), call
   )
   rows <- vctrs::data_frame(
     item = long$item, voter = long$voter, answer = encoded$codes[answers$at]
@@ -60,10 +60,11 @@ first_shown_codes <- function(shown_first, encoded, call) {
   (codes %|% (length(known) + unused))[index$at]
 }
 
-encode_with_gold <- function(values, long, rules, count_values, call) {
+encode_with_gold <- function(values, long, rules, rows, call) {
   gold <- if (!is.null(long$gold)) index_values(long$gold)
   encode <- rules$encode %||% answer_kind(rules)$encode
-  encoded <- encode(values, gold$values, rules, count_values, call)
+  uses <- answer_uses(long, gold, rows)
+  encoded <- encode(values, gold$values, rules, uses, call)
   encoded["gold"] <- list(if (!is.null(gold)) {
     one_each(
       encoded$gold, gold$at, long$owner, long$items, "gold", "item", call
@@ -74,7 +75,8 @@ encode_with_gold <- function(values, long, rules, count_values, call) {
 
 finish_panel <- function(long, encoded, votes, active, rules, call) {
   if (!rules$allow_silent) report_silent(long$voters, active, call)
-  rules$open <- encoded$open
+  settled <- intersect(c("open", "abstain"), names(encoded))
+  rules[settled] <- encoded[settled]
   panel <- new_panel(
     items = long$items,
     voters = long$voters[active],
@@ -88,7 +90,6 @@ finish_panel <- function(long, encoded, votes, active, rules, call) {
     encoding = rules,
     silent = long$voters[!active]
   )
-  if (!rules$allow_silent && is.null(rules$classes)) warn_failure_markers(panel)
   if (length(long$item_data) > 0) {
     panel <- with_item_data(
       panel, long$item_data, long$owner, long$asked, long$grouping, call

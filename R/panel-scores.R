@@ -1,14 +1,50 @@
 # Turns ratings, metric values and probabilities into numbers and codes.
 
 # As encode_answers(). Votes and gold share one table of values.
-encode_scores <- function(values, gold, rules, count_values, call) {
+encode_scores <- function(values, gold, rules, uses, call) {
+  judged <- seeks_failures(rules)
+  if (judged && is_text(values)) values <- drop_failures(values, rules, uses)
   values <- as_scores(values, rules$abstain, "scores", call)
   gold <- as_scores(gold, rules$abstain, "gold", call)
+  if (judged && length(values) > 0 && has_failure_code(c(values, gold))) {
+    votes <- uses$votes(exact = TRUE)
+    scores <- split(values[votes$value], factor(votes$voter))
+    voters <- uses$voters[as.integer(names(scores))]
+    check_score_codes(scores, voters, gold, call)
+  }
   answers <- sort(unique(c(values, gold)))
   list(
     answers = answers, open = FALSE,
+    abstain = if (!all(is.na(rules$abstain))) rules$abstain,
     codes = match(values, answers), gold = match(gold, answers)
   )
+}
+
+# Among numbers, a word for a failure can be nothing else.
+drop_failures <- function(values, rules, uses) {
+  labels <- clean_label(values)
+  listed <- match_label(labels, clean_label(rules$abstain), fold = TRUE)
+  failed <- which(!is.na(failure_form(labels)) & is.na(listed))
+  report_failures(labels, failed, NULL, uses)
+  replace(labels, failed, NA)
+}
+
+has_failure_code <- function(scores) any(scores %in% failure_codes)
+
+check_score_codes <- function(scores, voters, gold, call) {
+  check_failure_codes(
+    c(unname(scores), list(gold)), party_names(voters), call
+  )
+}
+
+# For `scores` that are too varied to list as values, voter after voter.
+check_grid_scores <- function(scores, voters, gold, rules, call) {
+  if (seeks_failures(rules) &&
+    (has_failure_code(scores) || has_failure_code(gold))) {
+    n <- length(scores) / length(voters)
+    own <- function(voter) unique(scores[(voter - 1) * n + seq_len(n)])
+    check_score_codes(lapply(seq_along(voters), own), voters, gold, call)
+  }
 }
 
 # A number or NA for each of `x`.
@@ -45,7 +81,8 @@ read_scores <- function(labels, what, call) {
     stop_voteworth(
       c(
         "These are not numbers, so they can't be {what}: {first_few(words)}.",
-        i = "List them in {.arg abstain} if they mean no vote."
+        i = "List them in {.arg abstain} if they mean no vote.",
+        i = if (what == "gold") no_gold_hint
       ),
       "scores",
       call = call

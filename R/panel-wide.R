@@ -34,10 +34,9 @@ panel_from_grid <- function(long, cells, rules, call) {
   }
   check_limits(votes = length(cells), call = call)
   encoded <- encode_with_gold(NULL, long, rules, NULL, call)
-  votes <- core_list_scores(
-    as_scores(cells, rules$abstain, "scores", call), length(long$items),
-    encoded$answers
-  )
+  scores <- as_scores(cells, rules$abstain, "scores", call)
+  check_grid_scores(scores, long$voters, encoded$answers, rules, call)
+  votes <- core_list_scores(scores, length(long$items), encoded$answers)
   encoded["gold"] <- list(if (!is.null(encoded$gold)) {
     encoded$gold + length(votes$answer)
   })

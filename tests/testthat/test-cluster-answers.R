@@ -32,10 +32,10 @@ test_that("abstentions become NA and are counted", {
   )
   expect_message(
     result <- cluster_answers(one_item(texts)),
-    "10 answers became abstentions",
+    "8 answers became abstentions",
     class = "voteworth_message_abstentions"
   )
-  expect_equal(result$answer, c(rep(NA, 11), "no"))
+  expect_equal(result$answer, c(rep(NA, 7), "NA", "None", NA, NA, "no"))
 })
 
 test_that("the list of abstentions can be changed", {
@@ -143,12 +143,36 @@ test_that("gold may be missing, empty or a number", {
   expect_equal(cluster_answers(data)$gold, c(NA_character_, NA))
 })
 
-test_that("gold that reads as an abstention is kept, with a warning", {
-  expect_warning(
-    result <- cluster_answers(one_item("a", gold = "None")),
-    class = "voteworth_warning_gold_abstains"
+test_that("a word that is gold is an answer, unless the user lists it", {
+  data <- one_item(c("unknown", "a"), gold = "Unknown")
+  expect_equal(cluster_answers(data)$answer, c("unknown", "a"))
+  expect_message(
+    result <- cluster_answers(data, abstain = "unknown"), "lost the gold"
   )
-  expect_equal(result$gold, "None")
+  expect_equal(result$gold, c(NA_character_, NA))
+})
+
+test_that("literals compare as written, and equal numbers merge", {
+  apart <- c(
+    "'abc'", "'ABC'", "['a']", "['A']", "Na", "None", "7", "007", "1", "True",
+    "1,2", "1.2", "12345678901234567", "12345678901234568"
+  )
+  expect_equal(cluster_answers(one_item(apart))$answer, apart)
+  alike <- c("417", "417.0", "4.17e2", "417.", "0.50", ".5", "(A)", "(a)")
+  expect_equal(
+    cluster_answers(one_item(alike))$answer,
+    rep(c("417", "0.50", "(A)"), c(4, 2, 2))
+  )
+})
+
+test_that("the output of programs compares as written throughout", {
+  data <- data.frame(
+    item = c(1:20, 21, 21), voter = c(rep(1, 21), 2),
+    answer = c(sprintf("[%d]", 1:20), "usAr", "USAR")
+  )
+  expect_message(result <- cluster_answers(data), "exact = FALSE")
+  expect_equal(result$answer, data$answer)
+  expect_equal(cluster_answers(data, exact = FALSE)$answer[22], "usAr")
 })
 
 test_that("clusters equal a plain restatement, with gold or without", {

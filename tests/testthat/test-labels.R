@@ -24,8 +24,7 @@ test_that("signs that carry meaning keep classes apart", {
     "C", "C++", "C#", "A+", "A", "A*", "-1", "1", "10", "100", "1.05", "1.5",
     "invalid", "__invalid__", "(0,1)", "[0,1]", ".", "..."
   )
-  expect_warning(classes <- classes_of(apart), "failed calls")
-  expect_identical(classes, apart)
+  expect_setequal(vote_panel(cbind(apart), abstain = NA)$answers, apart)
 })
 
 test_that("neither the locale nor the decimal mark changes a panel", {

@@ -4,15 +4,36 @@ rated <- cbind(
 )
 raters <- c("ann", "bo", "cy")
 
-test_that("the raters' plurality is gold, and a tie is none", {
+test_that("the raters' plurality is gold, and a tie is settled", {
   expect_message(
     panel <- vote_panel(rated, gold_from = raters), "tied on 1 item",
     class = "voteworth_message_tied_raters"
   )
   votes <- as.data.frame(panel)
   expect_identical(unique(votes$voter), "judge")
-  expect_identical(votes$gold, c(1, 1, NA, NA))
+  expect_identical(votes$gold, c(1, 1, 1, NA))
   expect_identical(panel$raters$voters, raters)
+})
+
+test_that("items on which two raters disagree count, half for each", {
+  withr::local_seed(2)
+  truth <- sample(c("yes", "no"), 2000, TRUE)
+  hard <- stats::runif(2000) < 0.3
+  rate <- function() ifelse(hard, sample(c("yes", "no"), 2000, TRUE), truth)
+  votes <- cbind(judge = rate(), ann = rate(), bo = rate())
+  rownames(votes) <- paste0("q", 1:2000)
+  gold_of <- function(votes) {
+    panel <- suppressMessages(vote_panel(votes, gold_from = c("ann", "bo")))
+    set_names(panel$answers[panel$gold], panel$items)
+  }
+  gold <- gold_of(votes)
+  split <- votes[, "ann"] != votes[, "bo"]
+  expect_equal(mean((gold == votes[, "ann"])[split]), 0.5, tolerance = 0.01)
+  expect_equal(
+    mean(gold == votes[, "judge"]), mean(votes[, -1] == votes[, "judge"]),
+    tolerance = 0.015
+  )
+  expect_identical(gold_of(votes[2000:1, 3:1])[names(gold)], gold)
 })
 
 test_that("the raters' mean score is gold", {

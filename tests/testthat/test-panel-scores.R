@@ -21,7 +21,7 @@ test_that("numbers keep every digit, and 15 beside a column of text", {
 
 test_that("what is no finite number is refused unless it abstains", {
   expect_error(
-    scores_of(c("1", "n/a", "0x1A")), "\"n/a\" and \"0x1A\".*abstain",
+    scores_of(c("1", "fine", "0x1A")), "\"fine\" and \"0x1A\".*abstain",
     class = "voteworth_error_scores"
   )
   expect_error(scores_of(c(1, Inf, 2)), class = "voteworth_error_scores")

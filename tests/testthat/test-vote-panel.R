@@ -133,9 +133,9 @@ test_that("one text in two encodings is one answer", {
 })
 
 test_that("gold that shares no value with the answers shows both sets", {
-  expect_warning(
+  expect_error(
     vote_panel(cbind(1:2), gold = c("A", "B")), "(?s)\"1\" and \"2\".*\"A\"",
-    perl = TRUE, class = "voteworth_warning_gold_mismatch"
+    perl = TRUE, class = "voteworth_error_gold_mismatch"
   )
 })
 
