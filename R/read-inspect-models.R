@@ -1,26 +1,32 @@
 # The models of Inspect logs as voters on the samples.
 
 inspect_model_votes <- function(logs, answer, call) {
-  rows <- vctrs::vec_rbind(!!!lapply(logs, model_rows, answer, call))
-  rows$item <- name_items(rows, call)
-  rows$voter <- number_names(
-    name_model_runs(rows$model, rows$item, rows$path), rows$epoch, "epoch"
-  )
+  rows <- lapply(seq_along(logs), model_rows, logs, answer, call)
+  rows <- place_outputs(vctrs::vec_rbind(!!!rows), logs, call)
+  rows[c("item", "voter")] <- rows[c("sample", "writer")]
   rows$source <- model_in_brackets(rows$model) %|% rows$model
-  first <- match(rows$item, rows$item)
+  first <- order(rows$rank)[match(rows$item, rows$item[order(rows$rank)])]
   rows$gold <- each_text(lapply(rows$accepted, `[`, 1))[first]
   shuffled <- which(!mapply(identical, rows$choices, rows$choices[first]))
   rows$accepted[shuffled] <- rows$accepted[first[shuffled]]
   rows$answer[shuffled] <- vapply(shuffled, function(i) {
     reletter(rows$answer[i], rows$choices[[i]], rows$choices[[first[i]]])
   }, "")
+  # An answer that a person marked right is right whoever gave it.
+  said <- paste(rows$item, rows$answer)
+  approved <- said %in% said[rows$approved & !is.na(rows$answer)]
+  rows$answer[approved] <- rows$gold[approved] %|% rows$answer[approved]
+  rows$scores[approved, ] <- 1
   votes <- model_votes(rows)
   inform_read(votes, "samples that failed or have no answer", c(
     i = if (any(rows$limited)) {
       "{count_of(sum(rows$limited), 'sample')} stopped at a limit."
     },
+    i = if (any(approved)) {
+      "Took {count_of(sum(approved), 'answer')} as right, as edited by hand."
+    },
     i = if (length(shuffled) > 0) {
-      "The logs list the choices in different orders. Letters follow the first
+      "The logs list the choices in different orders. Letters follow the oldest
        log of each item."
     }
   ))
@@ -37,16 +43,27 @@ reletter <- function(answer, choices, reference) {
   paste(choice_letters(sort(positions)), collapse = ", ")
 }
 
-model_rows <- function(log, answer, call) {
-  rows <- sample_rows(log)
+model_rows <- function(position, logs, answer, call) {
+  log <- logs[[position]]
+  rows <- sample_rows(logs, position)
   rows$accepted <- lapply(log$samples, `[[`, "target")
   rows$choices <- lapply(log$samples, `[[`, "choices")
   rows$limited <- vapply(log$samples, `[[`, NA, "limited")
   answers <- if (answer == "scorer") scorer_answers(log, call)
-  rows$answer <- Reduce(`%|%`, answers) %||% each_text(log$samples, "output")
-  key <- c(names(answers), log$chosen, log$keys)[1]
-  grades <- if (length(key) > 0) grade_columns(log, key)
+  rows$answer <- Reduce(`%|%`, answers) %||% rows$output
+  key <- c(names(answers), log$chosen, log$keys, "")[1]
+  scores <- lapply(log$samples, dig, "scores", key)
+  grades <- grade_columns(lapply(scores, `[[`, "values"), key)
   rows$scores <- logged_scores(grades, nrow(rows))
+  grade <- Reduce(`%|%`, grades)
+  rows$approved <- each_text(scores, "edited") %in% "true" &
+    grade_number(grade) %in% 1
+  # Where the answer is the whole output, a scorer that failed loses none.
+  if (all(rows$answer == clean_label(rows$output), na.rm = TRUE)) {
+    solved <- vapply(log$samples, \(x) length(c(x$scores, x$replies)) > 0, NA)
+    lost <- solved & is.na(grade) & is.na(rows$answer)
+    rows$answer[lost] <- rows$output[lost]
+  }
   rows
 }
 

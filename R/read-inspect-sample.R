@@ -13,20 +13,31 @@ slim_sample <- function(sample) {
     scores <- list(score = sample[["score"]])
   }
   withdrawn <- length(dig(sample, "invalidation")) > 0
+  scores <- if (!withdrawn && is_named(scores)) lapply(scores, slim_score)
+  input <- dig(sample, "input")
+  # Messages carry random ids, so only their content identifies an input.
+  if (is.list(input)) input <- lapply(input, dig, "content")
+  # Each run may shuffle the choices, and the target's letter with them.
+  content <- fingerprint(
+    sort(choices, method = "radix"),
+    if (length(picked) > 0) sort(picked, method = "radix") else target
+  )
+  events <- dig_list(sample, "events")
   list(
-    id = dig(sample, "id"),
-    epoch = dig(sample, "epoch"),
-    # Each run may shuffle the choices, and the target's letter with them.
-    content = fingerprint(
-      input_text(dig(sample, "input")), sort(choices, method = "radix"),
-      if (length(picked) > 0) sort(picked, method = "radix") else target
-    ),
-    choices = choices,
-    target = target,
-    output = if (!withdrawn) output_text(sample),
-    scores = if (!withdrawn && is_named(scores)) lapply(scores, slim_score),
-    judges = judge_models(dig_list(sample, "events")),
-    limited = length(dig(sample, "limit")) > 0
+    id = dig(sample, "id"), epoch = dig(sample, "epoch"),
+    uuid = dig(sample, "uuid"), withdrawn = withdrawn,
+    content = content, asked = fingerprint(input, content),
+    choices = choices, target = target, scores = scores,
+    output = if (!withdrawn) output_text(sample, sample),
+    changed = withdrawn || "true" %in% each_text(scores, "edited"),
+    replies = if (!withdrawn) judge_replies(events, sample),
+    limited = length(dig(sample, "limit")) > 0,
+    changed_at = dig_text(sample, "invalidation", "timestamp") %|%
+      dig_text(rev(events), 1, "timestamp"),
+    fields = c(
+      list(input = message_text(input, sample)),
+      Filter(is.atomic, dig_list(sample, "metadata"))
+    )
   )
 }
 
@@ -43,58 +54,64 @@ choice_letters <- function(positions) {
   ifelse(positions > 26, positions - 26, LETTERS[positions])
 }
 
-# Messages carry random ids, so only their content identifies an input.
-input_text <- function(input) {
-  if (is.list(input)) lapply(input, dig, "content") else input
+# Of a sample or of a call to a model.
+output_text <- function(x, sample) {
+  message_text(dig(x, "output", "completion"), sample) %|%
+    message_text(dig(x, "output", "choices", 1, "message", "content"), sample)
 }
 
-output_text <- function(sample) {
-  content <- dig(sample, "output", "choices", 1, "message", "content")
-  if (is.list(content)) {
-    parts <- each_text(content, "text")
-    content <- paste(parts[!is.na(parts)], collapse = "\n")
+# The text in a string, a part of a message or a list of either.
+message_text <- function(content, sample) {
+  if (is_json_array(content)) {
+    parts <- vapply(content, message_text, "", sample)
+    return(scalar_text(paste(parts[!is.na(parts)], collapse = "\n")))
   }
-  text <- dig_text(sample, "output", "completion") %|% scalar_text(content)
-  attached_text(text, sample)
-}
-
-attached_text <- function(text, sample) {
+  text <- scalar_text(dig(content, "text") %||% content)
   if (is.na(text) || !startsWith(text, "attachment://")) {
     return(text)
   }
   dig_text(sample, "attachments", sub("attachment://", "", text, fixed = TRUE))
 }
 
-# `values` has one grade, or one for each name of an object.
+# `values` has one grade, or one for each entry of an object or an array.
 slim_score <- function(score) {
   value <- dig(score, "value")
-  values <- if (is_json_object(value) && length(value) > 0) {
-    vapply(value, value_text, "")
-  } else {
-    value_text(value)
-  }
+  several <- is.list(value) && length(value) > 0
+  values <- vapply(if (several) value else list(value), value_text, "")
+  listed <- several && is_json_array(value)
+  if (listed) names(values) <- seq_along(values)
   # The history starts with the score as it was before any edit.
   history <- dig_list(score, "history")
   edited <- !all(each_text(history[-1], "value") %in% "UNCHANGED")
-  # Before Inspect 0.3.245 a judge's unreadable reply was graded incorrect.
+  # These failures of a scorer are, or were once, logged as a wrong answer.
   reason <- dig_text(dig(history, 1) %||% score, "explanation")
-  unreadable <- values %in% "I" & !edited & grepl("^Grade not found", reason)
-  values[unreadable | values %in% c("NA", "NaN", "Infinity", "-Infinity")] <- NA
-  list(values = values, answer = dig_text(score, "answer"), edited = edited)
+  failed <- values %in% "I" & !edited &
+    grepl("^(Grade not found|Mathematical answer exceeded the)", reason)
+  values[failed | values %in% c("NA", "NaN", "Infinity", "-Infinity")] <- NA
+  list(
+    values = values, listed = listed, answer = dig_text(score, "answer"),
+    edited = edited
+  )
 }
 
-# The models that each scorer called, by its key. Scorers run one at a time.
-judge_models <- function(events) {
+# For each scorer that began, by its key, the last "GRADE: C" of each reply that
+# it got, by the model that gave it. Scorers run one at a time.
+judge_replies <- function(events, sample) {
   event <- each_text(events, "event")
   begins <- event %in% c("step", "span_begin")
   begins[begins] <- each_text(events[begins], "type") %in% "scorer" &
     !each_text(events[begins], "action") %in% "end"
   calls <- event %in% "model" & cumsum(begins) > 0
-  if (!any(calls)) {
-    return(list())
-  }
-  key <- scorer_keys(each_text(events[begins], "name"))[cumsum(begins)[calls]]
-  lapply(split(each_text(events[calls], "model"), key), unique)
+  calls[calls] <- is.na(each_text(events[calls], "error"))
+  reply <- vapply(events[calls], output_text, "", sample)
+  pattern <- "(?is)^.*\\bGRADE\\s*:\\s*([CPI]).*$"
+  reply[!grepl(pattern, reply, perl = TRUE)] <- NA
+  grade <- toupper(sub(pattern, "\\1", reply, perl = TRUE))
+  keys <- scorer_keys(each_text(events[begins], "name"))
+  split(
+    set_names(grade, each_text(events[calls], "model")),
+    factor(keys[cumsum(begins)[calls]], unique(keys))
+  )
 }
 
 # A repeated scorer's key is its name and a count of those before it.

@@ -1,82 +1,120 @@
 # The scorers of Inspect logs as voters on the models' outputs.
 
 inspect_scorer_votes <- function(logs, call) {
-  rows <- vctrs::vec_rbind(!!!lapply(logs, scorer_rows, call = call))
+  rows <- vctrs::vec_rbind(!!!lapply(seq_along(logs), scorer_rows, logs, call))
   # Keys follow the order of a task's scorers, whichever judges those are.
-  exchanged <- varies_within(paste(rows$source), rows$voter)
-  if (any(exchanged)) {
-    rows$voter <- rows$judge
-  }
-  sample <- name_items(rows, call)
-  log <- vctrs::vec_group_id(rows$path)
-  rows$output_id <- paste(sample, rows$epoch)
-  run <- number_runs(split(rows, log), each_text(logs, "model"), graded_apart)
-  rows$system <- number_names(rows$model, run[log], "run")
-  writer <- number_names(rows$system, rows$epoch, "epoch")
-  several <- any(varies_within(writer, sample))
+  exchanged <- rows$judge[varies_within(paste(rows$source), rows$scorer)]
+  if (length(exchanged) > 0) rows$scorer <- rows$judge
+  rows <- place_outputs(rows, logs, call, graded_again)
+  several <- any(varies_within(rows$writer, rows$sample))
   votes <- new_long_table(
-    item = if (several) paste0(sample, "/", writer) else sample,
-    voter = rows$voter,
-    answer = common_grades(rows$grade, rows$voter),
-    source = rows$source,
-    group = if (several) sample,
-    system = rows$system, task = rows$task, score = grade_number(rows$grade)
+    item = if (several) paste0(rows$sample, "/", rows$writer) else rows$sample,
+    voter = rows$scorer, answer = common_grades(rows$answer, rows$scorer),
+    source = rows$source, group = if (several) rows$sample,
+    system = rows$system, task = rows$task, score = grade_number(rows$answer),
+    output = rows$output
   )
-  # A scorer that is in several logs of the same outputs votes once.
-  once <- occurrence(votes$item, votes$voter) == 1
-  votes <- votes[once, ]
   inform_read(votes, "scorers that failed or gave no readable grade", c(
-    i = if (!all(once)) {
-      "Grades that {first_few(unique(rows$voter[!once]))} gave the same outputs
-       in several logs count once."
-    },
-    i = if (any(run > 1)) {
-      "Logs of {first_few(unique(rows$model[run[log] > 1]))} were taken for
-       separate runs, each a {.field system} with outputs of its own."
+    i = if (any(rows$unplaced)) {
+      "All judges abstain on {first_few(unique(votes$item[rows$unplaced]))},
+       whose lists lack a grade and don't say whose."
     },
     i = if (any(rows$edited)) {
-      "Took {count_of(sum(rows$edited[once]), 'grade')} as edited by hand."
+      "Took {count_of(sum(rows$edited), 'grade')} as edited by hand."
     }
   ))
   warn_if_apart(
-    votes[exchanged[once], ],
+    votes[votes$voter %in% exchanged, ],
     "Have every judge grade the same outputs, with {.code inspect score}."
   )
-  votes
+  with_item_columns(votes, rows$fields)
 }
 
-# Two logs of a model show the same outputs, as after scoring a run again, only
-# if they differ in their scorers and agree in the text and every shared grade.
-graded_apart <- function(a, b) {
-  output <- match(a$output_id, b$output_id)
-  vote <- match(paste(a$output_id, a$voter), paste(b$output_id, b$voter))
-  regraded <- !is.na(vote) & paste(a$grade) != paste(b$grade[vote])
-  any(!is.na(output)) && (
-    setequal(a$voter, b$voter) || any(regraded) ||
-      any(a$output != b$output[output], na.rm = TRUE)
-  )
+# Whether two runs gave the same outputs, as from a cache, to other judges.
+graded_again <- function(a, b) {
+  id <- function(x, ...) paste(x$sample, x$epoch, ...)
+  output <- match(id(a), id(b))
+  vote <- match(id(a, a$scorer), id(b, b$scorer))
+  regraded <- !is.na(vote) & paste(a$answer) != paste(b$answer[vote])
+  any(!is.na(output)) && a$setup[1] == b$setup[1] && !any(regraded) &&
+    !setequal(a$scorer, b$scorer) &&
+    !any(a$output != b$output[output], na.rm = TRUE)
 }
 
-scorer_rows <- function(log, call) {
-  grades <- lapply(set_names(log$keys), grade_columns, log = log)
-  judges <- Map(scorer_judges, log$keys, lengths(grades), list(log))
-  check_not_combined(log, judges[log$chosen], call)
-  warn_if_scorer_silent(log)
-  rows <- sample_rows(log)
-  rows$output <- vapply(log$samples, \(sample) fingerprint(sample$output), "")
-  source <- vapply(judges, \(x) if (length(x) == 1) x else NA_character_, "")
-  by_judge <- judged_names(source)
-  rows <- vctrs::vec_rbind(!!!lapply(log$chosen, function(key) {
-    voter <- rep(names(grades[[key]]), each = nrow(rows))
-    edited <- each_text(log$samples, "scores", key, "edited") %in% "true"
+scorer_rows <- function(position, logs, call) {
+  log <- logs[[position]]
+  scorers <- lapply(set_names(log$keys), scorer_grades, log)
+  check_scorers(log, scorers[log$chosen], call)
+  rows <- sample_rows(logs, position)
+  rows$setup <- fingerprint(log$settings[grep("^model", names(log$settings))])
+  by_judge <- judged_names(vapply(scorers, function(x) x$judge, ""))
+  rows <- vctrs::vec_rbind(!!!Map(function(key, x) {
+    voter <- rep(names(x$grades), each = nrow(rows))
+    rows$edited <- each_text(log$samples, "scores", key, "edited") %in% "true"
+    rows$unplaced <- x$unplaced
     vctrs::data_frame(
-      vctrs::vec_rep(cbind(rows, edited), length(grades[[key]])),
-      voter = voter, source = source[[key]],
-      judge = paste0(by_judge[[key]], substring(voter, nchar(key) + 1)),
-      grade = unlist(grades[[key]], use.names = FALSE)
+      vctrs::vec_rep(rows, length(x$grades)),
+      scorer = voter, answer = unlist(x$grades, use.names = FALSE),
+      source = rep(rep_len(x$source, length(x$grades)), each = nrow(rows)),
+      judge = paste0(by_judge[[key]], substring(voter, nchar(key) + 1))
     )
-  }))
+  }, log$chosen, scorers[log$chosen], USE.NAMES = FALSE))
   rows[order(match(rows$id, log$id), rows$epoch), ]
+}
+
+# A scorer's `grades`, a column a voter, with the `source` of each. It has one
+# `judge`, or else is a panel, whose grades may be `combined` beyond recovery.
+scorer_grades <- function(key, log) {
+  listed <- scorer_keys(each_text(log$scorers, "name"))
+  options <- dig(log$scorers[listed == key], 1, "options")
+  scores <- lapply(log$samples, dig, "scores", key)
+  values <- lapply(scores, `[[`, "values")
+  replies <- lapply(log$samples, function(x) {
+    unlist(unname(if (length(log$keys) == 1) x$replies else x$replies[key]))
+  })
+  members <- lapply(dig_list(options, "scorers"), dig, "params", "model")
+  named <- c(model_names(dig(options, "model")), model_names(members))
+  called <- unique(names(replies[[which.max(lengths(replies))]]))
+  n_grades <- max(lengths(values))
+  scorer <- list(judge = NA_character_, combined = FALSE, unplaced = FALSE)
+  if (replies_are_votes(replies, scores)) {
+    values <- replies
+    scorer$source <- unique(names(unlist(replies)))
+  } else if ("true" %in% each_text(scores, "listed")) {
+    # Inspect drops a judge that failed from the list, so positions shift.
+    place <- seq_len(max(n_grades, length(named)))
+    short <- lengths(values) < length(place)
+    scorer$unplaced <- short & each_text(scores, "listed") %in% "true"
+    values[short] <- list(set_names(NA_character_[place], place))
+    scorer$source <- named[place]
+  } else {
+    scorer$combined <- length(named) > 1 || length(called) > n_grades ||
+      grepl("^multi_scorer[0-9]*$", key)
+    role <- dig_text(options, "model_role") %|%
+      if (startsWith(key, "model_graded")) "grader" else NA_character_
+    judges <- c(
+      model_in_brackets(key), named, called[length(called) == 1],
+      model_names(log$roles[[role]])
+    )
+    if (!scorer$combined) scorer$judge <- judges[!is.na(judges)][1]
+    scorer$source <- scorer$judge
+  }
+  c(scorer, list(grades = grade_columns(values, key)))
+}
+
+# Whether several models gave grades, once each, that account for the `scores`.
+# Older versions counted a reply without a grade as a wrong answer.
+replies_are_votes <- function(replies, scores) {
+  grades <- unlist(replies)
+  fits <- function(reply, score) {
+    given <- grade_number(reply) %|% 0
+    logged <- grade_number(score$values[!is.na(score$values)])
+    within <- logged >= min(given, 1) & logged <= max(given, 0)
+    !anyDuplicated(names(reply)) && isTRUE(all(within) || score$edited)
+  }
+  keyed <- vapply(scores, \(x) isFALSE(x$listed) && is_named(x$values), NA)
+  length(unique(names(grades)[!is.na(grades)])) > 1 && !any(keyed) &&
+    all(mapply(fits, replies, scores))
 }
 
 # "model_graded_qa (gpt)" for the key "model_graded_qa1" whose judge is "gpt".
@@ -87,7 +125,13 @@ judged_names <- function(source) {
   set_names(number_names(name, occurrence(name), "scorer"), key)
 }
 
-warn_if_scorer_silent <- function(log) {
+# A model is logged as its name or as an object, alone or in an array.
+model_names <- function(model) {
+  models <- if (is_json_array(model) || is.null(model)) model else list(model)
+  each_text(models) %|% each_text(models, "model")
+}
+
+check_scorers <- function(log, scorers, call) {
   listed <- scorer_keys(each_text(log$scorers, "name"))
   if (length(listed) > length(log$keys)) {
     warn_voteworth(
@@ -96,57 +140,21 @@ warn_if_scorer_silent <- function(log) {
       "silent_scorer"
     )
   }
-}
-
-# The judge models behind a scorer that logs `n_grades` grades a sample. There
-# are several only if it combines them.
-scorer_judges <- function(key, n_grades, log) {
-  listed <- scorer_keys(each_text(log$scorers, "name"))
-  options <- dig(log$scorers[listed == key], 1, "options")
-  named <- model_names(dig(options, "model"))
-  called <- lapply(log$samples, function(sample) {
-    judges <- if (length(log$keys) == 1) sample$judges else sample$judges[key]
-    unique(unlist(judges, use.names = FALSE))
-  })
-  called <- called[[which.max(lengths(called))]]
-  if (length(named) > 1 || length(called) > n_grades) {
-    return(c(named, called))
-  }
-  role <- dig_text(options, "model_role") %|%
-    if (startsWith(key, "model_graded")) "grader" else NA_character_
-  judges <- c(
-    model_in_brackets(key), named, if (length(called) == 1) called,
-    model_names(log$roles[[role]])
-  )
-  judges[!is.na(judges)][1]
-}
-
-# A model is logged as its name or as an object, alone or in an array.
-model_names <- function(model) {
-  models <- if (is_json_array(model)) model else list(model)
-  each_text(models) %|% each_text(models, "model")
-}
-
-check_not_combined <- function(log, judges, call) {
-  combined <- names(judges)[
-    lengths(judges) > 1 | grepl("^multi_scorer[0-9]*$", names(judges))
-  ]
-  if (length(combined) == 0) {
-    return(invisible())
-  }
+  combined <- names(Filter(function(x) x$combined, scorers))
   problem <- c(
     x = "The log holds only the combined grade of several judges, under
          {first_few(combined)}.",
     i = "To log each vote, give the task a list with one scorer a judge, and
          grade the log again with {.code inspect score}."
   )
-  if (length(judges) == 1) {
+  if (length(combined) == 1 && length(scorers) == 1) {
     stop_file(log$path, problem, "combined_score", call)
+  } else if (length(combined) > 0) {
+    warn_voteworth(
+      c("A voter in {list_files(log$path)} is a panel.", problem),
+      "combined_score"
+    )
   }
-  warn_voteworth(
-    c("A voter in {list_files(log$path)} is a panel.", problem),
-    "combined_score"
-  )
 }
 
 # Scorers spell one verdict in several ways. A scale such as 1 to 5 stays.

@@ -1,47 +1,45 @@
 # The annotations and predictions of Label Studio as rows of votes.
 
-# By id, as the other fields of a user are personal.
-annotator_name <- function(annotation) {
-  user <- dig(annotation, "completed_by")
-  paste("user", dig_text(user, "id") %|% scalar_text(user) %|% "unknown")
-}
-
-model_name <- function(prediction) {
-  dig_text(prediction, "model_version") %|% "unnamed model"
-}
-
-entry_rows <- function(found, name_voter, question) {
-  entries <- found$entries
-  is_set <- function(field) each_text(entries, field) %in% "true"
-  answer <- vapply(entries, entry_answer, "", question)
-  answer[is_set("was_cancelled") | is_set("skipped")] <- NA
+# A row for each entry, or for each of a task's images or texts that it answers.
+entry_rows <- function(entries, question) {
+  results <- lapply(entries$entry, function(entry) {
+    results <- dig_list(entry, "result")
+    results <- results[each_text(results, "from_name") %in% question]
+    if (length(results) > 0) unname(results) else list(NULL)
+  })
+  position <- rep(seq_along(results), lengths(results))
+  results <- unlist(results, recursive = FALSE)
+  rows <- entries[position, ]
+  field <- function(...) each_text(rows$entry, ...)
+  answer <- vapply(results, result_answer, "", question)
+  answer[grep("true", paste(field("was_cancelled"), field("skipped")))] <- NA
+  # By id, as the other fields of a user are personal.
+  user <- field("completed_by", "id") %|% field("completed_by") %|% "unknown"
+  model <- field("model_version") %|% "unnamed model"
   vctrs::data_frame(
-    task = found$task,
-    voter = vapply(entries, name_voter, ""),
-    answer = answer,
-    is_gold = is_set("ground_truth"),
-    prompted = lengths(lapply(entries, dig, "parent_prediction")) > 0 |
-      lengths(lapply(entries, dig, "prediction")) > 0
+    rows[c("task", "by_model")],
+    position = paste("at", position), part = each_text(results, "item_index"),
+    voter = ifelse(rows$by_model, model, paste("user", user)),
+    answer = clean_label(answer), id = field("id"),
+    updated = field("updated_at"), is_gold = field("ground_truth") %in% "true",
+    prompted = !is.na(field("parent_prediction")) |
+      lengths(lapply(rows$entry, dig, "prediction")) > 0
   )
 }
 
-entry_answer <- function(entry, question) {
-  results <- dig_list(entry, "result")
-  results <- results[each_text(results, "from_name") %in% question]
-  parts <- unlist(lapply(results, function(result) {
-    # Most types name their field, but not text areas and pairwise choices.
-    fields <- c(dig_text(result, "type"), "choices", "text", "selected")
-    value <- dig_list(result, "value")
-    value <- dig(value[intersect(fold_case(fields), names(value))], 1)
-    if (is_json_object(value)) {
-      return(ranking_text(value, question))
-    }
-    # A taxonomy's choice is a path.
-    vapply(as.list(value), function(part) {
-      paste(each_text(as.list(part)), collapse = " > ")[!is.null(part)][1]
-    }, "")
-  }))
-  paste(sort(as.character(parts), method = "radix"), collapse = ", ")
+result_answer <- function(result, question) {
+  # Most types name their field, but not text areas and pairwise choices.
+  fields <- c(dig_text(result, "type"), "choices", "text", "selected")
+  value <- dig_list(result, "value")
+  value <- dig(value[intersect(fold_case(fields), names(value))], 1)
+  if (is_json_object(value)) {
+    return(ranking_text(value, question))
+  }
+  # A taxonomy's choice is a path.
+  parts <- vapply(Filter(length, as.list(value)), function(part) {
+    paste(each_text(as.list(part)), collapse = " > ")
+  }, "")
+  paste(sort(parts, method = "radix"), collapse = ", ")
 }
 
 # A ranker logs a list for each bucket, and under "_" what was put in none.

@@ -40,13 +40,14 @@ flat_tasks <- function(rows, question, path, call) {
   }
   lapply(rows, function(row) {
     annotation <- list(
-      completed_by = row[["annotator"]],
+      id = row[["annotation_id"]], completed_by = row[["annotator"]],
       result = lapply(flat_values(row[[question]], call), function(value) {
         list(from_name = question, type = names(value)[1], value = value)
       })
     )
     list(
-      id = row[["id"]], data = row, flat = TRUE,
+      id = row[["id"]], flat = TRUE,
+      data = row[intersect(names(row), setdiff(fields, question))],
       annotations = if (has_name(row, "annotation_id")) list(annotation)
     )
   })

@@ -7,8 +7,9 @@
 #'
 #' An annotation marked as ground truth is the gold and not a vote. A skipped
 #' task is an abstention. Several choices are one answer, sorted and joined with
-#' commas. A ranking is one answer too, such as `"best: b > a; worst: c"`. Spans
-#' and boxes can't be read, as they don't answer for a whole task.
+#' commas. A ranking is one answer too, such as `"best: b > a; worst: c"`. A
+#' question with `perItem` gives an item for each image, `task/index`, grouped
+#' by task. Spans and boxes can't be read, as voters draw different ones.
 #'
 #' The ordinary export lists predictions by id only. To get their answers,
 #' create an export snapshot with predictions expanded.
@@ -25,7 +26,7 @@
 #' @param voters `"all"`, `"annotators"` or `"predictions"`.
 #' @param item The field of each task's data that names the item, as a string.
 #'   `NULL` takes the task's id, which differs between projects.
-#' @returns The long table: see [read_votes()].
+#' @returns The long table (see [read_votes()]) with the tasks' data.
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' path <- system.file("extdata", "label-studio.json", package = "voteworth")
@@ -36,50 +37,38 @@ read_label_studio <- function(path, question = NULL,
                               item = NULL) {
   call <- current_env()
   check_string(path)
-  if (!is.null(question)) {
-    check_string(question)
-  }
+  if (!is.null(question)) check_string(question)
   voters <- match_choice(voters, c("all", "annotators", "predictions"))
   tasks <- unlist(lapply(
     find_files(path, "([.]json([.]gz)?|^[0-9]+)$")$path, label_studio_tasks,
     question, call
   ), recursive = FALSE)
   items <- task_items(tasks, item, path, call)
-  annotations <- task_entries(tasks, "annotations", "completions")
-  predictions <- if (voters != "annotators") {
-    full_predictions(tasks, voters, path, call)
-  }
-  entries <- c(annotations$entries, predictions$entries)
-  question <- choose_question(entries, question, path, call)
-  rows <- vctrs::vec_rbind(
-    entry_rows(annotations, annotator_name, question),
-    if (!is.null(predictions)) entry_rows(predictions, model_name, question)
-  )
-  rows$item <- items[rows$task]
-  rows$gold <- ground_truth(rows, path, call)
-  unwanted <- voters == "predictions" &
-    seq_len(nrow(rows)) <= length(annotations$entries)
-  label_studio_votes(rows, rows$is_gold | unwanted, items, question, path, call)
+  entries <- task_entries(tasks, voters, path, call)
+  question <- choose_question(entries$entry, question, path, call)
+  rows <- entry_rows(entries, question)
+  rows <- place_entries(rows, items, question, path, call)
+  rows$votes <- !rows$is_gold & (rows$by_model | voters != "predictions")
+  votes <- label_studio_votes(rows, items, question, path, call)
+  data <- lapply(tasks, dig_list, "data")
+  with_item_columns(votes, data[match(votes[["group"]] %||% votes$item, items)])
 }
 
-# The `entries` under any of `...` in all tasks, and the `task` of each.
-task_entries <- function(tasks, ...) {
-  entries <- lapply(tasks, function(task) {
-    unname(do.call(c, lapply(c(...), dig_list, x = task)))
-  })
-  list(
-    task = rep(seq_along(tasks), lengths(entries)),
-    entries = unlist(entries, recursive = FALSE)
-  )
-}
-
-full_predictions <- function(tasks, voters, path, call) {
-  predictions <- task_entries(tasks, "predictions")
-  full <- vapply(predictions$entries, is.list, NA)
-  if (!all(full)) {
+# A row for each annotation and, unless only annotators vote, each prediction.
+task_entries <- function(tasks, voters, path, call) {
+  kinds <- c("annotations", "completions", "predictions")
+  kinds <- kinds[kinds != "predictions" | voters != "annotators"]
+  entries <- vctrs::vec_rbind(!!!lapply(kinds, function(kind) {
+    found <- lapply(tasks, function(task) unname(dig_list(task, kind)))
+    vctrs::data_frame(
+      task = rep(seq_along(tasks), lengths(found)),
+      entry = do.call(c, found), by_model = kind == "predictions"
+    )
+  }))
+  by_id <- entries$by_model & !vapply(entries$entry, is.list, NA)
+  if (any(by_id)) {
     problem <- c(
-      x = "The export lists {count_of(sum(!full), 'prediction')} by id only,
-           without answers.",
+      x = "The export lists {count_of(sum(by_id), 'prediction')} by id only.",
       i = "Create an export snapshot with predictions expanded to get them."
     )
     if (voters == "predictions") {
@@ -87,7 +76,35 @@ full_predictions <- function(tasks, voters, path, call) {
     }
     warn_voteworth(c("Models' votes are missing.", problem), "prediction_ids")
   }
-  lapply(predictions, `[`, full)
+  entries[!by_id, ]
+}
+
+# Gives `rows` their item and gold. An entry that two exports hold counts once.
+place_entries <- function(rows, items, question, path, call) {
+  task <- items[rows$task]
+  part <- spread_over(rows$part, task)
+  rows$item <- ifelse(is.na(part), task, paste0(task, "/", part))
+  if (any(varies_within(rows$answer, paste(rows$position, rows$item)))) {
+    stop_file(path, c(
+      x = "It has several answers to {first_few(question)} in one annotation,
+           and doesn't say which image or region each is about.",
+      i = "Export the project as JSON, which numbers the images of a task."
+    ), "ambiguous", call)
+  }
+  rows <- vote_once(
+    rows, paste(rows$item, rows$voter, rows$id %|% rows$position),
+    order(rows$updated, decreasing = TRUE, method = "radix")
+  )
+  gold <- replace(rows$answer, !rows$is_gold, NA)
+  twice <- unique(rows$item[varies_within(gold, rows$item)])
+  if (length(twice) > 0) {
+    stop_file(
+      path, c(x = "The ground truths of {first_few(twice)} contradict."),
+      "conflict", call
+    )
+  }
+  rows$gold <- spread_over(gold, rows$item)
+  rows
 }
 
 choose_question <- function(entries, question, path, call) {
@@ -119,35 +136,28 @@ choose_question <- function(entries, question, path, call) {
   questions
 }
 
-ground_truth <- function(rows, path, call) {
-  gold <- clean_label(ifelse(rows$is_gold, rows$answer, NA))
-  twice <- unique(rows$item[varies_within(gold, rows$item)])
-  if (length(twice) > 0) {
-    stop_file(
-      path, c(x = "The ground truths of {first_few(twice)} contradict."),
-      "conflict", call
-    )
-  }
-  spread_over(gold, rows$item)
-}
-
-label_studio_votes <- function(all_rows, left_out, items, question, path,
-                               call) {
-  rows <- all_rows[!left_out, ]
-  if (all(is.na(clean_label(rows$answer)))) {
+label_studio_votes <- function(all_rows, items, question, path, call) {
+  rows <- all_rows[all_rows$votes, ]
+  if (all(is.na(rows$answer))) {
     stop_file(
       path, c(x = "These voters gave no answer to {first_few(question)}."),
       "no_votes", call
     )
   }
   # A task that nobody voted on keeps a row.
-  bare <- which(!items %in% rows$item & !duplicated(items))
-  rows <- vctrs::vec_rbind(rows, vctrs::data_frame(
-    task = bare, item = items[bare], voter = rep(rows$voter[1], length(bare)),
-    gold = all_rows$gold[match(items[bare], all_rows$item)]
-  ))
+  unseen <- which(!items %in% items[all_rows$task])
+  bare <- vctrs::vec_rbind(
+    all_rows[c("task", "item", "gold")],
+    tibble::tibble(task = unseen, item = items[unseen])
+  )
+  bare$voter <- rows$voter[1]
+  bare <- bare[!bare$item %in% rows$item & !duplicated(bare$item), ]
+  rows <- vctrs::vec_rbind(rows, bare)
   rows <- rows[order(rows$task), ]
-  votes <- new_long_table(rows$item, rows$voter, rows$answer, gold = rows$gold)
+  votes <- new_long_table(
+    rows$item, rows$voter, rows$answer, rows$gold,
+    group = if (!all(is.na(rows$part))) items[rows$task]
+  )
   inform_read(votes, "tasks that were skipped or not answered", c(
     i = "Question: {first_few(question)}.",
     i = if (any(all_rows$is_gold)) {

@@ -10,6 +10,8 @@ choice_answers <- function(lines, metric, config, path, call) {
   if (all(lengths(likelihoods) < 2)) {
     return(NULL)
   }
+  line <- factor(rep(seq_along(lines), lengths(likelihoods)), seq_along(lines))
+  likelihoods <- unname(split(parse_number(unlist(likelihoods)), line))
   delimiter <- dig_text(config, "target_delimiter") %|% " "
   options <- lapply(lines, function(line) {
     text <- as.character(line[["options"]])
@@ -85,7 +87,7 @@ choice_gold <- function(lines, options, chosen, score) {
 }
 
 position_readings <- function(text) {
-  number <- as_number(ifelse(grepl("^[0-9]+$", text), text, NA))
+  number <- parse_number(replace(text, !grepl("^[0-9]+$", text), NA))
   list(
     zero = number, one = number - 1,
     letter = match(fold_case(trimws(text)), letters) - 1

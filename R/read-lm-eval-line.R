@@ -26,7 +26,7 @@ slim_line <- function(line) {
   }
   # Mutual information adds each option again, without the question.
   kept <- seq_len(length(responses) %/% (1 + has_name(line, "acc_mutual_info")))
-  slim$likelihoods <- as_number(each_text(responses[kept], 1))
+  slim$likelihoods <- each_text(responses[kept], 1)
   # NA where the file doesn't hold their text, as in the earliest layout.
   slim$options <- each_text(dig_list(line, "arguments"), 2)[kept]
   slim

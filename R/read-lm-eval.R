@@ -6,8 +6,9 @@
 #' @section Voters and items:
 #' A file doesn't name its model. The voter is, in this order, the name that you
 #' give the path, the `model_name` in the results file of the same time, or the
-#' file's folder. A file with another kind of name gives its own name. A second
-#' run of a model is a further voter of the same source.
+#' file's folder. A file with another kind of name gives its own name. Runs of a
+#' model with other settings, or at another time on the same documents, are
+#' further voters of the same source. A copy of a file counts once.
 #'
 #' Documents are joined by `doc_id`, and only if their content agrees. Where
 #' tasks use the same ids for other documents, options or targets, items are
@@ -43,7 +44,8 @@
 #' @param repeats `TRUE` or `FALSE`: where a task generates several responses to
 #'   a document, whether each is a voter, with the model as its source. The
 #'   filter is then applied to each response, as the results file records it.
-#' @returns The long table (see [read_votes()]) with the column `task`.
+#' @returns The long table (see [read_votes()]) with `task` and the documents'
+#'   fields.
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' read_lm_eval(system.file("extdata", "lm-eval", package = "voteworth"))
@@ -59,29 +61,36 @@ read_lm_eval <- function(paths, filter = NULL,
   metric <- if (!missing(metric)) match_choice(metric, choice_metrics)
   check_flag(repeats)
   logs <- lapply(cli::cli_progress_along(files$path, "Reading samples"), \(i) {
-    rows <- lm_eval_rows(files[i, ], filter, metric, repeats, call)
-    list(path = files$path[i], rows = rows)
+    run <- lm_eval_run(files$path[i], files$name[i], call)
+    c(run, list(rows = lm_eval_rows(run, filter, metric, repeats, call)))
   })
   logs <- keep_logs(
     logs, lengths(lapply(logs, `[[`, "rows")) > 0, "answers", call,
     "It scores one given text a document, so the model chose nothing."
   )
-  lm_eval_votes(vctrs::vec_rbind(!!!lapply(logs, `[[`, "rows")), call)
+  lm_eval_votes(logs, call)
 }
 
-lm_eval_votes <- function(rows, call) {
+lm_eval_votes <- function(logs, call) {
+  parts <- lapply(logs, `[[`, "rows")
+  rows <- vctrs::vec_rbind(!!!parts)
   item <- name_items(rows, call, paste(rows$content, rows$options, rows$target))
   check_same_items(item, rows$doc_hash, rows$path, call)
   check_same_items(item, rows$options, rows$path, call)
   rows$item <- item
   rows$gold <- complete_gold(rows)
-  rows$voter <- number_names(
-    name_model_runs(rows$source, item, rows$path), rows$repetition, "repeat"
-  )
+  copy <- vapply(logs, function(log) {
+    fingerprint(log[c("model", "task", "launch")], log$rows[c("id", "answer")])
+  }, "")
+  rank <- order(order(each_text(logs, "launch"), method = "radix"))
+  log <- rep(match(copy, copy), vapply(parts, nrow, 1L))
+  run <- name_runs(Map(c, logs, rank = rank), log, item)
+  rows$voter <- number_names(run, rows$repetition, "repeat")
   document <- paste(rows$id, rows$content)
   if (any(varies_within(item, document))) {
     rows$group <- item[match(document, document)]
   }
+  rows <- vote_once(rows, paste(item, rows$voter), order(is.na(rows$answer)))
   votes <- model_votes(rows)
   taken <- unique(rows$filter[!is.na(rows$other_filter)])
   by_length <- setdiff(rows$metric, c("acc", NA))
@@ -111,8 +120,8 @@ lm_eval_votes <- function(rows, call) {
 }
 
 # NULL for a task that has no answers.
-lm_eval_rows <- function(file, filter, metric, repeats, call) {
-  path <- file$path
+lm_eval_rows <- function(run, filter, metric, repeats, call) {
+  path <- run$path
   lines <- read_json_values(path, call, \(x) lapply(as_records(x), slim_line))
   if (length(lines) == 0 || any(lengths(lines) == 0)) {
     stop_file(path, c(
@@ -131,9 +140,8 @@ lm_eval_rows <- function(file, filter, metric, repeats, call) {
     match_choice(filter, unique(filters), call = call)
   }
   kept <- which(filters == filter)
-  kept <- kept[order(as_number(id[kept]))]
+  kept <- kept[order(parse_number(id[kept]))]
   lines <- lines[kept]
-  run <- lm_eval_run(path, call)
   answers <- if (has_name(lines[[1]], "likelihoods")) {
     choice_answers(lines, metric, run$config, path, call)
   } else if (!any(perplexity_metrics %in% line_metrics(lines))) {
@@ -143,8 +151,8 @@ lm_eval_rows <- function(file, filter, metric, repeats, call) {
     return(NULL)
   }
   documents <- vctrs::data_frame(
-    path = path, task = run$task, id = id[kept],
-    source = if (nzchar(file$name)) file$name else run$model,
+    path = path, task = run$task, id = id[kept], source = run$model,
+    fields = lapply(lines, \(line) Filter(is.atomic, dig_list(line, "doc"))),
     content = vapply(lines, function(line) fingerprint(dig(line, "doc")), ""),
     doc_hash = each_text(lines, "doc_hash"),
     target = vapply(lines, function(line) fingerprint(line[["target"]]), ""),
@@ -155,22 +163,31 @@ lm_eval_rows <- function(file, filter, metric, repeats, call) {
 
 perplexity_metrics <- c("word_perplexity", "byte_perplexity", "bits_per_byte")
 
-# The task, model and task settings, none of which the file itself holds.
-lm_eval_run <- function(path, call) {
+# The task, model and settings, none of which the file itself holds. The files
+# of one launch have the same time in their names.
+lm_eval_run <- function(path, name, call) {
   stem <- sub("[.]jsonl?([.]gz)?$", "", basename(path), ignore.case = TRUE)
   parts <- regmatches(
     stem, regexec("^samples_(.+)_([0-9]{4}-[0-9-]+T[0-9.:-]+)$", stem)
   )[[1]]
-  if (length(parts) == 0) {
-    return(list(task = NA_character_, model = stem))
-  }
   folder <- dirname(normalizePath(path))
   beside <- list.files(folder, full.names = TRUE)
   beside <- beside[endsWith(beside, paste0("_", parts[3], ".json"))]
   results <- if (length(beside) > 0) read_json_values(beside[1], call)[[1]]
+  config <- dig_list(results, "configs", parts[2])
+  arguments <- dig(results, "config", "model_args")
+  if (is_string(arguments)) {
+    pairs <- strsplit(arguments, ",", fixed = TRUE)[[1]]
+    arguments <- set_names(sub("^[^=]*=", "", pairs), sub("=.*", "", pairs))
+  }
   list(
-    task = parts[2],
-    model = dig_text(results, "model_name") %|% basename(folder),
-    config = dig(results, "configs", parts[2])
+    path = path, task = parts[2], launch = parts[3], config = config,
+    model = scalar_text(name) %|% dig_text(results, "model_name") %|%
+      if (is.na(parts[2])) stem else basename(folder),
+    settings = flat_settings(as.list(arguments)["revision"], list(
+      as.list(arguments), config[c("num_fewshot", "generation_kwargs")],
+      dig_list(results, "config")[c("model", "gen_kwargs")],
+      results[c("chat_template_sha", "system_instruction_sha")]
+    ))
   )
 }

@@ -2,11 +2,11 @@
 
 # The number that a harness counts a grade as, or NA.
 grade_number <- function(grade) {
-  words <- c(c = 1, p = 0.5, i = 0, n = 0, yes = 1, no = 0, true = 1, false = 0)
-  number <- as_number(grade)
-  word <- !is.finite(number)
-  number[word] <- words[match(fold_case(grade[word]), names(words))]
-  number
+  words <- c(c = 1, p = 0.5, i = 0, n = 0, yes = 1, no = 0)
+  grade <- as.character(grade)
+  number <- parse_number(grade)
+  replace(number, is.infinite(number), NA) %|%
+    unname(words[match(fold_case(grade), names(words))])
 }
 
 # A data frame of those among the named `grades` to hold `n` votes against:
@@ -18,20 +18,21 @@ logged_scores <- function(grades, n) {
 }
 
 # The long table where models are the voters. Besides columns of that table,
-# `rows` has each vote's `path`, its `scores`, and the `accepted` answers.
-# `gold_hint` says how to supply gold that the log lacks.
+# `rows` has each vote's `path`, its `scores`, the `accepted` answers and the
+# `fields` of its item. `gold_hint` says how to supply gold that the log lacks.
 model_votes <- function(rows, gold_hint = NULL) {
   score <- Reduce(`%|%`, rows$scores, rep(NA_real_, nrow(rows)))
   votes <- new_long_table(
     rows$item, rows$voter, rows$answer, rows$gold, rows$source, rows[["group"]],
-    task = rows[["task"]], score = if (!all(score %in% c(0, 1, NA))) score
+    task = rows[["task"]]
   )
   gold <- votes[["gold"]] %||% rep(NA_character_, nrow(votes))
   votes$answer <- respell_answers(
     votes$answer, gold, rows[["accepted"]] %||% as.list(gold), score == 1
   )
-  check_logged_scores(votes, gold, rows$scores, rows$path, gold_hint)
-  votes
+  differ <- check_logged_scores(votes, gold, rows$scores, rows$path, gold_hint)
+  if (differ || !all(score %in% c(0, 1, NA))) votes$score <- score
+  with_item_columns(votes, rows$fields)
 }
 
 # A right answer that is an accepted one but for its format becomes the gold.
@@ -59,11 +60,11 @@ answer_key <- function(text, digits) {
   text <- sub("^(?:(?!-|\\.\\d)[\\p{P}\\p{Sc}\\s])++", "", text, perl = TRUE)
   text <- sub("(?:(?![-#])[\\p{P}\\s])++(*SKIP)$", "", text, perl = TRUE)
   text <- gsub(",(?=\\d{3})|(?<=,) ", "", text, perl = TRUE)
-  number <- as_number(text)
+  number <- parse_number(text)
   ifelse(is.na(number), fold_label(text), sprintf("%.*g", digits, number))
 }
 
-# Warns unless the accuracy of `votes` is the one that their logs give.
+# Whether the accuracy of `votes` differs from the one that their logs give.
 check_logged_scores <- function(votes, gold, scores, path, gold_hint) {
   scored <- rowSums(!is.na(scores)) > 0
   no_gold <- scored & is.na(gold)
@@ -85,42 +86,27 @@ check_logged_scores <- function(votes, gold, scores, path, gold_hint) {
   }
   # As in a panel, only the spellings of a few classes are merged.
   open <- guess_open(unique(c(votes$answer, gold)), NULL, character())
-  compared <- if (open) {
-    votes$answer == gold
-  } else {
-    fold_label(votes$answer) == fold_label(gold)
-  }
-  right <- ifelse(is.na(gold), NA, compared %in% TRUE)
+  fold <- if (open) identity else fold_label
+  right <- ifelse(is.na(gold), NA, (fold(votes$answer) == fold(gold)) %in% TRUE)
   metric <- Position(function(x) any(x != right, na.rm = TRUE), scores)
   if (!is.na(metric)) {
     warn_grades_differ(votes, right, scores[[metric]], names(scores)[metric])
   }
+  !is.na(metric)
 }
 
 warn_grades_differ <- function(votes, right, score, metric) {
   differs <- which(score != right)
   own <- votes$voter == votes$voter[differs[1]] & !is.na(score - right)
-  warn_voteworth(
-    c(
-      "Comparing answer and gold gives another grade than the log's
-       {first_few(metric)} for {format_count(length(differs))} of
-       {format_count(nrow(votes))} votes.",
-      i = "{first_few(vote$voter)} has an accuracy of {means[1]} by its votes
-           and a mean score of {means[2]} in the log.",
-      i = "Item {first_few(vote$item)} has the answer {first_few(vote$answer)}
-           and the gold {first_few(vote$gold)}.",
-      i = if (all(score %in% c(0, 1, NA))) {
-        "Merge equal answers with {.fn cluster_answers} before you rely on
-         accuracy."
-      } else {
-        "The log gives partial scores, but a vote is either right or wrong. The
-         log's own scores are in the column {.field score}."
-      }
-    ),
-    "grades_differ",
-    env = env(
-      vote = votes[differs[1], ],
-      means = signif(c(mean(right[own]), mean(score[own])), 3)
-    )
-  )
+  means <- signif(c(mean(right[own]), mean(score[own])), 3)
+  warn_voteworth(c(
+    "Comparing answer and gold gives another grade than the log's
+     {first_few(metric)} for {count_of(length(differs), 'vote')}.",
+    i = "{first_few(vote$voter)} has an accuracy of {means[1]} by its votes and
+         a mean score of {means[2]} in the log. Item {first_few(vote$item)} has
+         the answer {first_few(vote$answer)} and the gold
+         {first_few(vote$gold)}.",
+    i = "The column {.field score} has the log's own scores, which may be
+         partial or edited. {.fn cluster_answers} merges equal answers."
+  ), "grades_differ", env = env(vote = votes[differs[1], ], means = means))
 }

@@ -47,18 +47,14 @@ as_number <- function(text) {
 
 # `abstentions` says what a missing answer stands for in this format.
 inform_read <- function(votes, abstentions, notes = NULL, env = caller_env()) {
-  counts <- list(
-    n_votes = sum(!is.na(votes$answer)),
-    n_missing = sum(is.na(votes$answer)),
-    n_items = vctrs::vec_unique_count(votes$item),
-    voter_names = unique(votes$voter)
-  )
+  n_missing <- sum(is.na(votes$answer))
   inform_voteworth(c(
-    "Read {count_of(n_votes, 'vote')} on {count_of(n_items, 'item')} by
-     {first_few(voter_names)}.",
-    i = if (counts$n_missing > 0 && !is.null(abstentions)) {
-      paste0("{count_of(n_missing, 'abstention')}: ", abstentions, ".")
+    "Read {count_of(sum(!is.na(votes$answer)), 'vote')} on
+     {count_of(length(unique(votes$item)), 'item')} by
+     {first_few(unique(votes$voter))}.",
+    i = if (n_missing > 0 && !is.null(abstentions)) {
+      paste0(count_of(n_missing, "abstention"), ": ", abstentions, ".")
     },
     notes
-  ), "read", env = new_environment(counts, env))
+  ), "read", env = new_environment(list(votes = votes), env))
 }

@@ -7,135 +7,134 @@ model_graded_types <- c(
   "search-rubric", "agent-rubric", "trajectory:goal-success", "select-best"
 )
 
-assertion_votes <- function(results, cells, path, call) {
-  graded <- lapply(results, judge_rows)
-  rows <- vctrs::vec_rbind(!!!graded)
-  if (nrow(rows) == 0) {
+assertion_votes <- function(cells, path, call) {
+  graded <- lapply(cells$result, assertion_grades)
+  grades <- unlist(graded, recursive = FALSE)
+  type <- sub("^not-", "", each_text(grades, "assertion", "type"))
+  judged <- type %in% model_graded_types
+  cell <- rep(seq_along(graded), lengths(graded))[judged]
+  rows <- judge_rows(grades[judged], type[judged], cells$result[cell])
+  if (all(is.na(rows$answer))) {
     stop_file(path, c(
-      x = "It holds no result of a model-graded assertion.",
+      x = "It holds no verdict of a model-graded assertion.",
       i = "Give each judge an {.code llm-rubric} assertion with its own
            {.code provider}, and export without
            {.envvar PROMPTFOO_STRIP_GRADING_RESULT}."
     ), "no_votes", call)
   }
-  cell <- rep(seq_along(graded), vapply(graded, nrow, 1L))
   cells <- cells[cell, ]
-  output <- number_names(cells$writer, cells$repetition, "repeat")
-  output <- if (all(output == output[1])) {
-    cells$test
-  } else {
-    paste0(cells$test, "/", output)
+  writer <- number_names(cells$writer, cells$repetition, "repeat")
+  output <- cells$test
+  if (any(writer != writer[1])) output <- paste0(output, "/", writer)
+  item <- number_names(output, number_within(rows$asked, cell), "rubric")
+  several <- varies_within(paste(cells$output, rows$asked), cells$test)
+  if (any(several & !is.na(cells$gold))) {
+    stop_file(path, c(
+      x = "A test has one gold, but several outputs or rubrics to judge.",
+      i = "Leave out {.arg gold}, and add the gold of each item to the votes."
+    ), "shared_gold", call)
   }
-  item <- number_names(output, rows$rubric, "rubric")
   votes <- new_long_table(
     item, judge_names(rows, item), rows$answer,
     gold = cells$gold, source = rows$source,
     group = if (any(varies_within(item, cells$group))) cells$group,
-    system = cells$writer, score = rows$score
+    system = cells$writer, score = rows$score, output = cells$output,
+    rubric = rows$rubric
   )
-  lost <- sum(vapply(graded, attr, 1L, "unnamed"))
   inform_read(votes, "judges that crashed or gave no readable verdict", c(
-    i = if (lost > 0) {
-      "Left out {count_of(lost, 'failure')} of judges the log doesn't name."
+    i = if (anyNA(type)) {
+      "Left out {count_of(sum(is.na(type)), 'failure')} of unnamed judges."
     }
   ))
-  if (!anyDuplicated(item)) {
-    warn_voteworth(c(
-      "No two judges graded an output by the same rubric.",
-      i = "Different rubrics ask different questions, so they aren't a panel.
-           Give each judge the same assertion type and value."
-    ), "no_panel")
-  }
-  if (has_name(votes, "gold") && any(varies_within(item, cells$test))) {
-    warn_voteworth(c(
-      "A test's gold was given to each of its outputs and rubrics.",
-      i = "If it judges only one of them, leave out {.arg gold}, and give
-           {.fn vote_panel} the gold of each item."
-    ), "shared_gold")
-  }
-  votes
+  warn_if_apart(votes, "Give each judge the same assertion type and value.")
+  with_item_columns(votes, cells$fields)
 }
 
-# A judge that grades one item twice is told apart by metric, else by order.
+# The distinct values of `x`, numbered within each `key` as they come.
+number_within <- function(x, key) {
+  id <- paste(key, x)
+  first <- !duplicated(id)
+  occurrence(key[first])[match(id, id[first])]
+}
+
+# A judge that grades one item twice is told apart by its metric, else by its
+# settings, else by order.
 judge_names <- function(rows, item) {
-  twice <- rows$judge %in% rows$judge[occurrence(item, rows$judge) > 1]
+  twice <- function(name) name %in% name[occurrence(item, name) > 1]
   name <- ifelse(
-    twice & !is.na(rows$metric), paste0(rows$judge, " / ", rows$metric),
-    rows$judge
+    twice(rows$judge) & !is.na(rows$metric),
+    paste0(rows$judge, " / ", rows$metric), rows$judge
   )
+  settings <- replace(number_within(rows$config, name), !twice(name), NA)
+  name <- number_names(name, settings, "settings")
   number_names(name, occurrence(item, name), "assertion")
 }
 
-# A row for each model-graded assertion of one result.
-judge_rows <- function(result) {
-  listed <- single_assertions(dig_list(result, "testCase", "assert"))
+# The grades of one result, and one without a verdict for each that is lost.
+assertion_grades <- function(result) {
+  listed <- unname(dig_list(result, "testCase", "assert"))
+  listed <- lapply(listed, function(x) dig(x, "assert") %||% list(x))
+  listed <- lapply(unlist(listed, recursive = FALSE), \(x) list(assertion = x))
   # A set is logged as its own entry, and then its children again.
   grades <- Filter(
     function(grade) length(dig(grade, "componentResults")) == 0,
-    dig_list(result, "gradingResult", "componentResults")
+    unname(dig_list(result, "gradingResult", "componentResults"))
   )
-  if (length(grades) == 0 && call_failed(list(result))) {
-    grades <- vector("list", length(listed))
-  }
-  assertions <- lapply(grades, dig, "assertion")
   # Older versions log a crashed judge without its assertion.
-  unnamed <- lengths(assertions) == 0
-  if (length(listed) == length(grades)) {
-    assertions[unnamed] <- listed[unnamed]
-  }
-  type <- each_text(assertions, "type")
-  judged <- which(sub("^not-", "", type) %in% model_graded_types)
-  providers <- lapply(assertions[judged], judge_provider, result)
-  rubric <- vapply(assertions[judged], function(assertion) {
-    fingerprint(assertion[c("type", "value", "transform")])
-  }, "")
-  answer <- vapply(grades[judged], judge_verdict, "", USE.NAMES = FALSE)
-  score <- as_number(each_text(grades[judged], "score"))
-  rows <- vctrs::new_data_frame(list(
-    judge = vapply(providers, provider_name, "") %|% "default grader",
-    source = vapply(providers, provider_model, ""),
-    metric = each_text(assertions[judged], "metric"),
-    rubric = match(rubric, unique(rubric)),
-    answer = answer, score = replace(score, is.na(answer), NA)
-  ))
-  structure(rows, unnamed = sum(is.na(type)))
+  unnamed <- lengths(lapply(grades, dig, "assertion")) == 0
+  if (length(listed) == length(grades)) grades[unnamed] <- listed[unnamed]
+  if (length(grades) == 0) listed else grades
 }
 
-single_assertions <- function(assertions) {
-  unlist(lapply(unname(assertions), function(assertion) {
-    is_set <- dig_text(assertion, "type") %in% "assert-set"
-    if (is_set) dig_list(assertion, "assert") else list(assertion)
-  }), recursive = FALSE)
-}
-
-judge_provider <- function(assertion, result) {
-  provider <- dig(assertion, "provider") %||%
-    dig(result, "testCase", "options", "provider")
-  dig(provider, "text") %||% provider
-}
-
-judge_verdict <- function(grade) {
-  if (judge_failed(grade)) {
-    return(NA_character_)
-  }
-  pass <- if (dig_text(grade, "assertion", "weight") %in% "0") {
-    threshold <- as_number(dig_text(grade, "assertion", "threshold")) %|% 0.5
-    as_number(dig_text(grade, "score")) >= threshold
-  } else {
-    as.logical(dig_text(grade, "pass"))
-  }
-  c("fail", "pass")[pass + 1]
-}
-
-# The reasons are matched in full or at their start: a judge's own reason may
-# well say "No output was given".
-judge_failed <- function(grade) {
-  reasons <- paste0(
-    "^(No output$|Could not extract JSON|",
-    "[a-z-]+ produced (a )?malformed response|",
-    "(API (call )?error|Error parsing output|Rate limit exceeded)(:|$))"
+judge_rows <- function(grades, type, results) {
+  field <- function(...) each_text(grades, "assertion", ...)
+  providers <- Map(function(grade, result) {
+    provider <- dig(grade, "assertion", "provider") %||%
+      dig(result, "testCase", "options", "provider")
+    dig(provider, "text") %||% provider
+  }, grades, results)
+  judge <- provider_name(providers) %|% "default grader"
+  score <- parse_number(each_text(grades, "score"))
+  # With no weight, promptfoo logs a pass whatever the judge said.
+  pass <- ifelse(
+    field("weight") %in% "0",
+    score >= parse_number(field("threshold")) %|% 0.5,
+    as.logical(each_text(grades, "pass"))
   )
-  length(dig(grade, "assertion")) == 0 ||
-    isTRUE(dig(grade, "metadata", "graderError")) ||
-    grepl(reasons, dig_text(grade, "reason"))
+  pass[judge_failed(grades, type, judge, score)] <- NA
+  rubric <- vapply(grades, \(x) value_text(dig(x, "assertion", "value")), "")
+  vctrs::data_frame(
+    judge = judge, source = provider_model(providers),
+    config = vapply(providers, function(x) fingerprint(dig(x, "config")), ""),
+    asked = paste(field("type"), field("transform"), rubric), rubric = rubric,
+    metric = field("metric"), answer = c("fail", "pass")[pass + 1],
+    score = replace(score, is.na(pass), NA)
+  )
+}
+
+# Only some graders flag a failure. The others log a score of 0 with the error
+# as the reason. Most word a true verdict themselves; where the reason is the
+# judge's, which may well be "No output was given", errors are known by their
+# start, or by a call that took no tokens when the judge's others all did.
+judge_failed <- function(grades, type, judge, score) {
+  reason <- each_text(grades, "reason")
+  verdict <- paste0(
+    "^(The submission does not|Output not selected|",
+    "(Recall|Relevance|Context relevance|Faithfulness) \\S+ is )"
+  )
+  error <- paste0(
+    "^(No output$|Could not (extract JSON|perform remote)|Invalid category|",
+    "[a-z-]+ produced (a )?malformed|Factuality checker output did not|",
+    "(([\\w.]+ ){0,2}API (call |response )?error( \\d+)?|\\w*Error|",
+    "Error parsing output|Rate limit exceeded|Malformed response data|",
+    "(Ollama|Vertex AI) error|Search rubric evaluation failed)(:|$))"
+  )
+  worded <- grepl("closedqa|^context-|^answer-|^select-", type)
+  tokens <- parse_number(each_text(grades, "tokensUsed", "total"))
+  passed <- !score %in% c(0, NA)
+  counting <- setdiff(judge[passed], judge[passed & tokens %in% c(0, NA)])
+  unpaid <- grepl("factuality", type) & tokens %in% 0 & judge %in% counting
+  each_text(grades, "metadata", "graderError") %in% "true" |
+    grepl(error, reason, perl = TRUE) |
+    score %in% 0 & (unpaid | worded & !grepl(verdict, reason))
 }

@@ -6,9 +6,10 @@
 #' @section Providers as voters:
 #' An item is a test, named by its index, and the answer is the output. A voter
 #' is one provider with one prompt, and the provider is its source. A call that
-#' failed is an abstention. If every test was run equally often, as with
-#' `--repeat`, each repetition is a voter. Votes are checked against a test's
-#' `equals` assertion, or else against whether the test passed.
+#' failed is an abstention, and a test's own provider votes under its own name.
+#' If every test was run equally often, as with `--repeat`, each repetition is a
+#' voter. Votes are checked against a test's `equals` assertion, or else against
+#' whether the test passed.
 #'
 #' @section Assertions as voters:
 #' An item is one output under one rubric. The provider and prompt that wrote it
@@ -17,10 +18,8 @@
 #' `assert-set` or not, and the answers are `"pass"` and `"fail"`. A judge that
 #' crashed or whose reply couldn't be read abstains, though promptfoo logs a
 #' failure. With `weight: 0` promptfoo logs a pass, so the answer is whether the
-#' score reaches the threshold, or else 0.5.
-#'
-#' The column `score` has each judge's score, for
-#' `vote_panel(votes, scale = "score")`.
+#' score reaches the threshold, or else 0.5. The column `score` has each judge's
+#' score, for `vote_panel(votes, scale = "score")`.
 #'
 #' @inheritSection read_inspect Checks against the log's scores
 #' @inheritSection read_votes Limits
@@ -29,8 +28,8 @@
 #' @param gold The name of the test variable that holds the gold, as a string,
 #'   or `FALSE` for none. With `NULL`, the gold for providers is the value of a
 #'   test's `equals` assertion, if it has exactly one.
-#' @returns The long table (see [read_votes()]), for assertions with the columns
-#'   `system` and `score`.
+#' @returns The long table (see [read_votes()]) with the tests' variables, and
+#'   for assertions `system`, `score`, `output` and `rubric`.
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' path <- system.file("extdata", "promptfoo.json", package = "voteworth")
@@ -41,19 +40,19 @@ read_promptfoo <- function(path, voters = c("providers", "assertions"),
   call <- current_env()
   check_file(path)
   voters <- match_choice(voters, c("providers", "assertions"))
-  if (!is.null(gold) && !isFALSE(gold)) {
-    check_string(gold)
+  if (!is.null(gold) && !isFALSE(gold)) check_string(gold)
+  cells <- promptfoo_cells(promptfoo_results(path, call))
+  cells$gold <- NA_character_
+  if (is_string(gold)) {
+    known <- unique(unlist(lapply(cells$fields, names)))
+    gold <- match_choice(gold, as.character(known))
+    cells$gold <- vapply(cells$fields, function(x) value_text(x[[gold]]), "")
+    cells$fields <- lapply(cells$fields, function(x) x[names(x) != gold])
   }
-  results <- promptfoo_results(path, call)
-  cells <- promptfoo_cells(results)
-  cells$gold <- promptfoo_gold(results, gold, voters, call)
-  cell_order <- order(cells$position, cells$column)
-  cells <- cells[cell_order, ]
-  results <- results[cell_order]
   if (voters == "providers") {
-    provider_votes(results, cells, gold, path, call)
+    provider_votes(cells, gold, path, call)
   } else {
-    assertion_votes(results, cells, path, call)
+    assertion_votes(cells, path, call)
   }
 }
 
@@ -62,18 +61,13 @@ promptfoo_results <- function(path, call) {
   top <- values[[1]]
   results <- dig(top, "results", "results") %||% dig(top, "results") %||%
     as_records(values)
-  if (!is_json_array(results) || !all(vapply(results, is_result, NA))) {
+  valid <- is_json_array(results) && all(vapply(results, is_result, NA))
+  if (!valid || length(results) == 0) {
     stop_file(path, c(
-      x = "It isn't a results file of promptfoo.",
-      i = "Write one with {.code promptfoo eval -o results.json}."
-    ), "format", call)
-  }
-  if (length(results) == 0) {
-    stop_file(path, c(
-      x = "It holds no results.",
+      x = "It holds no results of promptfoo.",
       i = "Write them with {.code promptfoo eval -o results.json}, or from Node
            with {.code toEvaluateSummary()}."
-    ), "no_votes", call)
+    ), if (valid) "no_votes" else "format", call)
   }
   results
 }
@@ -85,29 +79,14 @@ slim_result <- function(x) {
   if (!is_result(x)) {
     return(x)
   }
-  x$gradingResult <- list(
-    componentResults = dig(x, "gradingResult", "componentResults")
-  )
+  x$gradingResult <- dig_list(x, "gradingResult")["componentResults"]
   x[names(x) %in% c(
     "prompt", "promptIdx", "provider", "testCase", "testIdx", "vars",
     "response", "success", "failureReason", "gradingResult"
   )]
 }
 
-promptfoo_gold <- function(results, gold, voters, call) {
-  if (is_string(gold)) {
-    variables <- lapply(results, test_variables)
-    known <- unique(unlist(lapply(variables, names)))
-    gold <- match_choice(gold, as.character(known), call = call)
-    return(vapply(variables, function(x) value_text(x[[gold]]), ""))
-  }
-  if (is.null(gold) && voters == "providers") {
-    return(vapply(results, expected_output, ""))
-  }
-  rep(NA_character_, length(results))
-}
-
-expected_output <- function(result) {
+expected_output <- function(result, variables) {
   assertions <- dig_list(result, "testCase", "assert")
   equals <- assertions[each_text(assertions, "type") %in% "equals"]
   if (length(equals) != 1 || !is.null(dig(equals, 1, "transform"))) {
@@ -116,7 +95,7 @@ expected_output <- function(result) {
   value <- value_text(dig(equals, 1, "value"))
   variable <- "^\\{\\{\\s*(\\w+)\\s*\\}\\}$"
   if (grepl(variable, value)) {
-    return(value_text(test_variables(result)[[sub(variable, "\\1", value)]]))
+    return(value_text(variables[[sub(variable, "\\1", value)]]))
   }
   if (grepl("^file://|\\{[{%]", value)) NA_character_ else value
 }
@@ -125,32 +104,28 @@ expected_output <- function(result) {
 output_grade <- function(result) {
   grades <- dig_list(result, "gradingResult", "componentResults")
   equals <- grades[each_text(grades, "assertion", "type") %in% "equals"]
-  if (length(equals) == 1) {
-    dig_text(equals, 1, "score")
-  } else {
+  dig_text(equals[length(equals) == 1], 1, "score") %|%
     if (length(grades) > 0) dig_text(result, "success") else NA_character_
-  }
 }
 
-provider_votes <- function(results, cells, gold, path, call) {
-  answer <- vapply(results, function(result) {
-    value_text(dig(result, "response", "output"))
-  }, "")
-  answer[call_failed(results) | answer %in% "[output stripped]"] <- NA
-  if (all(is.na(answer))) {
+provider_votes <- function(cells, gold, path, call) {
+  if (all(is.na(cells$output))) {
     stop_file(path, c(
       x = "It holds no outputs: every call failed, or they were stripped.",
       i = "Export it without {.envvar PROMPTFOO_STRIP_RESPONSE_OUTPUT}."
     ), "no_votes", call)
   }
+  if (is.null(gold)) {
+    cells$gold <- mapply(expected_output, cells$result, cells$fields)
+  }
   # With `gold = FALSE` the user has asked for no accuracy.
-  grades <- if (!isFALSE(gold)) list(pass = vapply(results, output_grade, ""))
+  grades <- if (!isFALSE(gold)) vapply(cells$result, output_grade, "")
   rows <- vctrs::data_frame(
-    item = cells$test, answer = answer, gold = cells$gold,
-    source = cells$source, path = path,
+    cells[c("gold", "source", "fields")],
+    item = cells$test, answer = cells$output, path = path,
     voter = number_names(cells$writer, cells$repetition, "repeat"),
     group = if (any(cells$group != cells$test)) cells$group,
-    scores = logged_scores(grades, length(results))
+    scores = logged_scores(list(pass = grades), nrow(cells))
   )
   votes <- model_votes(
     rows, "Set {.arg gold} to the variable that holds it, or to {.code FALSE}."

@@ -22,16 +22,24 @@ vitals_long_table <- function(data, of_scores, call) {
   # A task that ran once has no epoch.
   epoch <- as.numeric(data[["epoch"]] %||% rep(1, nrow(data))) %|% 1
   voter <- number_names(task, epoch, "epoch")
-  if (of_scores && all(is.na(as_number(answer)))) {
+  fields <- lapply(data$metadata, function(sample) {
+    sample <- Filter(function(x) is.atomic(x) && length(x) == 1, sample)
+    lapply(sample[!grepl("^(target|scorer|result)", names(sample))], as.vector)
+  })
+  if (of_scores && !any(is_number_text(answer))) {
     if (any(varies_within(answer, item))) {
-      warn_voteworth(c(
+      stop_voteworth(c(
         "The tasks' results differ, so their scores rate different outputs.",
         i = "For a panel of judges, score the same results with each."
-      ), "no_panel")
+      ), "no_panel", call = call)
     }
-    answer <- data$score
-    if (is.factor(answer)) answer <- grade_number(as.character(answer))
-    return(tibble::tibble(item, voter, answer, source = task))
+    # One unreadable grade leaves all of them as text.
+    score <- grade_number(data$score)
+    if (is.numeric(data$score) || any(is.na(score) & !is.na(data$score))) {
+      score <- data$score
+    }
+    votes <- tibble::tibble(item, voter, answer = score, source = task)
+    return(with_item_columns(votes, Map(c, fields, result = answer)))
   }
   if (all(is.na(answer))) {
     stop_voteworth(c(
@@ -41,7 +49,7 @@ vitals_long_table <- function(data, of_scores, call) {
     ), "no_votes", call = call)
   }
   model_votes(vctrs::data_frame(
-    item = item, voter = voter, answer = answer,
+    item = item, voter = voter, answer = answer, fields = fields,
     gold = nested_text(data$metadata, "target"), source = task, path = task,
     scores = logged_scores(list(score = as.character(data$score)), nrow(data))
   ))

@@ -35,18 +35,21 @@ test_that("models are the voters and the target is the gold", {
     voter = rep(c("example/large", "example/small"), each = 3),
     answer = c("Paris", "Canberra", "Ankara", "Paris", "Sydney", "Istanbul"),
     gold = rep(c("Paris", "Canberra", "Ankara"), 2),
-    source = voter, task = "capitals"
+    source = voter, task = "capitals",
+    input = paste0("Capital of ", rep(c("France?", "Australia?", "Turkey?"), 2))
   ))
 })
 
 test_that("scorers vote on outputs, without gold", {
   votes <- quiet(read_inspect(example_file("inspect"), voters = "scorers"))
   expect_named(votes, c(
-    "item", "voter", "answer", "source", "group", "system", "task", "score"
+    "item", "voter", "answer", "source", "group", "system", "task", "score",
+    "output", "input"
   ))
   sydney <- votes[votes$item == "2/example/small", ]
   expect_identical(sydney$answer, c("I", "C"))
   expect_identical(sydney$source, c("example/strict", "example/lenient"))
+  expect_identical(sydney$output, c("Sydney", "Sydney"))
   expect_identical(sydney$group, c("2", "2"))
   one <- quiet(
     read_inspect(example_file("inspect"), "scorers", "model_graded_qa1")
@@ -278,7 +281,7 @@ test_that("judges in the role of grader meet on the same outputs", {
     log_of(graded(1, match = "C", model_graded_qa = "I"), eval = roles)
   })
   expect_identical(
-    read_logs(without_events, "scorers")$source, c("match", "x", "y")
+    sort(read_logs(without_events, "scorers")$source), c("match", "x", "y")
   )
   without_events[[2]]$samples[[1]]$output$completion <- "another output"
   warned(read_logs(without_events, "scorers"), "no_panel", "same outputs")
@@ -412,4 +415,172 @@ test_that("judges' logs of several systems lead to each system's mean", {
   means <- means[means$estimator == "gold", ]
   by_hand <- tapply(gold$gold == "C", sub(".*/", "", gold$item), mean)
   expect_equal(means$estimate, as.vector(by_hand[means$system]))
+})
+
+test_that("a run is known by its settings, whatever the order of the files", {
+  files <- list.files(log_fixture("settings"), full.names = TRUE)
+  runs <- paste0("demo/model-a (reasoning_effort=", c("high", "low"), ")")
+  for (order in list(1:4, c(3, 1, 4, 2))) {
+    votes <- quiet(read_inspect(files[order], "scorers"))
+    expect_equal(c(tapply(votes$score, votes$system, mean)[runs]), 1:0,
+      ignore_attr = TRUE
+    )
+    votes <- expect_accuracy(read_inspect(files[order]), c(1, 0), 6)
+    expect_setequal(votes$voter, runs)
+  }
+  votes <- warned(read_inspect(log_fixture("not-a-retry")), "unfinished")
+  expect_identical(as.vector(table(votes$voter)[runs]), 4:3)
+})
+
+test_that("a task's own settings tell runs apart only on the same samples", {
+  log <- function(id, answer, created, prompt) {
+    sample <- sample_of(id, answer, if (answer == "A") "C" else "I")
+    eval <- list(task = paste(id), created = created, task_args = prompt)
+    log_of(sample, eval = eval)
+  }
+  terse <- list(prompt = "SECRET")
+  wordy <- list(prompt = "Think")
+  crossed <- list(
+    log(2, "B", "4", terse), log(1, "A", "2", wordy),
+    log(2, "A", "3", wordy), log(1, "B", "1", terse)
+  )
+  expect_identical(
+    ballots(read_logs(crossed)), c("m (run 1)" = "B B", "m (run 2)" = "A A")
+  )
+  expect_identical(read_logs(crossed[1:2])$voter, c("m", "m"))
+})
+
+test_that("equal runs are numbered by time, and a launch stays together", {
+  log <- function(id, answer, launch, created) {
+    eval <- list(task = paste(id), run_id = launch, created = created)
+    log_of(sample_of(id, answer, "I"), eval = eval)
+  }
+  votes <- read_logs(list(
+    log(1, "B", "later", "2026-01-01T09:00:00-05:00"),
+    log(2, "B", "later", "2026-01-01T09:00:01-05:00"),
+    log(1, "D", "first", "2026-01-01T10:00:00+00:00")
+  ))
+  expect_identical(ballots(votes), c("m (run 1)" = "D", "m (run 2)" = "B B"))
+})
+
+test_that("a sample in several logs votes once, as the latest has it", {
+  folder <- log_fixture("rescored-copy")
+  expect_identical(c(table(quiet(read_inspect(folder))$voter)), c(
+    "demo/model-a" = 4L, "demo/model-b" = 4L
+  ))
+  votes <- quiet(read_inspect(folder, "scorers"))
+  expect_identical(c(table(votes$voter)), c(includes = 4L, match = 8L))
+
+  first <- log_of(sample_of(1, uuid = "u"), sample_of(2, uuid = "v"))
+  unscored <- edited <- withdrawn <- first
+  unscored$samples[[1]]$scores <- unscored$samples[[2]]$scores <- NULL
+  expect_identical(
+    expect_no_warning(read_logs(list(unscored, first))), read_logs(list(first))
+  )
+  edited$samples[[1]]$scores$choice <- list(
+    value = "I", history = list(list(value = "C"), list(value = "I"))
+  )
+  withdrawn$samples[[2]]$invalidation <- list(reason = "leaked")
+  for (order in list(1:2, 2:1)) {
+    grades <- read_logs(list(first, edited)[order], "scorers")
+    expect_identical(grades$answer, c("I", "C"))
+    votes <- read_logs(list(first, withdrawn)[order])
+    expect_identical(votes$answer[order(votes$item)], c("A", NA))
+  }
+})
+
+test_that("a retry completes its run, and grades stay with their output", {
+  failed <- log_of(
+    graded(1, a = "C", b = "C"), graded(2, a = "I"), graded(3, a = "I"),
+    status = "error"
+  )
+  again <- sample_of(2, "B", scores = list(b = list(value = "C")))
+  crashed <- sample_of(3, output = NULL, scores = NULL)
+  retry <- log_of(again, crashed, eval = list(created = "2"))
+  votes <- expect_no_warning(read_logs(list(failed, retry), "scorers"))
+  votes <- votes[!is.na(votes$answer), ]
+  expect_identical(unique(votes$system), "m")
+  expect_setequal(
+    paste(votes$item, votes$voter, votes$answer),
+    c("1 a C", "1 b C", "2 b C", "3 a I")
+  )
+})
+
+test_that("an output is kept when its judge fails", {
+  began <- list(list(event = "span_begin", type = "scorer", name = "choice"))
+  unread <- list(choice = list(value = "I", explanation = "Grade not found"))
+  votes <- read_logs(list(log_of(
+    sample_of(1), sample_of(2, scores = NULL, events = began),
+    sample_of(3, scores = unread), sample_of(4, scores = NULL)
+  )))
+  expect_identical(votes$answer, c("A", "A", "A", NA))
+})
+
+test_that("an answer that a person marked right is right", {
+  expect_accuracy(read_inspect(log_fixture("edited-match")), c(0.75, 0.25), 4)
+})
+
+test_that("the grades that a reducer collected are votes", {
+  votes <- quiet(read_inspect(log_fixture("collect-reducer"), "scorers"))
+  expect_identical(unname(ballots(votes)), c("C C I I", "C I I C", "C C C I"))
+
+  members <- lapply(c("x", "y", "z"), \(m) list(params = list(model = m)))
+  scorer <- list(name = "multi_scorer", options = list(scorers = members))
+  log <- log_of(
+    graded(1, multi_scorer = list(value = list("C", "I"))),
+    graded(2, multi_scorer = list(value = list("C", "I", "C"))),
+    graded(3, multi_scorer = "NaN"),
+    eval = list(scorers = list(scorer))
+  )
+  expect_message(read_inspect(json_file(log), "scorers"), "don't say whose")
+  votes <- read_logs(list(log), "scorers")
+  expect_identical(votes$answer, c(NA, NA, NA, "C", "I", "C", NA, NA, NA))
+  expect_identical(votes$source[1:3], c("x", "y", "z"))
+})
+
+test_that("the judges of a combined grade are read from their replies", {
+  judged <- function(id, value, ...) {
+    replies <- Map(function(model, text) {
+      list(event = "model", model = model, output = list(completion = text))
+    }, names(c(...)), c(...), USE.NAMES = FALSE)
+    sample_of(
+      id,
+      scores = list(qa = list(value = value)),
+      attachments = list(k = "GRADE: I"),
+      events = c(list(list(event = "span_begin", type = "scorer")), replies)
+    )
+  }
+  first <- judged(1, "C", x = "GRADE: C", y = "GRADE: C", z = "attachment://k")
+  second <- judged(2, "I", z = "GRADE: C?\nGRADE: I", y = "?", x = "GRADE: I")
+  votes <- read_logs(list(log_of(first, second)), "scorers")
+  expect_identical(
+    ballots(votes), c("qa/x" = "C I", "qa/y" = "C NA", "qa/z" = "I I")
+  )
+  expect_identical(votes$source[1:3], c("x", "y", "z"))
+  second$scores$qa$value <- "C"
+  expect_refusal(
+    read_logs(list(log_of(first, second)), "scorers"), "combined_score"
+  )
+})
+
+test_that("the solvers of vitals may word one item differently", {
+  files <- list.files(log_fixture("prompt-variants"), full.names = TRUE)
+  votes <- quiet(read_inspect(files))
+  expect_identical(c(table(votes$item, votes$voter)), rep(1L, 6))
+  logs <- lapply(files, jsonlite::read_json)
+  logs[[2]]$samples[[1]]$target <- "another"
+  expect_refusal(read_logs(logs), "items_differ")
+})
+
+test_that("an item's text and metadata are kept", {
+  about <- list(topic = "art", source = "web", nested = list(a = 1))
+  chat <- list(list(content = "Brief"), list(content = list(list(text = "Hi"))))
+  logs <- lapply(1:2, function(i) {
+    sample <- sample_of(1, input = chat, metadata = c(about, seconds = i))
+    log_of(sample, model = letters[i])
+  })
+  expect_identical(
+    as.list(read_logs(logs)[1, -(1:6)]),
+    list(input = "Brief\nHi", topic = "art", item_source = "web")
+  )
 })

@@ -20,13 +20,13 @@ yes <- answer_to("q", choices = list("Yes"))
 
 test_that("people and models vote; ground truth is gold and a skip abstains", {
   path <- example_file("label-studio.json")
-  expect_identical(quiet(read_label_studio(path)), tibble::tibble(
+  expect_identical(quiet(read_label_studio(path))[1:5], tibble::tibble(
     item = rep(c("1", "2"), 3:4),
     voter = c(
       "user 2", "strict", "lenient", "user 2", "user 3", "strict", "lenient"
     ),
     answer = c("Pass", "Pass", "Pass", "Fail", NA, "Fail", "Pass"),
-    gold = rep(c("Pass", NA), 3:4)
+    gold = rep(c("Pass", NA), 3:4), key = rep(c("r1", "r2"), 3:4)
   ))
   models <- quiet(read_label_studio(path, voters = "predictions", item = "key"))
   expect_identical(models$voter, rep(c("strict", "lenient"), 2))
@@ -141,4 +141,27 @@ test_that("the CSV export is read once the question is named", {
   expect_identical(
     quiet(read_label_studio(path, "q"))$answer, c("4", "x > y", "[1]")
   )
+})
+
+test_that("each image of a task is an item", {
+  votes <- quiet(read_label_studio(log_fixture("per-item", "a.json")))
+  expect_identical(unique(camps(votes)), "1+1")
+  expect_identical(votes$item[1:4], c("1/0", "1/1", "1/0", "1/1"))
+  expect_identical(votes$group[1:4], rep("1", 4))
+  flat <- list(id = 1, annotator = 1, annotation_id = 1, q = c("cat", "dog"))
+  expect_refusal(read_tasks(list(flat), "q"), "ambiguous", "as JSON")
+})
+
+test_that("an annotation in two exports votes once, as last edited", {
+  version <- function(answer, time, id = 7) {
+    task_of(1, annotation(
+      1, answer_to("q", choices = list(answer)),
+      extra = list(id = id, updated_at = time)
+    ))
+  }
+  exports <- list(version("Yes", "2026-01-01"), version("No", "2026-01-02"))
+  expect_identical(read_tasks(exports)$answer, "No")
+  expect_identical(read_tasks(rev(exports))$answer, "No")
+  exports[[2]] <- version("No", "2026-01-02", id = 8)
+  expect_identical(read_tasks(exports)$answer, c("Yes", "No"))
 })

@@ -1,8 +1,9 @@
 skip_if_not_installed("jsonlite")
 
-samples_file <- function(lines, model = "m", task = "t", results = NULL) {
+samples_file <- function(lines, model = "m", task = "t", results = NULL,
+                         day = 5) {
   folder <- new_folder(model)
-  time <- "2026-01-05T10-00-00.5"
+  time <- sprintf("2026-01-%02dT10-00-00.5", day)
   if (!is.null(results)) {
     json_file(results, paste0("results_", time, ".json"), folder = folder)
   }
@@ -44,11 +45,12 @@ test_that("the voter is the given name, the model's name or the folder", {
   paths <- c(
     mine = samples_file(lines),
     samples_file(lines, results = list(model_name = "org/model")),
+    samples_file(lines, "org__other", day = 6),
     samples_file(lines, "org__other"), samples_file(lines, "org__other")
   )
   expect_identical(
     quiet(read_lm_eval(paths))$voter,
-    c("mine", "org/model", "org__other (run 1)", "org__other (run 2)")
+    c("mine", "org/model", "org__other (run 2)", "org__other (run 1)")
   )
 })
 
@@ -261,4 +263,26 @@ test_that("tasks that ask other things of one document are kept apart", {
     samples_file(list(choice(0, c(-1, -2, -3), "2", 0)), task = "u")
   )
   expect_accuracy(read_lm_eval(same_letters), 0.5, 2)
+})
+
+test_that("a run is known by its settings and its time", {
+  file <- function(task, day, arguments, shots = 0) {
+    right <- grepl("late", arguments)
+    line <- generated(0, if (right) "1200" else "7", as.numeric(right))
+    line$doc$question <- task
+    samples_file(list(line, line), task = task, day = day, results = list(
+      config = list(model_args = paste0("token=SECRET,", arguments)),
+      configs = set_names(list(list(num_fewshot = shots)), task)
+    ))
+  }
+  votes <- expect_accuracy(read_lm_eval(c(
+    file("t", 1, "revision=early"), file("t", 2, "revision=late"),
+    file("u", 3, "revision=late", 5), file("u", 4, "revision=early", 5)
+  )), c(0, 1), 2)
+  expect_setequal(votes$voter, c("m (revision=early)", "m (revision=late)"))
+  expect_identical(votes$question, c("t", "t", "u", "u"))
+  expect_accuracy(read_lm_eval(c(
+    file("t", 1, "peft=early"), file("t", 2, "peft=late"),
+    file("u", 3, "peft=late"), file("u", 4, "peft=early")
+  )), c(0, 1), 2)
 })

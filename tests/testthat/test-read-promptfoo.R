@@ -37,7 +37,10 @@ test_that("providers vote, a repetition is a voter and a crash abstains", {
   expect_identical(small$answer, c("Paris", "Sydney", NA))
   expect_identical(small$gold, c("Paris", "Canberra", "Ankara"))
   expect_identical(quiet(read_promptfoo(paste0(path, "l"))), votes)
-  expect_identical(quiet(read_promptfoo(path, gold = "capital")), votes)
+  expect_identical(
+    quiet(read_promptfoo(path, gold = "capital")),
+    votes[names(votes) != "capital"]
+  )
   expect_identical(quiet(read_promptfoo(path, gold = FALSE)), votes[-4])
   expect_refusal(read_promptfoo(path, gold = "truth"), "argument", "country")
   expect_refusal(read_promptfoo(path, "assertions"), "no_votes")
@@ -74,8 +77,9 @@ test_that("different rubrics are different items", {
   votes <- read_results(result_of(grades))
   expect_identical(votes$item, paste0("0 (rubric ", c(1, 2, 2), ")"))
   expect_identical(votes$group, rep("0", 3))
-  warned(read_results(result_of(grades[1:2])), "no_panel")
-  warned(read_results(result_of(grades), gold = "n"), "shared_gold")
+  expect_identical(votes$rubric, c("Is true", "Is kind", "Is kind"))
+  warned(read_results(result_of(grades[-2])), "no_panel")
+  expect_refusal(read_results(result_of(grades), gold = "n"), "shared_gold")
 })
 
 test_that("judges get distinct names that hold no key", {
@@ -137,6 +141,7 @@ test_that("judges' scores and the judged system are kept", {
   expect_identical(votes$score, c(0.125, NA, 0.125, NA))
   expect_identical(votes$system, c("p", "p", "q", "q"))
   expect_identical(votes$group, rep("0", 4))
+  expect_identical(votes$output, rep("text", 4))
 })
 
 test_that("providers' votes are held against their assertions", {
@@ -172,4 +177,73 @@ test_that("a panel of scores takes the judges' numbers", {
   expect_refusal(vote_panel(votes, scale = "score"), "scores", "abstain")
   votes[1, c("answer", "score")] <- list("refused", NA_real_)
   expect_refusal(vote_panel(votes, scale = "score"), "scores", "abstain")
+})
+
+test_that("a grader that doesn't flag its failure abstains all the same", {
+  path <- log_fixture("judge-failures", "a.json")
+  expect_identical(
+    unname(ballots(quiet(read_promptfoo(path, "assertions")))),
+    c("pass pass pass pass pass", "NA NA NA NA NA")
+  )
+  answers <- function(type, reasons, tokens = 9) {
+    results <- Map(function(test, reason, tokens) {
+      grade <- verdict(list(type = type), reason == "Fine", reason)
+      grade$tokensUsed$total <- tokens
+      result_of(list(grade), test = test)
+    }, seq_along(reasons), reasons, tokens)
+    exec(read_results, !!!results)$answer
+  }
+  verdicts <- c(
+    "model-graded-closedqa" = "The submission does not meet the criterion:\nN",
+    "answer-relevance" = "Relevance 0.00 is less than threshold 0.5",
+    "context-recall" = "Recall 0.00 is < 0.5",
+    "context-relevance" = "Context relevance 0.00 is < 0.5",
+    "context-faithfulness" = "Faithfulness 0.00 is < 0.5",
+    "select-best" = "Output not selected: shortest"
+  )
+  for (type in names(verdicts)) {
+    expect_identical(answers(type, c(verdicts[[type]], "EOF")), c("fail", NA))
+  }
+  reasons <- c("Fine", "Factual error: no", "xAI API error: 500", "hang up")
+  expect_identical(
+    answers("factuality", reasons, c(9, 9, 9, 0)), c("pass", "fail", NA, NA)
+  )
+  expect_identical(answers("factuality", reasons[1:2], 0), c("pass", "fail"))
+})
+
+test_that("an error in grading costs the judges' votes, not the output", {
+  judges <- list(rubric("a"), rubric("b"))
+  crashed <- c(result_of(list(), judges, test = 1), failureReason = 2)
+  fine <- result_of(lapply(judges, verdict))
+  outputs <- read_results(fine, crashed, voters = "providers", gold = FALSE)
+  expect_identical(outputs$answer, c("text", "text"))
+  expect_identical(read_results(crashed, fine)$score, c(1, 1, NA, NA))
+  retried <- result_of(lapply(judges, verdict, pass = FALSE), test = 1)
+  expect_identical(read_results(retried, crashed)$answer, c("fail", "fail"))
+})
+
+test_that("a judge is known by its model and its settings", {
+  path <- log_fixture("judge-is-provider", "a.json")
+  votes <- quiet(read_promptfoo(path, "assertions"))
+  expect_identical(unique(votes$voter), paste0("model-", c("x", "y", "z")))
+  expect_identical(nrow(unique(votes[c("voter", "answer")])), 3L)
+  grades <- lapply(0:1, function(seed) {
+    verdict(rubric(list(id = "a", config = list(seed = seed))), seed == 0)
+  })
+  votes <- read_results(result_of(grades), result_of(rev(grades), test = 1))
+  expect_identical(unname(ballots(votes)), c("pass pass", "fail fail"))
+})
+
+test_that("a test's own provider or output is not the column's", {
+  path <- log_fixture("test-provider", "a.json")
+  expect_identical(
+    unname(ballots(quiet(read_promptfoo(path, gold = FALSE)))),
+    c("blue blue", "red red", "green")
+  )
+  results <- lapply(0:1, function(column) {
+    result <- result_of(list(verdict(rubric("a"))), column = column)
+    result$testCase$providerOutput <- "text"
+    result
+  })
+  expect_identical(exec(read_results, !!!results)$system, "given output")
 })

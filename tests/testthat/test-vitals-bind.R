@@ -39,5 +39,11 @@ test_that("in a panel of scores, tasks vote with their numbers", {
   expect_identical(scores(judged)$answer, c(1, 0, 1))
   judged$score <- c(0.1 + 0.2, 7, 2.5)
   expect_identical(scores(judged)$answer, judged$score)
-  warned(scores(bound()), "no_panel", "different outputs")
+  expect_refusal(scores(bound()), "no_panel", "different outputs")
+
+  rows <- utils::read.csv(log_fixture("unreadable-grade", "samples.csv"))
+  unread <- tibble::tibble(rows[1:3], metadata = vctrs::vec_chop(rows[4:6]))
+  votes <- scores(unread)
+  expect_identical(c(table(votes$answer)), c("0" = 3L, "1" = 4L))
+  expect_true(all(c("input", "result") %in% names(votes)))
 })
