@@ -257,7 +257,10 @@ run_requests <- function(n, send, record, max_active) {
   advance <- function() {
     suspendInterrupts({
       send_due(queue, send, max_active)
-      later::run_now(0.05)
+      # httr2 watches only the connections that it had when it began to wait,
+      # so one slow reply would hold up new requests and time-outs.
+      curl::multi_run(timeout = 0)
+      later::run_now(0.02)
       take_arrived(queue, record)
     })
     Sys.sleep(0)

@@ -18,7 +18,7 @@ respond <- function(model, prompt, n) {
     say = list(answer = word[4]),
     number = list(answer = as.double(word[4])),
     slow = list(answer = word[4], delay = 0.2),
-    late = list(answer = word[4], delay = if (n == 1) 30 else 0),
+    late = list(answer = word[4], delay = if (n == 1) 600 else 0),
     busy = if (n < 3) busy else list(answer = word[4]),
     quota = busy,
     refuse = list(message = list(content = NULL, refusal = "I can't.")),
@@ -78,7 +78,7 @@ test_that("without classes an answer is a number", {
 })
 
 test_that("a failed request costs one vote, and gives nothing away", {
-  withr::local_options(ellmer_timeout_s = 3, ellmer_max_tries = 3)
+  withr::local_options(ellmer_timeout_s = 5, ellmer_max_tries = 3)
   prompts <- prompts_for("fail", c(
     "denied", "refuse", "prose", "html", "say maybe", "quota", "late yes",
     "busy no", rep("say yes", 12)
