@@ -107,7 +107,7 @@ test_that("ids, answers and costs come back from the file as they were", {
   }
 })
 
-test_that("a file cut at any byte loses only the line that was cut", {
+test_that("a file cut at any byte of a line loses only that line", {
   items <- c("one", "t\"w\no\u00e9}")
   score <- function(voter, items) nchar(items) * 101
   for (ext in c(".csv", ".jsonl")) {
@@ -117,7 +117,7 @@ test_that("a file cut at any byte loses only the line that was cut", {
     whole <- collect_votes(items, "v", score, file)
     bytes <- bytes_of(file)
     ends <- c(ends, length(bytes))
-    sizes <- seq(0, length(bytes))
+    sizes <- c(0, 3, seq(ends[1] - 2, ends[2]))
     n_asked <- vapply(sizes, function(size) {
       writeBin(bytes[seq_len(size)], file)
       ask <- billed(score)

@@ -28,8 +28,9 @@ respond <- function(model, prompt, n) {
       status = 401L,
       body = sprintf('{"error": {"message": "made-up-key: %s"}}', prompt)
     ),
-    # The process that asks is sent a signal while this request is under way.
+    # The process that asks is interrupted while it waits for this reply.
     signal = {
+      Sys.sleep(as.double(word[5]))
       if (n == 1) tools::pskill(as.integer(word[4]), tools::SIGINT)
       list(answer = "yes", delay = 0.3)
     }
@@ -111,7 +112,7 @@ test_that("a provider that is out of quota is not retried without end", {
 
 test_that("an interrupt keeps the replies under way, and pays no next voter", {
   skip_on_os("windows")
-  orders <- replace(rep("slow yes", 12), 3, paste("signal", Sys.getpid()))
+  orders <- replace(rep("slow yes", 12), 3, paste("signal", Sys.getpid(), 0))
   prompts <- prompts_for("stop", orders)
   file <- withr::local_tempfile(fileext = ".jsonl")
   ask <- ask_ellmer(chats, prompts, yes_no, max_active = 3)
@@ -128,7 +129,8 @@ test_that("an interrupt keeps the replies under way, and pays no next voter", {
 
 test_that("an interrupt that ellmer's parallel calls swallow still stops", {
   skip_on_os("windows")
-  orders <- replace(rep("slow yes", 12), 2, paste("signal", Sys.getpid()))
+  # httr2 can hang on an interrupt that comes while it handles a reply.
+  orders <- replace(rep("slow yes", 12), 1, paste("signal", Sys.getpid(), 3))
   prompts <- prompts_for("own", orders)
   ask <- function(voter, items) {
     own <- as.list(unname(prompts[items]))
