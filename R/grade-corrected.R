@@ -106,9 +106,9 @@ group_correction <- function(miss, correlation, sample) {
 corrected_means <- function(outcome, tuning, sample) {
   predicted <- tuning$slope[sample$slice] * outcome$predicted
   fit <- sample_estimate(outcome$gold, predicted, sample)
-  from_groups <- group_correction(
-    outcome$gold - predicted[sample$items], tuning$correlation, sample
-  )
+  miss <- outcome$gold - predicted[sample$items]
+  from_groups <- group_correction(miss, tuning$correlation, sample)
+  fit$part <- fit$part + from_groups
   fit$estimate <- fit$estimate +
     sum_by(from_groups, sample$slice, sample$n_slices)
   # The slope was fitted to these residuals, which makes them look smaller.
@@ -121,8 +121,8 @@ corrected_means <- function(outcome, tuning, sample) {
   variance <- residual_variances(fit$residual, sample, variance_prior_labels)
   raised <- pmax(variance$moderated - variance$own, 0)
   fit$covariance <- add_diagonal(
-    slice_covariance(fit$prediction_part + fit$residual_part, sample),
-    over_strata(raised * sample$strata$n * sample$strata$weight^2, sample)
+    sample_covariance(fit, miss, sample),
+    over_strata(raised * sample$strata$squares, sample)
   )
   fit$df <- sample_df(sample, variance$borrowed)
   fit$skew <- skewness(fit$residual) / sqrt(pmax(sample$n, 1))
@@ -145,5 +145,3 @@ residual_variances <- function(residual, sample, prior) {
     moderated = own + (common - own) * borrowed / pmax(df + borrowed, 1)
   )
 }
-
-add_diagonal <- function(matrix, values) matrix + diag(values, nrow(matrix))

@@ -6,9 +6,13 @@
 #' the same prompts for all systems, as [sample_items()] draws them, gain most
 #' from that.
 #'
-#' Each interval holds for its own pair. Ten systems make 45 pairs, and two of
-#' their 95% intervals will miss. To pick out the pairs that differ, use
-#' `simultaneous = TRUE`.
+#' A system that lacks some of the prompts gains nothing from that, as
+#' [estimate_mean()] describes.
+#'
+#' The intervals hold for all pairs at once, so you can pick out the pairs that
+#' differ. For one pair that you chose beforehand, `simultaneous = FALSE` gives
+#' a narrower one. To ask again and again as labels come in, use
+#' [check_release()].
 #'
 #' @inheritParams estimate_mean
 #' @param by A character vector of item columns, whose values define from 2 to
@@ -16,10 +20,11 @@
 #' @param simultaneous `TRUE` or `FALSE`: whether `level` is the chance that the
 #'   intervals of all pairs hold together, by Tukey and Kramer's method.
 #'
-#' @return A tibble with a row for each pair of slices and `estimator`: the
-#'   slices `a` and `b`, the `estimate` of `a` minus `b`, its interval from
-#'   `lower` to `upper`, and a `note` on why a figure is `NA` or what to mind.
-#'   The values of several columns of `by` are joined by commas.
+#' @return A tibble with a row for each pair of slices and `estimator`, after
+#'   the columns of `within`: the slices `a` and `b`, the `estimate` of `a`
+#'   minus `b`, its interval from `lower` to `upper`, its `se`, and a `note` on
+#'   why a figure is `NA` or what to mind. The values of several columns of `by`
+#'   are joined by commas.
 #' @references
 #' Zou and Donner (2008). Construction of confidence limits about effect
 #' measures: a general approach. *Statistics in Medicine* 27, 1693-1702.
@@ -35,16 +40,27 @@
 #'   gold = replace(gold, items$prompt > 40, NA),
 #'   group = items$prompt, item_data = items["system"], scale = "score"
 #' )
-#' pairs <- estimate_difference(panel, by = "system", simultaneous = TRUE)
+#' pairs <- estimate_difference(panel, by = "system")
 #' pairs[pairs$estimator == "corrected", ]
 estimate_difference <- function(panel, by = NULL, value = NULL, level = 0.95,
-                                method = "auto", simultaneous = FALSE) {
+                                method = "auto", simultaneous = TRUE,
+                                within = NULL) {
   method <- match_choice(method, names(vote_methods))
   check_interval(0, level)
   check_flag(simultaneous)
-  panel <- as_panel(panel, sliced = TRUE, by = by)
-  value <- class_values(panel, value)
-  slices <- panel_slices(panel, by)
+  call <- current_env()
+  panel <- as_graded_panel(panel, by, within)
+  compared_slices(panel)
+  over_questions(panel, within, function(panel) {
+    value <- class_values(panel, value, call)
+    grading <- new_grading(panel, panel_slices(panel, NULL), method, call)
+    figures <- grade_outcome(grading, grading$outcomes$of(value))
+    difference_table(grading, figures, level, simultaneous)
+  })
+}
+
+compared_slices <- function(panel, call = caller_env()) {
+  slices <- panel_slices(panel, NULL, call)
   if (nrow(slices$keys) < 2) {
     stop_voteworth(
       c(
@@ -52,33 +68,32 @@ estimate_difference <- function(panel, by = NULL, value = NULL, level = 0.95,
         i = "Name the item column that has the systems, as in
         {.code by = \"system\"}."
       ),
-      "one_slice"
+      "one_slice",
+      call = call
     )
   }
-  grading <- new_grading(panel, slices, method)
-  figures <- grade_outcome(grading, grading$outcomes$of(value))
-  difference_table(grading, figures, level, simultaneous)
+  slices
 }
 
 difference_table <- function(grading, figures, level, simultaneous) {
-  n <- length(grading$names)
+  names <- key_names(grading$keys)
+  n <- length(names)
   a <- rep(seq_len(n), n - seq_len(n))
   b <- a + sequence(n - seq_len(n))
   tables <- lapply(figures, function(own) {
     if (simultaneous) level <- simultaneous_level(own, level)
     vctrs::data_frame(
       difference_intervals(own, a, b, level),
-      note = difference_notes(own$note, grading$names, a, b)
+      se = difference_se(own, a, b),
+      note = difference_notes(own$note, names, a, b)
     )
   })
-  keys <- grading$slices$keys
-  slices <- if (ncol(keys) == 1) keys[[1]] else grading$names
+  slices <- if (ncol(grading$keys) == 1) grading$keys[[1]] else names
   name <- function(at) vctrs::vec_slice(slices, rep(at, each = length(figures)))
-  new_result(
+  graded_result(
     c(list(a = name(a), b = name(b)), interleave_estimators(tables)),
-    "estimate_difference",
-    level = level, simultaneous = simultaneous,
-    is_share = identical(figures$vote$range, c(0, 1))
+    "estimate_difference", figures$corrected,
+    level = level, simultaneous = simultaneous
   )
 }
 

@@ -8,10 +8,10 @@
 #' the accuracy that was measured on real leaderboards.
 #'
 #' @section Estimators:
-#' * `"vote"`: the mean of the voters' combined verdicts, over the items that
-#'   have a vote. `method` combines them, by one rule for all slices that it
-#'   learns from the labels; `"majority"` gives the plain vote. The interval
-#'   covers sampling and not the vote's errors.
+#' * `"vote"`: the judges' own figure, which no label moves. It is the mean of
+#'   each item's votes, over the items that have any. Scores are on the judges'
+#'   own scale, or in standard deviations if they share none. It carries their
+#'   bias, so it has no interval and no range of ranks.
 #' * `"gold"`: the mean of the labels alone.
 #' * `"corrected"`, **the one to publish**: the slice's mean prediction, plus
 #'   its own mean residual on its labelled items:
@@ -26,30 +26,36 @@
 #'   the judges being fair to any slice. It needs 5 labels in the slice.
 #' * `"pooled"`: the corrected estimates, moved towards a line in the mean
 #'   predictions by as much as the slices seem to follow one (Fay and Herriot).
-#'   From few labels it is much closer to the truth and ranks better, and a
-#'   slice with no labels gets a wide interval. But its intervals cover only on
-#'   average over the slices: a system that the judges favour unusually is
-#'   pulled towards their opinion. With fewer than four slices, or three that
-#'   have labels, it is `"corrected"`.
+#'   From few labels it is much closer to the truth and ranks better, though it
+#'   pulls a system that the judges favour unusually towards their opinion. Its
+#'   interval covers for that system too: it is the corrected one, leaning
+#'   towards what the other slices forecast (Yu and Hoff) and stretched to hold
+#'   the estimate. For a slice with no labels both are only a forecast. With
+#'   fewer than four slices, or three that have labels, it is `"corrected"`.
 #'
 #' Intervals describe the population that the items were drawn from, with groups
-#' as units, so a fully labelled slice has one too. They are Wilson's for
-#' classes and for gold of 0 and 1. For other scores they are Student's, and a
-#' corrected or pooled one reaches further on the side where residuals have a
-#' long tail.
+#' as units, so a fully labelled slice has one too. Few or very unequal groups
+#' widen them. They are Wilson's for classes and for gold of 0 and 1. For other
+#' scores they are Student's, reach further on the side where residuals have a
+#' long tail, and stop at the ends of the labels' scale.
 #'
 #' @section Which items have labels:
-#' **Within a slice, the labelled items must be a random sample**, as
-#' [sample_items()] draws them. Where their votes differ from those of the other
-#' items, there is a warning and a `note`.
+#' Labels are weighted as the panel says they were drawn: see `strata` and
+#' `labelled` in [vote_panel()]. The strata need not be the slices. A slice gets
+#' `NA`, and the reason in `note`, where its labels can't stand for its items.
+#' [sample_items()] draws labels that can.
 #'
-#' Some slices may have more labels than others. That also holds for item
-#' columns that are not in `by`, as for the overall mean of systems that were
-#' labelled unevenly: where a column of the panel's `item_data` shows more
-#' unevenness than chance would, each label is weighted by the number of items
-#' that it stands for. If a value of such a column has no label at all, there is
-#' a warning and a `note`. Unevenness by a column that the panel doesn't keep,
-#' or that has under 5 labels a value on average, can't be allowed for.
+#' @section Systems that lack some prompts:
+#' A system that skipped the hard prompts would lead unfairly. So where slices
+#' were run on one set of groups, one that lacks some of them gets the mean that
+#' it would have on all. That comes from a least-squares fit with an effect for
+#' each slice and group, and its interval grows with how much the other slices
+#' differ on the groups that it lacks. Its `note` says so. For `"vote"`, a group
+#' with no vote is lacking too.
+#'
+#' Two slices count as run on one set if they share a quarter of the smaller
+#' one's groups. Slices with prompts of their own, as in an A/B test, keep their
+#' own means. So do all slices in [estimate_rate()], which compares nothing.
 #'
 #' @section Win rates:
 #' Let each item be one system's output against a baseline's, with the classes
@@ -68,11 +74,17 @@
 #'   as. By default, classes that are numbers or logical count as themselves.
 #'   Scores take none.
 #' @param level A number from 0.5 to 0.9999: the level of the intervals.
-#' @param method A string: a method of [fit_vote()].
+#' @param method A string: the method of [fit_vote()] that predicts gold from
+#'   the votes.
+#' @param within A character vector of item columns, such as a rubric's
+#'   criterion, whose values are separate questions. Each gets its own fit, and
+#'   slices are compared only within it.
 #'
 #' @return A tibble with a row for each slice and `estimator`, after the columns
-#'   of `by`. It prints as a leaderboard, until rows or columns are changed.
+#'   of `within` and `by`. It prints as a leaderboard, until rows or columns are
+#'   changed, and [tidy()][tidy.voteworth_estimate_mean] gives that as a table.
 #' * `estimate`, and its interval from `lower` to `upper`.
+#' * `se`: its standard error. For `"vote"` that is the sampling error alone.
 #' * `rank`, which is 1 for the highest estimate, and the ranks from
 #'   `rank_lower` to `rank_upper` that the slice could have. These hold for all
 #'   slices at once, as they come from the simultaneous intervals of
@@ -85,6 +97,9 @@
 #'
 #' Fay and Herriot (1979). Estimates of income for small places. *Journal of the
 #' American Statistical Association* 74, 269-277.
+#'
+#' Yu and Hoff (2018). Adaptive multigroup confidence intervals with constant
+#' coverage. *Biometrika* 105, 319-335.
 #' @export
 #' @examples
 #' # Three judges pass the worse system, "verbose", more often.
@@ -100,54 +115,60 @@
 #' estimate_mean(panel, by = "system")
 #' estimate_difference(panel, by = "system")
 estimate_mean <- function(panel, by = NULL, value = NULL, level = 0.95,
-                          method = "auto") {
+                          method = "auto", within = NULL) {
   method <- match_choice(method, names(vote_methods))
   check_interval(0, level)
-  panel <- as_panel(panel, sliced = TRUE, by = by)
-  value <- class_values(panel, value)
-  grading <- new_grading(panel, panel_slices(panel, by), method)
-  mean_table(grading, grade_outcome(grading, grading$outcomes$of(value)), level)
+  call <- current_env()
+  over_questions(as_graded_panel(panel, by, within), within, function(panel) {
+    value <- class_values(panel, value, call)
+    grading <- new_grading(panel, panel_slices(panel, NULL, call), method, call)
+    figures <- grade_outcome(grading, grading$outcomes$of(value))
+    mean_table(grading, figures, level, call)
+  })
 }
 
+# A leaderboard. Of `grading` it needs each slice's `keys`, `n_items`, `n_gold`
+# and `n_unscored`. `figures` has those of each estimator.
 mean_table <- function(grading, figures, level, call = caller_env()) {
-  size <- grading$voted$size
   tables <- lapply(figures, function(own) {
     vctrs::data_frame(
-      slice_intervals(own, level), rank_intervals(own, level),
-      n_items = size, n_gold = grading$labelled$n %||% 0L, note = own$note
+      slice_intervals(own, level),
+      se = own$se, rank_intervals(own, level),
+      n_items = grading$n_items, n_gold = grading$n_gold, note = own$note
     )
   })
-  rows <- interleave_estimators(tables)
-  slice <- rep(seq_along(size), each = length(figures))
-  columns <- with_slice_keys(rows, grading$slices, slice, call)
-  new_result(
-    columns, "estimate_mean",
-    level = level, by = names(grading$slices$keys),
-    is_share = identical(figures$vote$range, c(0, 1)),
-    leaderboard = list(
-      columns = hash_columns(columns),
-      neighbours = close_neighbours(figures$corrected, level)
-    )
+  slice <- rep(seq_along(grading$n_items), each = length(figures))
+  rows <- with_slice_keys(interleave_estimators(tables), grading, slice, call)
+  # What the print shows of each slice, and the rows don't hold.
+  slices <- vctrs::data_frame(
+    n_unscored = grading$n_unscored,
+    close_to_next = close_to_next(figures$corrected, level),
+    vote_scale = figures$vote$scale %||% "gold",
+    vote_remark = figures$vote$remark %||% NA_character_
+  )
+  graded_result(
+    rows, "estimate_mean", figures$corrected,
+    level = level, by = names(grading$keys),
+    leaderboard = list(columns = hash_columns(rows), slices = slices)
   )
 }
 
-# Tells whether a result is still as it was made.
-hash_columns <- function(table) hash(as.list(table)[names(table)])
-
-# The slices `a` that rank just above `b`, and can't be told from them.
-close_neighbours <- function(figures, level) {
+# Whether each slice can't be told from the one that ranks just below it.
+close_to_next <- function(figures, level) {
   ranked <- order(-figures$estimate, na.last = NA)
-  pairs <- cbind(a = utils::head(ranked, -1), b = ranked[-1])
-  pairs[!surely_above(figures, level)[pairs], , drop = FALSE]
+  pairs <- cbind(utils::head(ranked, -1), ranked[-1])
+  close <- rep(FALSE, length(figures$estimate))
+  replace(close, pairs[, 1], !surely_above(figures, level)[pairs])
 }
 
 # Shares as percentages, and other means to the digits that their intervals
 # call for.
-mean_format <- function(x) {
-  if (isTRUE(attr(x, "is_share"))) {
+mean_format <- function(x, is_share = attr(x, "is_share")) {
+  if (isTRUE(is_share)) {
     return(as_percent)
   }
   width <- stats::median(x$upper - x$lower, na.rm = TRUE)
+  if (is.na(width)) width <- 4 * stats::median(c(x[["se"]], NA), na.rm = TRUE)
   digits <- if (isTRUE(width > 0)) max(1 - floor(log10(width)), 0) else 2
   function(value) sprintf("%.*f", as.integer(digits), round(value, digits) + 0)
 }

@@ -1,11 +1,14 @@
-# The estimators that estimate_rate(), estimate_mean() and estimate_difference()
-# all show. Each gives the figures that stat-slice-intervals.R describes.
+# The estimators that estimate_rate(), estimate_mean(), estimate_difference()
+# and check_release() all show. Each gives the figures that
+# stat-slice-intervals.R describes.
 
 # All pairs of slices are compared.
 max_graded_slices <- 1000
 
-# What all estimators share: the `slices`, the `outcomes`, the samples of
-# `voted` and of `labelled` items, the `tuning`, and the `doubts` by slice.
+# What all estimators share. For each slice its `keys`, its `names`, its counts
+# and the `gap` note of why its labels can't be used. Then the labels that
+# strata lack, the `outcomes`, the samples of `voted` and of usable `labelled`
+# items, and the `tuning`.
 new_grading <- function(panel, slices, method, call = caller_env()) {
   require_method(method, panel, call)
   n_slices <- nrow(slices$keys)
@@ -20,74 +23,116 @@ new_grading <- function(panel, slices, method, call = caller_env()) {
       call = call
     )
   }
-  warn_few_groups(panel, if (has_gold(panel)) "gold" else "majority")
   slice <- slices$slice
   unit <- item_units(panel, seq_along(slice))
-  outcomes <- panel_outcomes(panel, method, slice)
+  items <- labelled_items(panel)
+  n_gold <- tabulate(slice[items], n_slices)
+  gaps <- slice_gaps(panel, slices)
+  gap <- vapply(gaps, \(gap) gap_note(gap) %||% NA_character_, "")
+  items <- items[is.na(gap)[slice[items]]]
+  outcomes <- panel_outcomes(panel, items, method, slice)
+  voted <- new_sample(outcomes$voted, slice, slice, unit)
   grading <- list(
-    slices = slices, outcomes = outcomes, names = key_names(slices$keys),
-    voted = new_sample(outcomes$decided, slice, slice, unit),
-    unscaled = is_score(panel) && !has_gold(panel)
+    keys = slices$keys, names = key_names(slices$keys), n_items = voted$size,
+    n_gold = n_gold, n_unscored = voted$size - voted$n,
+    gap = replace(gap, n_gold == 0 & length(items) > 0, NA),
+    n_lacking = labels_lacking(panel), outcomes = outcomes, voted = voted
   )
-  if (!has_gold(panel)) {
-    return(grading)
+  if (length(items) > 0) {
+    grading$labelled <- label_sample(panel, items, slice, unit)
+    grading$tuning <-
+      tune_correction(outcomes$basis, outcomes$n_basis, grading$labelled)
   }
-  strata <- label_strata(panel, slice, unit)
-  labelled <- new_sample(labelled_items(panel), slice, strata$stratum, unit)
-  c(grading, list(
-    labelled = labelled,
-    tuning = tune_correction(outcomes$basis, outcomes$n_basis, labelled),
-    doubts = label_doubts(panel, labelled, strata$columns, grading$names)
-  ))
+  grading
 }
 
-# The figures of each estimator for one outcome.
-grade_outcome <- function(grading, outcome, pool = TRUE) {
-  vote <- vote_figures(grading, outcome)
-  sample <- grading$labelled
-  if (is.null(sample)) {
-    unknown <- withhold(
-      vote, TRUE, "Needs gold on a random sample of the items."
-    )
-    figures <- list(
-      vote = vote, gold = unknown, corrected = unknown, pooled = unknown
-    )
-    return(figures[seq_len(3 + pool)])
+# NA where the labels have a fault that more of them won't mend.
+labels_lacking <- function(panel) {
+  if (identical(label_gap(panel)$code, "chosen")) {
+    return(NA)
   }
-  gold <- sample_figures(outcome$gold, sample, outcome$range)
-  fit <- corrected_means(outcome, grading$tuning, sample)
-  corrected <- corrected_figures(fit, gold, sample)
-  corrected$note <- add_note(corrected$note, grading$doubts)
-  gold$note <- add_note(gold$note, grading$doubts)
+  sum(labels_to_add(panel)$n_more)
+}
+
+# The figures of each estimator for one outcome. Slices that are not `compared`
+# are neither pooled nor brought to the same prompts.
+grade_outcome <- function(grading, outcome, compared = TRUE) {
+  complete <- function(...) if (compared) complete_prompts(...)
+  vote <- vote_figures(grading, outcome, complete)
+  sample <- grading$labelled
+  figures <- if (is.null(sample)) {
+    unknown <- c(
+      vote[c("estimate", "se", "covariance", "df", "note")],
+      list(range = outcome$range, worth = NA, measure = outcome$measure)
+    )
+    unknown <-
+      withhold(unknown, TRUE, "Needs gold on a random sample of the items.")
+    list(gold = unknown, corrected = unknown, pooled = if (compared) unknown)
+  } else {
+    label_figures(grading, outcome, complete, compared)
+  }
   c(
-    list(
-      vote = vote, gold = withhold(gold, sample$n == 0, "No labels."),
-      corrected = corrected
-    ),
-    if (pool) {
-      list(pooled = pooled_figures(grading, outcome, fit, corrected, gold))
+    list(vote = vote),
+    lapply(Filter(length, figures), withhold, !is.na(grading$gap), grading$gap)
+  )
+}
+
+# No label moves the judges' own figure, and it has no interval. Its `remark`s
+# are those of its notes that a leaderboard must show.
+vote_figures <- function(grading, outcome, complete) {
+  voted <- grading$voted
+  fit <- sample_fit(outcome$vote, voted)
+  figures <- list(
+    estimate = fit$estimate, covariance = fit$covariance,
+    se = replace(sqrt(diag(fit$covariance)), is.na(fit$df), NA),
+    df = NA, limits = outcome$vote_limits, scale = outcome$vote_scale,
+    note = rep(NA_character_, voted$n_slices), judges_only = TRUE
+  )
+  figures <- like_with_like(figures, complete(fit, voted, voted$items))
+  figures$remark <- figures$note
+  unscored <- count_of(grading$n_unscored, "item")
+  figures$note <-
+    rep("No interval, as the judges' bias is not known.", voted$n_slices) |>
+    add_note(standard_note, figures$scale == "standard") |>
+    add_note(
+      sprintf("Leaves out %s with no vote.", unscored), grading$n_unscored > 0
+    ) |>
+    add_note(figures$remark)
+  withhold(figures, voted$n == 0, "No item has a vote.")
+}
+
+standard_note <-
+  "The judges share no scale, so their figure is in standard deviations."
+
+label_figures <- function(grading, outcome, complete, pool) {
+  sample <- grading$labelled
+  range <- outcome$range
+  alone <- sample_fit(outcome$gold, sample)
+  if (!is.null(range)) {
+    alone$worth <- sample_worth(outcome$gold, alone, sample, range)
+  }
+  gold <- new_figures(alone, sample, outcome, largest_weight(sample))
+  fit <- corrected_means(outcome, grading$tuning, sample)
+  change <- complete(fit, sample)
+  direct <- corrected_figures(fit, gold, sample, outcome)
+  direct <- like_with_like(direct, change)
+  # Wilson's interval holds for any number of labels of a whole panel.
+  needed <- if (sample$n_slices > 1 || is.null(range)) min_slice_labels else 1
+  corrected <- withhold(
+    direct, sample$n < pmin(needed, sample$size),
+    sprintf("Needs %d labels, and has %d.", needed, sample$n)
+  )
+  gold <- like_with_like(gold, complete(alone, sample))
+  list(
+    gold = withhold(gold, sample$n == 0, "No labels."), corrected = corrected,
+    pooled = if (pool) {
+      pooled_figures(grading, outcome, fit, direct, change) %||% corrected
     }
   )
 }
 
-unscaled_note <- "Without gold, the scores are standardised."
-
-vote_figures <- function(grading, outcome) {
-  voted <- grading$voted
-  figures <- sample_figures(outcome$vote, voted, outcome$range)
-  no_vote <- count_of(voted$size - voted$n, "item")
-  figures$note <-
-    rep("The interval ignores the vote's errors.", voted$n_slices) |>
-    add_note(unscaled_note, grading$unscaled) |>
-    add_note(
-      sprintf("Leaves out %s with no vote.", no_vote), voted$n < voted$size
-    ) |>
-    add_note(figures$note)
-  withhold(figures, voted$n == 0, "No item has a vote.")
-}
-
-corrected_figures <- function(fit, gold, sample) {
-  range <- gold$range
+corrected_figures <- function(fit, gold, sample, outcome) {
+  range <- outcome$range
   if (!is.null(range)) {
     # One made-up miss of the vote stands for those that the labels didn't hit.
     fit$covariance <- add_diagonal(
@@ -96,38 +141,53 @@ corrected_figures <- function(fit, gold, sample) {
     )
     fit$worth <- worth_beyond(gold, gold$estimate, diag(fit$covariance))
   }
-  # Wilson's interval holds for any number of labels of a whole panel.
-  needed <- if (sample$n_slices > 1 || is.null(range)) min_slice_labels else 1
-  withhold(
-    new_figures(fit, sample, range, 1 / sample$size),
-    sample$n < pmin(needed, sample$size),
-    sprintf("Needs %d labels, and has %d.", needed, sample$n)
-  )
+  new_figures(fit, sample, outcome)
 }
 
-pooled_figures <- function(grading, outcome, fit, corrected, gold) {
+# NULL where there is nothing to pool. `direct` has the corrected figures of all
+# slices that have a label, after the `change` that completes their prompts.
+pooled_figures <- function(grading, outcome, fit, direct, change) {
   sample <- grading$labelled
   range <- outcome$range
   least <- if (is.null(range)) 0 else diff(range)^2 / length(sample$items)
   if (!can_pool(sample) || max(abs(fit$residual), least) == 0) {
-    return(corrected)
+    return(NULL)
   }
   fit <- pooled_means(outcome, fit, grading$tuning, sample, least)
-  if (!is.null(range)) {
-    # An estimate at an end of the range is as unsure as one just inside it.
-    inset <- pmin(sqrt(diag(fit$covariance)), diff(range) / 2)
-    inside <- pmin(pmax(fit$estimate, range[1] + inset), range[2] - inset)
-    fit$worth <- worth_beyond(gold, inside, diag(fit$covariance))
+  if (!is.null(range)) fit$worth <- worth_inside(fit, range)
+  figures <- new_figures(fit, sample, outcome)
+  unlabelled <- sample$n == 0
+  figures$note <- ifelse(
+    unlabelled,
+    "A forecast: assumes that the judges treat this slice as they do the rest.",
+    note_where(is.na(direct$df), direct$note)
+  )
+  if (any(unlabelled)) {
+    change <- forecast_change(change, fit$judged, unlabelled, sample)
   }
-  selected <- any(grepl(selected_gold_note, grading$doubts, fixed = TRUE))
-  new_figures(fit, sample, range, 1 / sample$size, add_note(
-    note_where(
-      sample$n < pmin(min_slice_labels, sample$size),
-      "Assumes that the judges treat this slice as they do the others."
-    ),
-    # Each figure rests on the labels of all slices.
-    ifelse(is.na(grading$doubts) & selected, selected_gold_note, grading$doubts)
-  ))
+  lean_on(like_with_like(figures, change), direct, fit$removed)
+}
+
+# A slice without labels has its prompts completed by what is `judged` of them.
+forecast_change <- function(change, judged, unlabelled, sample) {
+  all <- new_sample(seq_along(judged), sample$slice, sample$slice, sample$unit)
+  own <- complete_prompts(sample_fit(judged, all), all)
+  if (is.null(own)) {
+    return(change)
+  }
+  change <- change %||% lapply(own, `*`, 0)
+  for (field in c("shift", "lacks", "of")) {
+    change[[field]][unlabelled] <- own[[field]][unlabelled]
+  }
+  change
+}
+
+# A result of this `kind`, which knows what its `figures` measure.
+graded_result <- function(rows, kind, figures, ...) {
+  new_result(
+    rows, kind, ...,
+    is_share = identical(figures$range, c(0, 1)), measure = figures$measure
+  )
 }
 
 # One table from a table for each estimator, with their first rows first.

@@ -48,9 +48,12 @@ favoured_slices <- function(grading, outcome, level) {
 vote_against_gold <- function(grading, outcome) {
   all <- grading$labelled
   at <- match(all$items, grading$voted$items)
-  vote <- outcome$vote[at[!is.na(at)]]
+  vote <- outcome$judged[at[!is.na(at)]]
   gold <- outcome$gold[!is.na(at)]
-  sample <- new_sample(all$items[!is.na(at)], all$slice, all$stratum, all$unit)
+  sample <- new_sample(
+    all$items[!is.na(at)], all$slice, all$stratum, all$unit,
+    all$weight[!is.na(at)]
+  )
   means_of <- function(values) {
     corrected_means(
       list(gold = values, predicted = numeric(length(all$slice))),

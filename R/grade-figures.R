@@ -1,21 +1,17 @@
 # A sample's means as the figures that stat-slice-intervals.R describes.
 
 # The weighted means of `values`, which are on the sample's items.
-sample_figures <- function(values, sample, range) {
+sample_fit <- function(values, sample) {
   fit <- sample_estimate(values, numeric(length(sample$slice)), sample)
-  fit$covariance <- slice_covariance(
-    fit$prediction_part + fit$residual_part, sample
-  )
+  fit$covariance <- sample_covariance(fit, values, sample)
   fit$df <- sample_df(sample)
-  if (!is.null(range)) {
-    fit$worth <- sample_worth(values, fit, sample, range)
-  }
-  new_figures(fit, sample, range, largest_weight(sample))
+  fit
 }
 
 largest_weight <- function(sample) {
-  strata <- sample$strata
-  vapply(split(strata$weight, strata$slice), max, 0, USE.NAMES = FALSE)
+  rising <- order(sample$weight)
+  slice <- sample$slice[sample$items][rising]
+  replace(numeric(sample$n_slices), slice, sample$weight[rising])
 }
 
 # The number of independent labels of 0 or 1 that would give a mean's variance.
@@ -25,7 +21,7 @@ sample_worth <- function(values, fit, sample, range) {
   slice <- sample$slice[sample$items]
   spread <- sample_means((values - fit$estimate[slice])^2, sample)
   varies <- spread > 1e-12 * diff(range)^2
-  kish <- share(1, sample_means(sample$weight, sample))
+  kish <- share(1, sample_means(sample$weight, sample) + sample$missed)
   independent <- ifelse(
     varies, share(spread * n / (n - 1), diag(fit$covariance)),
     sample$effective_units
@@ -38,39 +34,33 @@ sample_worth <- function(values, fit, sample, range) {
 }
 
 # `weight` is that of one made-up item on which two slices differ as far as the
-# `range` allows. It keeps slices that never differed from seeming equal.
-new_figures <- function(fit, sample, range, weight, note = unit_notes(sample)) {
+# outcome's `range` allows. It keeps slices that never differed from seeming
+# equal.
+new_figures <- function(fit, sample, outcome, weight = 1 / sample$size) {
+  range <- outcome$range
   figures <- list(
-    estimate = fit$estimate, covariance = fit$covariance, df = fit$df,
-    range = range, worth = fit$worth, skew = fit$skew, note = note
+    estimate = clamp(fit$estimate, range %||% outcome$limits),
+    se = sqrt(diag(fit$covariance)), covariance = fit$covariance, df = fit$df,
+    range = range, limits = outcome$limits, worth = fit$worth, skew = fit$skew,
+    measure = outcome$measure
   )
-  if (is.null(range)) {
-    flat <- sqrt(diag(fit$covariance)) <= 1e-12 * abs(fit$estimate) &
-      !is.na(fit$df)
-    figures$df[which(flat)] <- NA
-    figures$note[which(flat)] <- "No interval from values that are all equal."
-    figures$note[is.na(fit$df)] <- one_unit_notes(sample)[is.na(fit$df)]
-    return(figures)
+  flat <- figures$se <= 1e-12 * abs(fit$estimate) & !is.na(fit$estimate)
+  if (!is.null(range)) {
+    figures$covariance <- add_diagonal(fit$covariance, (diff(range) * weight)^2)
+    figures$se[flat] <- sqrt(diag(figures$covariance))[flat]
+    # Wilson's interval needs no variance to be estimated from single items.
+    single <- sample$n_units == sample$n
+    figures$df[single] <- sample$most_df[single]
+    flat <- FALSE
   }
-  figures$estimate <- pmin(pmax(fit$estimate, range[1]), range[2])
-  figures$covariance <- add_diagonal(fit$covariance, (diff(range) * weight)^2)
-  # Wilson's interval needs no variance to be estimated from single items.
-  figures$df[sample$n_units == sample$n] <- Inf
-  figures
-}
-
-one_unit_notes <- function(sample) {
-  paste("No interval from one", ifelse(sample$n == 1, "item.", "group."))
-}
-
-unit_notes <- function(sample) {
-  note_where(
-    sample$n_units < pmin(sample$n, min_groups),
-    ifelse(
-      sample$n_units == 1, one_unit_notes(sample),
-      sprintf("With %d groups the interval may be too narrow.", sample$n_units)
-    )
+  figures$note <- first_reason(
+    "No interval from one item." = is.na(figures$df) & sample$n == 1,
+    "No interval from one group." = is.na(figures$df),
+    "No interval from values that are all equal." = flat
   )
+  figures$df[flat] <- NA
+  figures$se[is.na(figures$df)] <- NA
+  figures
 }
 
 # The worth of estimates near `mean` with this variance, and never less than
@@ -78,6 +68,15 @@ unit_notes <- function(sample) {
 worth_beyond <- function(gold, mean, variance) {
   widest <- widest_variance(mean, gold$range)
   pmax(share(widest, variance), gold$worth, na.rm = TRUE)
+}
+
+# The worth that the figures' own variance shows. An estimate at an end of the
+# range is as unsure as one just inside it.
+worth_inside <- function(figures, range = figures$range) {
+  variance <- diag(figures$covariance)
+  inset <- pmin(sqrt(variance), diff(range) / 2)
+  inside <- pmin(pmax(figures$estimate, range[1] + inset), range[2] - inset)
+  share(widest_variance(inside, range), variance)
 }
 
 # That of values with this mean which all lie at the ends of the range. A mean
@@ -91,6 +90,9 @@ widest_variance <- function(mean, range) {
 withhold <- function(figures, slices, note) {
   slices <- rep_len(slices, length(figures$estimate))
   figures$estimate[slices] <- NA
+  figures$se[slices] <- NA
   figures$note <- ifelse(slices, note, figures$note)
   figures
 }
+
+note_where <- function(where, note) ifelse(where, note, NA_character_)

@@ -3,7 +3,7 @@
 # Fewer labels than this say too little of the spread to plan from.
 min_planning_labels <- 20
 
-# For each slice, the labels to add.
+# For each slice, the labels to have in all.
 labels_for_width <- function(panel, slices, width, value, level, method,
                              call = caller_env()) {
   every_class <- needs_value(panel, value)
@@ -14,6 +14,9 @@ labels_for_width <- function(panel, slices, width, value, level, method,
     list(worst_case_plan(value, size, call))
   } else {
     grading <- new_grading(panel, slices, method, call)
+    if (!all(is.na(grading$gap))) {
+      return(no_plan(panel, slices, call))
+    }
     outcomes <- grading$outcomes
     if (every_class) {
       lapply(seq_len(outcomes$n_basis), function(class) {
@@ -28,10 +31,22 @@ labels_for_width <- function(panel, slices, width, value, level, method,
   }
   warn_out_of_reach(widths(size), width, slices)
   least <- pmin(pmax(has, min_slice_labels), size)
-  smallest_enough(\(n) widths(n) <= width, least, size) - has
+  smallest_enough(\(n) widths(n) <= width, least, size)
 }
 
-# With n labels, a slice's variance is `fixed` + `residual` / n.
+# Labels that don't stand for their slice show nothing to plan from.
+no_plan <- function(panel, slices, call) {
+  gap <- Filter(length, slice_gaps(panel, slices))[[1]]
+  if (gap$code != "uncovered") stop_on_gap(gap, "Planning a width", call)
+  inform_voteworth(
+    "Drew only for the strata that lack labels. Label those, and ask again.",
+    "lacking_first"
+  )
+  integer(length(slices$items))
+}
+
+# With n labels, a slice's variance is `fixed` + `residual` / n. `covariance` is
+# the part of the slices' that no labels remove.
 label_plan <- function(grading, outcome) {
   sample <- grading$labelled
   slice <- sample$slice
@@ -44,16 +59,19 @@ label_plan <- function(grading, outcome) {
   correlation <- unit_correlation(
     correlation_terms(fit$residual, cell[sample$items])
   )
-  n_units <- count_units(sample$unit, slice, sample$n_slices)$effective
+  n_units <- sample$all_units$effective
   overall <- mean(outcome$gold)
   own <- replace(fit$estimate, sample$n == 0, overall)
+  covariance <- add_diagonal(
+    slice_covariance(fit$prediction_part, sample),
+    residual * correlation * (1 / n_units - 1 / sample$size)
+  )
   list(
     estimate = overall + (own - overall) * sample$n / (sample$n + 5),
-    fixed = diag(slice_covariance(fit$prediction_part, sample)) +
-      residual * correlation * (1 / n_units - 1 / sample$size),
+    covariance = covariance, fixed = diag(covariance),
     residual = residual, skewness = skewness(fit$residual),
     range = outcome$range,
-    n_units = ifelse(n_units < sample$size, n_units, Inf),
+    n_units = sample$most_df + 1,
     n_labels = length(sample$items)
   )
 }
@@ -79,7 +97,7 @@ worst_case_plan <- function(value, size, call) {
     ),
     "worst_case"
   )
-  range <- range(value)
+  range <- value_range(value) %||% range(value)
   list(
     estimate = rep(mean(range), length(size)), fixed = 0,
     residual = diff(range)^2 / 4, range = range, n_units = Inf, n_labels = Inf
@@ -122,13 +140,21 @@ smallest_enough <- function(enough, low, high) {
   high
 }
 
+# " of a and b" for a message, or nothing where it holds for every slice.
+name_slices <- function(chosen, slices) {
+  if (all(chosen)) {
+    return("")
+  }
+  paste(" of", first_few(key_names(slices$keys)[chosen], 3))
+}
+
 warn_out_of_reach <- function(narrowest, width, slices) {
   short <- narrowest > width
   if (any(short)) {
     warn_voteworth(
       c(
-        "Drew every unlabelled item{name_slices(short, key_names(slices$keys),
-        'of')}, and the width will still be up to {signif(max(narrowest), 2)}.",
+        "Drew every unlabelled item{name_slices(short, slices)}, and the width
+        will still be up to {signif(max(narrowest), 2)}.",
         i = "A narrower interval needs more items in the panel."
       ),
       "width_out_of_reach"

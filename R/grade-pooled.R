@@ -28,8 +28,8 @@ pooled_means <- function(outcome, corrected, tuning, sample, least) {
     sample
   )
   judged <- centre(mean_by(outcome$predicted, sample$slice, sample$n_slices))
-  line <- mean(corrected$estimate, na.rm = TRUE) +
-    expected_slope(outcome, tuning, sample, spread) * judged
+  slope <- expected_slope(outcome, tuning, sample, spread)
+  line <- mean(corrected$estimate, na.rm = TRUE) + slope * judged
   unlabelled <- sample$n == 0
   posterior <- shrink_to_line(
     replace(corrected$estimate - line, unlabelled, 0) / spread,
@@ -45,6 +45,8 @@ pooled_means <- function(outcome, corrected, tuning, sample, least) {
       spread^2 * posterior$covariance + drawing,
       spread^2 * (sample$n_units < 2) / sample$size
     ),
+    removed = labelling - spread^2 * posterior$covariance,
+    judged = slope * outcome$predicted,
     df = rep(df, sample$n_slices),
     skew = rep(skewness(corrected$residual) / sqrt(n_units), sample$n_slices)
   )
@@ -64,7 +66,7 @@ expected_slope <- function(outcome, tuning, sample, spread) {
 # each variance is moderated, and each correlation moved towards their mean.
 labelling_covariance <- function(corrected, variance, sample, least) {
   strata <- sample$strata
-  of_means <- function(x) over_strata(x * strata$n * strata$weight^2, sample)
+  of_means <- function(x) over_strata(x * strata$squares, sample)
   seen <- slice_covariance(corrected$residual_part, sample)
   trust <- sample$n_units / (sample$n_units + 100)
   # What groups add to the variance of independent labels, or save.

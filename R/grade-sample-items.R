@@ -4,35 +4,36 @@
 #' add a column `gold`, and read it back with the `gold` argument of
 #' [read_votes()]. Call [set.seed()] to repeat a draw.
 #'
-#' Each slice gets a simple random sample of its unlabelled items. Where slices
-#' share groups, they get the same groups as far as possible, which narrows the
-#' intervals of [estimate_difference()]. The rows come in turns of one for each
-#' slice, in random order, so the first rows are a random sample too.
+#' Strata that lack labels are served first, as figures from gold are `NA` while
+#' one has none. The rest goes to the slices that have fewest labels, each of
+#' which gets a simple random sample of its unlabelled items. Where slices share
+#' groups they get the same ones, beginning with those that the best labelled
+#' slice has. That narrows the intervals of [estimate_difference()]. The rows
+#' come in the order of need, so you can stop labelling at any row.
 #'
 #' `width` plans from the labels that the panel has, so label about 100 items
 #' first. Without any, a closed panel gets the plan for the worst case, of
-#' useless voters and an even split. An interval also covers the luck of which
-#' items the panel holds, so there is a width that even labelling every item
-#' doesn't reach. Asking for less gives a warning.
-#'
-#' In the simulations of `bench/grading.R`, over 90% of the widths reached were
-#' within 20% of the one asked for. For a rate near 0 or 1 only half were: the
-#' first labels say little about a rare class, so the plan errs towards more
-#' labels, and the intervals came out 15% narrower on average. There, label part
-#' of the draw and ask again.
+#' useless voters and an even split. The first labels say little of a rare
+#' class, so for a rate near 0 or 1 label part of the draw and ask again. An
+#' interval also covers the luck of which items the panel holds, so there is a
+#' width that even labelling every item doesn't reach. Asking for less gives a
+#' warning.
 #'
 #' @inheritParams estimate_mean
 #' @param panel A panel from [vote_panel()], or anything that it accepts.
-#' @param n A whole number of items to draw in all, spread evenly over the
-#'   slices. A slice that runs out leaves its share to the others.
+#' @param n A whole number of items to draw in all. A slice that runs out leaves
+#'   its share to the others.
 #' @param width In place of `n`, a positive number: draws as many items of each
 #'   slice as should narrow its `"corrected"` interval to this distance from
 #'   `lower` to `upper`. For 5 points either way of a rate, it is 0.1.
 #' @param value For `width`, as in [estimate_mean()]. For classes that are not
 #'   numbers, the default plans for the rate of every class.
+#' @param within A character vector of item columns, such as a rubric's
+#'   criterion. Each of their values has its own slices, and its own plan.
 #'
 #' @return A tibble with a row for each item drawn: `item`, and the panel's item
-#'   columns.
+#'   columns. Text that a spreadsheet would run as a formula gets an apostrophe
+#'   in front, which [read_votes()] takes off again.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -40,7 +41,7 @@
 #' sample_items(panel, n = 5)
 #' nrow(sample_items(panel, width = 0.06))
 sample_items <- function(panel, n = NULL, width = NULL, by = NULL, value = NULL,
-                         level = 0.95, method = "auto") {
+                         level = 0.95, method = "auto", within = NULL) {
   if (is.null(n) == is.null(width)) {
     stop_voteworth("Give one of {.arg n} and {.arg width}.", "argument")
   }
@@ -48,21 +49,30 @@ sample_items <- function(panel, n = NULL, width = NULL, by = NULL, value = NULL,
   if (!is.null(width)) check_positive(width)
   method <- match_choice(method, names(vote_methods))
   check_interval(0, level)
-  panel <- as_panel(panel, sliced = TRUE, by = by)
-  slices <- panel_slices(panel, by)
-  unlabelled <- setdiff(seq_along(panel$items), labelled_items(panel))
-  counts <- if (is.null(n)) {
-    labels_for_width(panel, slices, width, value, level, method)
-  } else {
-    even_counts(n, tabulate(slices$slice[unlabelled], nrow(slices$keys)))
+  call <- current_env()
+  panel <- as_graded_panel(panel, by, within)
+  questions <- panel_questions(panel, within)
+  slice <- panel_slices(panel, c(within, panel$by))$slice
+  queue <- draw_order(panel, slice)
+  lacking <- lacking_items(panel, queue, slice)
+  queue <- setdiff(queue, lacking)
+  has <- tabulate(slice[c(labelled_items(panel), lacking)], max(slice))
+  # How many labels an item's slice has once the item has one.
+  turn <- has[slice[queue]] + occurrence(slice[queue])
+  if (is.null(n)) {
+    wanted <- unlist(lapply(questions$panels, function(panel) {
+      slices <- panel_slices(panel, NULL)
+      labels_for_width(panel, slices, width, value, level, method, call)
+    }))
+    turn[turn > wanted[slice[queue]]] <- NA
   }
-  drawn <- draw_items(
-    unlabelled, counts, slices$slice, item_units(panel, seq_along(panel$items))
-  )
+  fair_order <- sample.int(max(slice))[slice[queue]]
+  drawn <- c(lacking, queue[order(turn, fair_order, na.last = NA)])
+  if (!is.null(n)) drawn <- first_drawn(drawn, n)
   columns <- panel$item_data[names(panel$item_data) != "item"]
-  tibble::as_tibble(vctrs::vec_slice(
+  guard_table(tibble::as_tibble(vctrs::vec_slice(
     vctrs::data_frame(item = panel$items, columns), drawn
-  ))
+  )))
 }
 
 check_positive <- function(x, arg = caller_arg(x), call = caller_env()) {
@@ -70,27 +80,53 @@ check_positive <- function(x, arg = caller_arg(x), call = caller_env()) {
   if (x <= 0) stop_argument(x, "a positive number", arg, call)
 }
 
-# `n` items dealt in turn to the slices that still have some `available`.
-even_counts <- function(n, available) {
-  if (n > sum(available)) {
+first_drawn <- function(drawn, n) {
+  if (n > length(drawn)) {
     warn_voteworth(
-      "Drew all that {?is/are} left: {sum(available)} unlabelled item{?s}.",
+      "Drew all that {?is/are} left: {length(drawn)} unlabelled item{?s}.",
       "few_items"
     )
   }
-  slice <- rep(seq_along(available), available)
-  dealt <- order(sequence(available), sample.int(length(available))[slice])
-  tabulate(slice[utils::head(dealt, n)], length(available))
+  utils::head(drawn, n)
 }
 
-# `counts` of the `items` of each slice. The first items of a group in all
-# slices share one random priority, the second another, and so on. No two items
-# of a slice share one, so each slice's sample is a simple random one.
-draw_items <- function(items, counts, slice, unit) {
-  items <- items[sample.int(length(items))]
-  set <- pair_ids(unit[items], occurrence(pair_ids(unit, slice)[items]))
-  items <- items[order(sample.int(max(set, 0L))[set])]
-  turn <- occurrence(slice[items])
-  drawn <- turn <= counts[slice[items]]
-  items[drawn][order(turn[drawn])]
+# The unlabelled items, in an order that is random within each slice. The first
+# items of a group in all slices form a set, the second another, and so on. A
+# set shares one random place, and no two items of a slice share a set.
+draw_order <- function(panel, slice) {
+  items <- sample.int(length(slice))
+  unit <- item_units(panel, items)
+  set <- pair_ids(unit, occurrence(pair_ids(unit, slice[items])))
+  labelled <- items %in% labelled_items(panel)
+  later <- !labelled_elsewhere(panel, items, labelled, slice[items], set)
+  first <- order(later, sample.int(max(set))[set])
+  items[first][!labelled[first]]
+}
+
+# Whether the set of each of `items` has a label in the best labelled slice.
+# Those are a random sample of another slice only if they are one of their own,
+# and it has all the other's sets.
+labelled_elsewhere <- function(panel, items, labelled, slice, set) {
+  best <- slice == which.max(tabulate(slice[labelled], max(slice)))
+  is_random <- identical(panel$design$labelled, "at_random") &&
+    length(unique(item_strata(panel)[items[best]])) == 1
+  has_more <- slice[!set %in% set[best]]
+  is_random & !slice %in% has_more & set %in% set[best & labelled]
+}
+
+# The first items of the `queue` that each stratum lacks, the emptiest first.
+lacking_items <- function(panel, queue, slice) {
+  if (!is_weighted(panel)) {
+    return(integer())
+  }
+  lacking <- labels_to_add(panel)
+  stratum <- item_strata(panel)
+  # Across slices the queue would give a stratum the items of one group.
+  n_slices <- tabulate(stratum[!duplicated(pair_ids(stratum, slice))])
+  across <- which(n_slices[stratum[queue]] > 1)
+  queue[across] <- queue[across][sample.int(length(across))]
+  at <- match(stratum[queue], lacking$stratum)
+  turn <- occurrence(at)
+  chosen <- which(turn <= lacking$n_more[at])
+  queue[chosen[order((lacking$n_labels[at] + turn)[chosen])]]
 }

@@ -2,12 +2,46 @@
 # Unlike those of stat-intervals.R, each mean has its own degrees of freedom,
 # and the means are correlated through the groups that they share.
 #
-# `figures` has the slices' `estimate`s, their `covariance` and `df`. For values
-# with a known `range` it also has the `worth` of each in labels of 0 or 1.
-# For others it may have the `skew` of each estimate.
+# `figures` has the slices' `estimate`s, their `se`, `covariance`, `df` and
+# `note`. It may also have:
+#
+# range, worth  the ends of the values, and each estimate's worth in labels of 0
+#               or 1, for Wilson's interval
+# skew          of each estimate, for Student's interval
+# limits        the least and the most that a mean can be
+# direct        the unbiased figures that these were pooled from; see lean_on()
+# judges_only   TRUE if no label went into them: they get no range of ranks
+
+clamp <- function(x, limits) {
+  if (is.null(limits)) x else pmin(pmax(x, limits[1]), limits[2])
+}
+
+slice_intervals <- function(figures, level) {
+  intervals <- leaning_intervals(figures, level, own_intervals, diag)
+  intervals[] <- lapply(intervals, clamp, figures$range %||% figures$limits)
+  intervals
+}
+
+# Slices `a` minus slices `b`.
+difference_intervals <- function(figures, a, b, level) {
+  leaning_intervals(
+    figures, level, \(own, level) paired_intervals(own, a, b, level),
+    \(covariance) difference_variance(covariance, a, b)
+  )
+}
+
+difference_variance <- function(covariance, a, b) {
+  diag(covariance)[a] + diag(covariance)[b] - 2 * covariance[cbind(a, b)]
+}
+
+difference_se <- function(figures, a, b) {
+  covariance <- figures$covariance
+  diag(covariance) <- figures$se^2
+  sqrt(pmax(difference_variance(covariance, a, b), 0))
+}
 
 # Student's interval, or within a range Wilson's.
-slice_intervals <- function(figures, level) {
+own_intervals <- function(figures, level) {
   estimate <- figures$estimate
   tail <- (1 + level) / 2
   critical <- stats::qt(tail, figures$df)
@@ -35,12 +69,12 @@ slice_intervals <- function(figures, level) {
   )
 }
 
-# Slices `a` minus slices `b`. Each side of the interval combines the facing
-# sides of the two slices' own (Zou and Donner 2008), and so keeps their skew.
-difference_intervals <- function(figures, a, b, level) {
+# Each side of a difference's interval combines the facing sides of the two
+# slices' own (Zou and Donner 2008), and so keeps their skew.
+paired_intervals <- function(figures, a, b, level) {
   # All slices' residuals lean the same way, which cancels in a difference.
   figures$skew <- NULL
-  own <- slice_intervals(figures, level)
+  own <- own_intervals(figures, level)
   below <- own$estimate - own$lower
   above <- own$upper - own$estimate
   correlation <- correlations(figures$covariance)[cbind(a, b)]
@@ -53,6 +87,47 @@ difference_intervals <- function(figures, a, b, level) {
   )
 }
 
+# `pooled` figures that take their intervals from the `direct` ones, from whose
+# covariance pooling has `removed` a part. A pooled estimate is biased for a
+# slice unlike the rest, so its own interval covers only on average.
+lean_on <- function(pooled, direct,
+                    removed = direct$covariance - pooled$covariance) {
+  c(pooled, list(direct = direct, removed = removed))
+}
+
+# The share of a leaning interval's misses that falls on the far side of the
+# other slices' forecast, and the least weight of a forecast that is leant to.
+lean_share <- 0.8
+min_forecast_weight <- 0.2
+
+# The direct interval, leaning towards what the other slices forecast and
+# stretched to hold the pooled estimate. The forecast is independent of the
+# direct estimate, so the interval covers however wrong that is, and is narrower
+# where it is near (Yu and Hoff 2018). Without a direct estimate, the figures'
+# own `intervals()` stand. `variance()` takes theirs from a covariance.
+leaning_intervals <- function(figures, level, intervals, variance) {
+  own <- intervals(figures, level)
+  direct <- figures[["direct"]]
+  if (is.null(direct)) {
+    return(own)
+  }
+  with_tail <- function(share) intervals(direct, 1 - 2 * share * (1 - level))
+  even <- with_tail(0.5)
+  near <- with_tail(lean_share)
+  far <- with_tail(1 - lean_share)
+  weight <- pmin(share(
+    variance(figures$removed), variance(direct$covariance)
+  ), 1)
+  forecast <- even$estimate + (own$estimate - even$estimate) / weight
+  leans <- weight >= min_forecast_weight & !is.na(weight)
+  lower <- ifelse(leans, pmin(pmax(forecast, far$lower), near$lower), even$lower)
+  upper <- ifelse(leans, pmax(pmin(forecast, far$upper), near$upper), even$upper)
+  at <- !is.na(even$estimate)
+  own$lower[at] <- pmin(lower, own$estimate)[at]
+  own$upper[at] <- pmax(upper, own$estimate)[at]
+  own
+}
+
 # 0 for what doesn't vary.
 correlations <- function(covariance) {
   sd <- sqrt(diag(covariance))
@@ -63,7 +138,10 @@ correlations <- function(covariance) {
 # The level for each pair at which the intervals of all pairs hold together,
 # from the range of normal means (Tukey and Kramer).
 simultaneous_level <- function(figures, level) {
-  n <- max(sum(!is.na(figures$estimate)), 2)
+  n <- sum(!is.na(figures$estimate))
+  if (n <= 2) {
+    return(level)
+  }
   range <- stats::uniroot(
     \(q) stats::ptukey(q, n, Inf) - level, c(0, 15),
     tol = 1e-9
@@ -89,10 +167,11 @@ surely_above <- function(figures, level) {
 rank_intervals <- function(figures, level) {
   above <- surely_above(figures, level)
   unknown <- is.na(figures$estimate)
-  known <- function(x) replace(as.integer(x), unknown, NA)
+  unsure <- unknown | isTRUE(figures$judges_only)
+  place <- rank(-signif(figures$estimate, 12), ties.method = "min")
   vctrs::data_frame(
-    rank = known(rank(-signif(figures$estimate, 12), ties.method = "min")),
-    rank_lower = known(1 + colSums(above)),
-    rank_upper = known(nrow(above) - rowSums(above))
+    rank = replace(place, unknown, NA),
+    rank_lower = replace(1L + as.integer(colSums(above)), unsure, NA),
+    rank_upper = replace(nrow(above) - as.integer(rowSums(above)), unsure, NA)
   )
 }

@@ -23,11 +23,11 @@ class_systems <- function(rates, leniency, labels, n_prompts = 300,
   ease <- sqrt(0.5) * (rnorm(n_prompts)[items$prompt] + rnorm(nrow(items)))
   right <- as.integer(ease < stats::qnorm(rates)[items$system])
   passes <- rep_len(leniency, length(rates))[items$system] + 0.45 * right
-  vote_panel(
+  suppressMessages(vote_panel(
     replicate(5, stats::rbinom(nrow(items), 1, passes)),
     gold = keep_labels(right, items, labels, paired),
-    group = items$prompt, item_data = items["system"]
-  )
+    group = items$prompt, item_data = items["system"], labelled = "at_random"
+  ))
 }
 
 # Scores. The judges add each system's `bias`, and can't see part of what makes
@@ -38,11 +38,20 @@ score_systems <- function(means, bias, labels, n_prompts = 300,
   seen <- means[items$system] + rnorm(nrow(items))
   gold <- seen + 0.8 * rnorm(n_prompts)[items$prompt]
   seen <- seen + rep_len(bias, length(means))[items$system]
-  vote_panel(
+  suppressMessages(vote_panel(
     replicate(3, seen + rnorm(nrow(items), sd = 0.7)),
     gold = keep_labels(gold, items, labels, paired),
-    group = items$prompt, item_data = items["system"], scale = "score"
-  )
+    group = items$prompt, item_data = items["system"], scale = "score",
+    labelled = "at_random"
+  ))
+}
+
+# The panel with `full`'s gold on the `drawn` items too.
+with_labels <- function(panel, full, drawn) {
+  kept <- c(which(!is.na(panel$gold)), match(drawn$item, full$items))
+  full$gold[!seq_along(full$gold) %in% kept] <- NA
+  if (length(kept) == 0) full["gold"] <- list(NULL)
+  suppressMessages(voteworth:::settle_design(full, labelled = "at_random"))
 }
 
 rows_of <- function(table, estimator) {

@@ -46,10 +46,10 @@ test_that("independent rates differ by Newcombe's interval", {
 test_that("intervals cover where the judges rank the systems backwards", {
   withr::local_seed(1)
   rates <- c(0.8, 0.7, 0.6, 0.5)
-  runs <- replicate(40, simplify = FALSE, suppressWarnings(estimate_mean(
+  runs <- replicate(40, simplify = FALSE, estimate_mean(
     class_systems(rates, c(0, 0.18, 0.36, 0.54), 40), "system",
     method = "majority"
-  )))
+  ))
   runs <- vctrs::vec_rbind(!!!runs)
   mean_of <- function(estimator) {
     rowMeans(matrix(rows_of(runs, estimator)$estimate, 4))
@@ -57,7 +57,7 @@ test_that("intervals cover where the judges rank the systems backwards", {
   expect_false(is.unsorted(mean_of("vote")))
   expect_lt(max(abs(mean_of("corrected") - rates)), 0.03)
   expect_gte(mean(covers(rows_of(runs, "corrected"), rates)), 0.91)
-  expect_gte(mean(covers(rows_of(runs, "pooled"), rates)), 0.88)
+  expect_gte(mean(covers(rows_of(runs, "pooled"), rates)), 0.91)
 })
 
 test_that("labels on the same prompts don't hide what the prompts share", {
@@ -95,11 +95,13 @@ test_that("pooling is closer where the judges are fair", {
   withr::local_seed(1)
   means <- seq(0, 1, length.out = 8)
   runs <- vctrs::vec_rbind(!!!replicate(10, simplify = FALSE, {
-    suppressWarnings(estimate_mean(score_systems(means, 0, 12), "system"))
+    estimate_mean(score_systems(means, 0, 12), "system")
   }))
   error <- function(name) mean((rows_of(runs, name)$estimate - means)^2)
   expect_lt(error("corrected"), 0.75 * error("gold"))
   expect_lt(error("pooled"), 0.6 * error("corrected"))
+  width <- function(name) mean(width_of(rows_of(runs, name)))
+  expect_lt(width("pooled"), 0.95 * width("corrected"))
 })
 
 test_that("uneven labels bias nothing and raise nothing, also overall", {
@@ -115,31 +117,169 @@ test_that("uneven labels bias nothing and raise nothing, also overall", {
   expect_equal(estimate_rate(panel)$estimate[6], overall$estimate[3])
 })
 
-test_that("an overall figure says when a system has no labels", {
+test_that("a stratum without labels leaves no figure where it has items", {
   panel <- seeded(class_systems(c(0.9, 0.3), 0.2, c(100, 0)))
-  expect_warning(
-    overall <- estimate_mean(panel),
-    class = "voteworth_warning_unlabelled_slices"
-  )
-  expect_match(overall$note[2:4], "50% of items whose \"system\" has no labels")
+  overall <- estimate_mean(panel)
+  expect_identical(is.na(overall$estimate), c(FALSE, TRUE, TRUE, TRUE))
+  expect_match(overall$note[2:4], "50% of the items are in strata without")
+  expect_identical(overall$n_gold, rep(100L, 4))
+  slices <- rows_of(estimate_mean(panel, "system"), "corrected")
+  expect_identical(is.na(slices$estimate), c(FALSE, TRUE))
 })
 
-test_that("labels picked by the votes get a warning and a note", {
+test_that("labels picked by the votes count once the panel is told so", {
   withr::local_seed(1)
-  gold <- stats::rbinom(1200, 1, 0.5)
-  votes <- replicate(3, stats::rbinom(1200, 1, 0.2 + 0.6 * gold))
-  system <- rep(1:2, 600)
-  kept <- ifelse(system == 1, rowSums(votes) == 3, seq_along(gold) <= 200)
+  gold <- stats::rbinom(6000, 1, 0.3)
+  votes <- replicate(3, stats::rbinom(6000, 1, 0.2 + 0.6 * gold))
+  kept <- stats::runif(6000) < ifelse(rowSums(votes) >= 2, 0.4, 0.05)
+  grade <- function(...) {
+    panel <- suppressMessages(vote_panel(
+      votes,
+      gold = replace(gold, !kept, NA), ...,
+      item_data = data.frame(system = rep(1:2, 3000))
+    ))
+    estimate_mean(panel, "system", method = "majority")
+  }
+  untold <- grade()
+  expect_identical(is.na(untold$estimate), untold$estimator != "vote")
+  expect_match(untold$note[2:4], "`labelled`")
+  expect_output(print(untold), "not drawn at random")
+  told <- grade(labelled = "by_votes")
+  expect_true(all(covers(told[told$estimator != "vote", ], 0.3)))
+})
+
+test_that("stratified means and their errors are those of survey", {
+  skip_if_not_installed("survey")
+  withr::local_seed(1)
+  items <- data.frame(
+    topic = rep(1:3, c(6000, 1500, 500)), system = 1:2, shard = sample(40, 8000, TRUE)
+  )
+  items$y <- stats::rnorm(8000, items$topic + items$system, items$topic)
+  items$kept <- stats::ave(stats::runif(8000), items$topic, FUN = rank) <= 120
+  panel <- suppressMessages(vote_panel(
+    cbind(judge = items$y + stats::rnorm(8000)),
+    gold = replace(items$y, !items$kept, NA), scale = "score",
+    item_data = items[1:3], strata = "topic", labelled = "at_random"
+  ))
+  ours <- function(by) rows_of(estimate_mean(panel, by), "gold")
+  # The items are themselves a sample, from which the labels are a second.
+  design <- function(strata) {
+    survey::twophase(
+      list(~1, ~1),
+      strata = list(NULL, strata), subset = ~kept, data = items,
+      method = "approx"
+    )
+  }
+  all <- survey::svymean(~y, design(~topic))
+  expect_equal(ours(NULL)$estimate, unname(stats::coef(all)))
+  expect_equal(ours(NULL)$se, c(survey::SE(all)), tolerance = 0.01)
+  # Strata that cut across the slices: dense cells stand for their own items,
+  # and sparse ones keep the design's weights.
+  items$cell <- paste(items$topic, items$system)
+  dense <- survey::svyby(~y, ~system, design(~cell), survey::svymean)
+  expect_equal(ours("system")$estimate, dense$y)
+  expect_equal(ours("system")$se, dense$se, tolerance = 0.02)
+  sparse <- survey::svyby(~y, ~shard, design(~topic), survey::svymean)
+  expect_equal(ours("shard")$estimate, sparse$y)
+  expect_gte(stats::median(ours("shard")$se / sparse$se), 1)
+})
+
+test_that("the judges' figure is the mean of the votes, whatever the labels", {
+  votes <- seeded(replicate(3, sample(c(1:5, NA), 200, TRUE)))
+  votes[1, ] <- NA
+  own <- rowMeans(votes, na.rm = TRUE)[-1]
+  for (scale in c("class", "score")) {
+    for (gold in list(NULL, rep(c(1, 5), 100))) {
+      means <- estimate_mean(vote_panel(votes, gold = gold, scale = scale))
+      vote <- rows_of(means, "vote")
+      expect_equal(vote$estimate, mean(own))
+      expect_equal(vote$se, stats::sd(own) / sqrt(199))
+      expect_true(all(is.na(
+        vote[c("lower", "upper", "rank_lower", "rank_upper")]
+      )))
+    }
+  }
+})
+
+test_that("judges who share no scale are standardised, and turned one way", {
+  withr::local_seed(1)
+  system <- rep(1:2, 150)
+  scores <- replicate(3, 2 * system + stats::rnorm(300))
+  expected <- c(tapply(rowMeans(scale(scores)), system, mean))
+  for (other in list(20 * scores[, 3], 6 - scores[, 3])) {
+    means <- estimate_mean(by = "system", vote_panel(
+      cbind(scores[, 1:2], other, deparse.level = 0),
+      scale = "score", item_data = data.frame(system)
+    ))
+    expect_equal(
+      rows_of(means, "vote")$estimate, unname(expected),
+      tolerance = 0.01
+    )
+    expect_output(print(means), "standard deviations")
+  }
+})
+
+test_that("pooled intervals cover for a system that games the judges", {
+  withr::local_seed(1)
+  means <- seq(1, 0, length.out = 6)
+  runs <- vctrs::vec_rbind(!!!replicate(30, simplify = FALSE, {
+    panel <- score_systems(means, c(rep(0, 5), 0.8), 20, 100)
+    estimate_mean(panel, "system", method = "mean")
+  }))
+  pooled <- rows_of(runs, "pooled")
+  gamer <- pooled[pooled$system == "f", ]
+  expect_gt(mean(gamer$estimate - rows_of(runs, "corrected")$estimate[6 * 1:30]), 0)
+  expect_gte(mean(covers(gamer, 0)), 0.86)
+  expect_true(all(covers(pooled, pooled$estimate)))
+})
+
+test_that("an interval that leans keeps its level wherever the truth is", {
+  direct <- stats::qnorm(stats::ppoints(1000))
+  for (forecast in c(-4, -1, 0.3, 2)) {
+    figures <- function(estimate, variance) {
+      list(estimate = estimate, covariance = diag(variance, 1000), df = Inf)
+    }
+    pooled <- lean_on(figures((direct + forecast) / 2, 0.5), figures(direct, 1))
+    covered <- mean(covers(slice_intervals(pooled, 0.95), 0))
+    expect_gte(covered, 0.949)
+    expect_lte(covered, 0.991)
+  }
+})
+
+test_that("intervals cover where one group holds half of the items", {
+  withr::local_seed(1)
+  group <- rep(rep(1:40, c(150, 50, rep(3, 38))), 4)
+  system <- rep(1:4, each = 314)
+  covered <- replicate(30, {
+    gold <- stats::rnorm(160)[group + 40 * (system - 1)] + stats::rnorm(1256)
+    kept <- stats::ave(stats::runif(1256), system, FUN = rank) <= 20
+    panel <- vote_panel(
+      cbind(judge = gold + stats::rnorm(1256, sd = 0.5)),
+      gold = replace(gold, !kept, NA), group = group, scale = "score",
+      item_data = data.frame(system), labelled = "at_random"
+    )
+    means <- estimate_mean(panel, "system", method = "mean")
+    covers(rows_of(means, "corrected"), 0)
+  })
+  expect_gte(mean(covered), 0.92)
+})
+
+test_that("an interval stops at the end of the labels' scale", {
+  gold <- c(rep(5, 9), 3, rep(1:5, 2))
   panel <- vote_panel(
-    votes,
-    gold = replace(gold, !kept, NA), item_data = data.frame(system)
+    cbind(judge = rep(c(4, 5, 3, 5), 20)),
+    gold = c(gold, rep(NA, 60)), scale = "score", labelled = "at_random",
+    item_data = data.frame(system = rep(rep(1:2, each = 10), 4))
   )
-  expect_warning(
-    means <- estimate_mean(panel, "system"),
-    class = "voteworth_warning_selected_gold"
-  )
-  expect_match(means$note[2:4], "random sample")
-  expect_no_match(means$note[1], "random sample")
+  means <- estimate_mean(panel, "system")
+  expect_gt(t.test(gold[1:10])$conf.int[2], 5)
+  expect_equal(means$upper[2:4], rep(5, 3))
+})
+
+test_that("votes and labels that all pass get Wilson's interval", {
+  panel <- vote_panel(matrix(TRUE, 50, 2), gold = rep(c(TRUE, NA), 25))
+  means <- estimate_mean(panel)
+  expect_equal(means$lower[2:4], rep(25 / (25 + stats::qnorm(0.975)^2), 3))
 })
 
 test_that("few labels give no corrected figure and a wide pooled one", {
@@ -169,7 +309,7 @@ test_that("a class that a slice's labels never show leaves room for it", {
   panel <- seeded(class_systems(c(1, 1, 0.5, 0.5), 0.3, 20, paired = TRUE))
   means <- estimate_mean(panel, "system")
   expect_true(all(means$lower[c(2:4, 6:8)] < 0.95))
-  expect_true(all(means$upper <= 1))
+  expect_true(all(means$upper <= 1, na.rm = TRUE))
   expect_true(all(width_of(estimate_difference(panel, "system"))[2:4] > 0.1))
 })
 
@@ -182,12 +322,13 @@ test_that("awkward slices give figures or reasons, and never NaN", {
   for (scale in c("class", "score")) {
     golds <- list(gold, 3 * gold, gold * 0 + 1, NULL, c(1, rep(NA, 121)))
     for (labels in golds) {
-      panel <- vote_panel(
+      panel <- suppressMessages(vote_panel(
         votes,
-        gold = labels, scale = scale, item_data = data.frame(system)
-      )
-      means <- suppressWarnings(estimate_mean(panel, "system"))
-      pairs <- suppressWarnings(estimate_difference(panel, "system"))
+        gold = labels, scale = scale, item_data = data.frame(system),
+        classes = if (scale == "class") c(0, 1, 3), labelled = "at_random"
+      ))
+      means <- estimate_mean(panel, "system")
+      pairs <- estimate_difference(panel, "system")
       expect_identical(
         unique(means$system), c("a", "b", "lone", "one", "silent", NA)
       )
@@ -235,10 +376,10 @@ test_that("a win rate is the rates of the classes, weighted by their values", {
 test_that("rank intervals come from the simultaneous differences", {
   panel <- seeded(score_systems(c(0, 0.1, 1, 1.4, 3), 0, 60, paired = TRUE))
   means <- rows_of(estimate_mean(panel, "system"), "corrected")
-  each <- rows_of(estimate_difference(panel, "system"), "corrected")
-  all <- rows_of(
-    estimate_difference(panel, "system", simultaneous = TRUE), "corrected"
+  each <- rows_of(
+    estimate_difference(panel, "system", simultaneous = FALSE), "corrected"
   )
+  all <- rows_of(estimate_difference(panel, "system"), "corrected")
   expect_equal(each$estimate, means$estimate[each$a] - means$estimate[each$b])
   tukey <- stats::qtukey(0.95, 5, Inf) / sqrt(2) / stats::qnorm(0.975)
   expect_equal(width_of(all) / width_of(each), rep(tukey, 10), tolerance = 0.03)
@@ -257,9 +398,12 @@ test_that("the order of the items and gold's scale change nothing", {
   long$gold <- 100 * long$gold - 7
   other <- vote_panel(long, scale = "score", item_data = "system")
   figures <- c("estimate", "lower", "upper")
+  from_labels <- function(panel) {
+    means <- as.data.frame(estimate_mean(panel, "system"))
+    as.matrix(means[means$estimator != "vote", figures])
+  }
   expect_equal(
-    as.matrix(as.data.frame(estimate_mean(other, "system"))[figures]),
-    100 * as.matrix(as.data.frame(estimate_mean(panel, "system"))[figures]) - 7,
+    from_labels(other), 100 * from_labels(panel) - 7,
     tolerance = 1e-4
   )
 })
@@ -294,10 +438,13 @@ test_that("the plots show the tables' figures", {
   panel <- seeded(class_systems(c(0.3, 0.9, 0.6), 0.2, 80))
   means <- estimate_mean(panel, "system")
   plot <- autoplot(means)
-  lines <- drawn(plot, "linerange")
-  lines <- lines[order(-lines$y), ]
-  expect_identical(row_names(plot, lines), rep(c("b", "c", "a"), each = 2))
-  expect_equal(lines$xmin, means$lower[c(5, 7, 9, 11, 1, 3)])
+  points <- drawn(plot, "point")
+  points <- points[order(-points$y), ]
+  expect_identical(row_names(plot, points), rep(c("b", "c", "a"), each = 2))
+  expect_equal(points$x, means$estimate[c(5, 7, 9, 11, 1, 3)])
+  expect_setequal(drawn(plot, "linerange")$xmin, means$lower[c(1, 3, 7, 11)])
+  expect_identical(plot$labels$x, "Rate")
+  expect_fits_column(plot)
   pooled <- means[means$estimator == "pooled", ]
   expect_setequal(drawn(autoplot(pooled), "point")$x, pooled$estimate)
   pairs <- estimate_difference(panel, "system")
@@ -306,4 +453,32 @@ test_that("the plots show the tables' figures", {
   )
   rates <- estimate_rate(panel, by = "system")
   expect_setequal(drawn(autoplot(rates), "point")$x, rates$estimate)
+})
+
+test_that("many differences are a grid, blank where the order is open", {
+  panel <- seeded(class_systems(seq(0.1, 0.9, length.out = 10), 0.2, 60, 100))
+  pairs <- estimate_difference(panel, "system", method = "majority")
+  plot <- autoplot(pairs)
+  tiles <- drawn(plot, "tile")
+  open <- covers(rows_of(pairs, "corrected"), 0)
+  expect_equal(c(nrow(tiles), sum(tiles$fill == "white")), 2 * c(45, sum(open)))
+  expect_fits_column(plot)
+})
+
+test_that("tidy() gives what the leaderboard prints", {
+  votes <- as.data.frame(seeded(class_systems(c(0.3, 0.9, 0.6), 0.2, 50, 100)))
+  for (column in c("answer", "gold")) {
+    votes[[column]] <- c("fail", "pass")[1 + votes[[column]]]
+  }
+  means <- estimate_mean(votes, "system", c(pass = 1, fail = 0))
+  table <- tidy(means)
+  expect_identical(as.character(table$system), c("b", "c", "a"))
+  shown <- c("estimate", "lower", "upper", "rank", "rank_upper", "n_gold")
+  expect_equal(
+    table[shown], rows_of(means, "corrected")[c(2, 3, 1), shown],
+    ignore_attr = TRUE
+  )
+  expect_equal(table$vote, rows_of(means, "vote")$estimate[c(2, 3, 1)])
+  expect_identical(autoplot(means)$labels$x, "Pass rate")
+  expect_error(tidy(means[1:4, ]), class = "voteworth_error_changed_result")
 })

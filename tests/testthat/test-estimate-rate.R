@@ -2,7 +2,8 @@ lenient_panel <- function(n_items, n_gold, specificity) {
   gold <- stats::rbinom(n_items, 1, 0.4)
   passes <- ifelse(gold == 1, 0.95, 1 - specificity)
   votes <- replicate(4, stats::rbinom(n_items, 1, passes))
-  vote_panel(votes, gold = replace(gold, -seq_len(n_gold), NA))
+  gold <- replace(gold, -seq_len(n_gold), NA)
+  vote_panel(votes, gold = gold, labelled = "at_random")
 }
 
 pass_rates <- function(panel, ...) {
@@ -13,14 +14,14 @@ pass_rates <- function(panel, ...) {
 test_that("the vote's and the labels' rates are those of plain R", {
   data <- seeded(random_votes(200, 4, 3))
   gold <- replace(data$gold, 81:200, NA)
-  result <- estimate_rate(vote_panel(data$votes, gold = gold), "majority")
+  result <- estimate_rate(vote_panel(data$votes, gold = gold))
+  expect_identical(unique(c(result$n_items, result$n_gold)), c(200L, 80L))
   expect_equal(result$class, rep(1:3, each = 3))
   expect_equal(result$estimator, rep(c("vote", "gold", "corrected"), 3))
   for (class in 1:3) {
     own <- result[result$class == class, ]
-    expect_equal(
-      own$estimate[1], mean(plain_credit(data$votes, rep(class, 200)))
-    )
+    shares <- rowMeans(data$votes == class, na.rm = TRUE)
+    expect_equal(own$estimate[1], mean(shares, na.rm = TRUE))
     wilson <- stats::prop.test(sum(gold[1:80] == class), 80, correct = FALSE)
     expect_equal(c(own$lower[2], own$upper[2]), as.vector(wilson$conf.int))
   }
@@ -36,7 +37,7 @@ test_that("the correction is the regression estimator", {
   slope <- stats::cov(gold, share[1:100]) * 0.99 /
     max(spread(share), spread(share[1:100]))
   expect_equal(
-    pass_rates(panel, "majority")$estimate[3],
+    pass_rates(panel, method = "majority")$estimate[3],
     mean(gold) + slope * (mean(share) - mean(share[1:100]))
   )
 })
@@ -44,11 +45,11 @@ test_that("the correction is the regression estimator", {
 test_that("the corrected interval covers where the vote misses", {
   withr::local_seed(1)
   runs <- vctrs::vec_rbind(!!!replicate(60, simplify = FALSE, {
-    suppressWarnings(pass_rates(lenient_panel(600, 100, 0.55), "majority"))
+    pass_rates(lenient_panel(600, 100, 0.55), method = "majority")
   }))
   covers <- tapply(runs$lower <= 0.4 & 0.4 <= runs$upper, runs$estimator, mean)
   width <- tapply(runs$upper - runs$lower, runs$estimator, mean)
-  expect_equal(covers[["vote"]], 0)
+  expect_gt(min(runs$estimate[runs$estimator == "vote"]), 0.55)
   expect_gte(covers[["corrected"]], 0.88)
   expect_lt(width[["corrected"]], width[["gold"]])
 })
@@ -63,7 +64,7 @@ test_that("a good panel narrows the interval, and full gold needs no help", {
 })
 
 test_that("without gold only the vote has a rate, and an open panel has none", {
-  result <- estimate_rate(rbind(c(1, 1), c(1, 0), NA), "majority")
+  result <- estimate_rate(rbind(c(1, 1), c(1, 0), NA))
   expect_equal(result$estimate, c(0.25, NA, NA, 0.75, NA, NA))
   expect_match(result$note[2], "Needs gold")
   expect_error(estimate_rate(ten_voters), class = "voteworth_error_open_panel")

@@ -13,7 +13,9 @@ pools <- function(call) {
 
 test_that("every function of a panel slices a group_by(), or says it doesn't", {
   # The audit and its report have their own tests of slices.
-  apart <- c("audit_panel", "report_panel", "estimate_difference")
+  apart <- c(
+    "audit_panel", "report_panel", "estimate_difference", "check_release"
+  )
   for (name in setdiff(getNamespaceExports("voteworth"), apart)) {
     own <- getExportedValue("voteworth", name)
     if (!is.function(own) || names(formals(own))[1] != "panel") next

@@ -88,7 +88,7 @@ test_that("the comparison sets single voters and the constant apart", {
 })
 
 test_that("rates are drawn by class and estimator", {
-  rates <- estimate_rate(sourced_panel(n_gold = 60), "majority")
+  rates <- estimate_rate(sourced_panel(n_gold = 60), method = "majority")
   plot <- autoplot(rates)
   lines <- drawn(plot, "linerange")
   lines <- lines[order(-lines$y), ]
@@ -115,7 +115,7 @@ all_tables <- function(panel) {
       shared_errors(panel), voter_weights(panel), voter_blocs(panel),
       voter_influence(panel), corrected_vote(panel),
       effective_votes(panel, c("deviation", "error"), resamples = 50),
-      estimate_rate(panel, "majority")
+      estimate_rate(panel, method = "majority")
     ),
     if (has_gold(panel)) {
       list(compare_votes(panel, c("majority", "best_voter"), resamples = 0))

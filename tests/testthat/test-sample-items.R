@@ -24,10 +24,49 @@ test_that("every item of a slice is as likely, whatever its group's size", {
   expect_gt(stats::chisq.test(table(drawn))$p.value, 0.01)
 })
 
+test_that("the slices with fewest labels are topped up, on others' prompts", {
+  withr::local_seed(1)
+  panel <- class_systems(rep(0.5, 3), 0.2, c(40, 10, 0), 100, paired = TRUE)
+  drawn <- sample_items(panel, 50, by = "system")
+  expect_equal(as.vector(table(drawn$system)), c(0, 20, 30))
+  expect_true(all(drawn$system[1:10] == "c"))
+  prompts <- panel$group[match(drawn$item, panel$items)]
+  expect_true(all(prompts %in% panel$group[!is.na(panel$gold[1:100])]))
+})
+
+test_that("prompts that only one slice has keep their chance", {
+  withr::local_seed(1)
+  panel <- vote_panel(
+    cbind(judge = rep(0:1, 150)),
+    gold = rep(c(0, 1, NA), c(25, 25, 250)), group = c(1:100, 1:200),
+    item_data = data.frame(system = rep(1:2, c(100, 200))),
+    labelled = "at_random"
+  ) |> suppressMessages()
+  drawn <- as.integer(sample_items(panel, 50, by = "system")$item)
+  expect_gt(stats::binom.test(sum(drawn > 200), 50)$p.value, 0.001)
+})
+
+test_that("strata without labels are drawn first, and then have a figure", {
+  withr::local_seed(1)
+  full <- class_systems(c(0.5, 0.6, 0.7), 0.2, 100, 100)
+  panel <- with_labels(NULL, full, list(item = 1:200))
+  drawn <- sample_items(panel, 5)
+  expect_true(all(drawn$system == "c"))
+  labelled <- with_labels(panel, full, drawn)
+  expect_true(is.na(estimate_mean(panel)$estimate[3]))
+  expect_false(is.na(estimate_mean(labelled)$estimate[3]))
+  expect_message(
+    planned <- sample_items(panel, width = 0.1),
+    class = "voteworth_message_lacking_first"
+  )
+  expect_equal(nrow(planned), 5)
+})
+
 test_that("a slice that runs out leaves its share to the others", {
   withr::local_seed(1)
   panel <- class_systems(c(0.5, 0.6), 0.2, c(47, 0), 50)
-  drawn <- sample_items(panel, 20, by = "system")
+  small <- take_items(panel, c(which(is.na(panel$gold))[1:3], 51:100))
+  drawn <- sample_items(small, 20, by = "system")
   expect_equal(as.vector(table(drawn$system)), c(3, 17))
   expect_warning(
     all <- sample_items(panel, 99),
@@ -47,8 +86,7 @@ test_that("the width reached is the one asked for", {
     panel <- case$full
     panel$gold[-sample(4000, 200)] <- NA
     drawn <- sample_items(panel, width = case$width, by = "system")
-    at <- match(drawn$item, panel$items)
-    panel$gold[at] <- case$full$gold[at]
+    panel <- with_labels(panel, case$full, drawn)
     reached <- width_of(rows_of(estimate_mean(panel, "system"), "corrected"))
     expect_lt(max(abs(reached / case$width - 1)), 0.2)
     expect_equal(nrow(sample_items(panel, width = 1.3 * case$width)), 0)

@@ -1,0 +1,98 @@
+withr::local_options(voteworth.threads = 1)
+
+grading_case <- function(name, ...) {
+  testthat::skip_if_not_installed("readr")
+  path <- testthat::test_path("fixtures", "grading", paste0(name, ".csv"))
+  kept <- intersect("system", names(utils::read.csv(path, nrows = 1)))
+  suppressMessages(vote_panel(read_votes(path, item_data = !!kept), ...))
+}
+
+# Systems a, b and c, of which c lacks the prompts that `lacks(hardness)` picks.
+skipping_systems <- function(lacks, labels = 1, n = 200, steepness = 1) {
+  items <- system_items(n, 3)
+  hardness <- stats::rnorm(n)[items$prompt]
+  items$y <- c(0, 0.5, 0)[items$system] + stats::rnorm(3 * n, sd = 0.5) -
+    hardness * rep_len(steepness, 3)[items$system]
+  items <- items[!(items$system == "c" & lacks(hardness)), ]
+  panel <- vote_panel(
+    cbind(judge = items$y + stats::rnorm(nrow(items), sd = 0.5)),
+    gold = replace(items$y, stats::runif(nrow(items)) > labels, NA),
+    group = items$prompt, item_data = items["system"], scale = "score",
+    strata = character(), labelled = "at_random"
+  )
+  list(items = items, panel = panel)
+}
+
+test_that("a system that skipped the hard prompts gains nothing", {
+  panel <- grading_case("different-prompts")
+  pairs <- estimate_difference(panel, "system")
+  expect_lt(max(abs(pairs$estimate) - c(0.05, 0.1, 0.1, 0.1)), 0)
+  expect_true(all(covers(pairs[-1, ], 0)))
+  means <- estimate_mean(panel, "system")
+  corrected <- rows_of(means, "corrected")
+  expect_equal(c(corrected$rank_lower, corrected$rank_upper), c(1, 1, 2, 2))
+  expect_output(print(means), "\"brittle\": Lacks 60 of the 120 groups")
+  rates <- estimate_rate(panel, "system")
+  expect_gt(-diff(rows_of(rates[rates$class == 1, ], "corrected")$estimate), 0.3)
+})
+
+test_that("items that no judge scored are shown, and lift nobody", {
+  means <- estimate_mean(grading_case("board-hides-unscored"), "system")
+  expect_output(print(means), "Unscored")
+  table <- tidy(means)
+  expect_equal(table$n_unscored[order(table$system)], c(60, 0))
+  expect_lt(abs(diff(table$vote)), 0.05)
+})
+
+test_that("the judges' figure is on their scale, and flips cancel", {
+  scores <- grading_case("score-mean-without-gold", scale = "score")
+  expect_equal(
+    tidy(estimate_mean(scores, "system"))$vote, c(7.883, 5.45),
+    tolerance = 1e-4
+  )
+  flips <- grading_case("position-flips", repeats = "voters")
+  wins <- estimate_mean(flips, value = c(win = 1, tie = 0.5, loss = 0))
+  expect_equal(wins$estimate[1], 0.7)
+})
+
+test_that("lacking prompts are completed as lm() predicts them", {
+  made <- seeded(skipping_systems(\(hardness) hardness > 0, n = 60))
+  fit <- stats::lm(y ~ system + factor(prompt), made$items)
+  all <- system_items(60, 3)
+  expect_equal(
+    rows_of(estimate_mean(made$panel, "system"), "gold")$estimate,
+    as.vector(tapply(stats::predict(fit, all), all$system, mean))
+  )
+})
+
+test_that("two systems differ by the paired test on what they share", {
+  made <- seeded(skipping_systems(\(hardness) hardness > 0))
+  panel <- take_items(made$panel, which(made$items$system != "b"))
+  wide <- with(made$items, tapply(y, list(prompt, system), mean))
+  paired <- t.test(wide[, "a"], wide[, "c"], paired = TRUE)
+  gap <- rows_of(estimate_difference(panel, "system"), "gold")
+  expect_equal(gap$estimate, unname(paired$estimate))
+  expect_equal(gap$se, paired$stderr, tolerance = 0.02)
+})
+
+test_that("differences cover though prompts are harder for some systems", {
+  withr::local_seed(1)
+  covered <- replicate(25, {
+    made <- skipping_systems(\(x) x > 0, 0.4, 300, steepness = c(1, 2, 1))
+    pairs <- estimate_difference(made$panel, "system", method = "mean")
+    covers(rows_of(pairs, "corrected"), c(-0.5, 0, 0.5))
+  })
+  expect_gte(mean(covered), 0.92)
+})
+
+test_that("the arms of an A/B test keep their own means", {
+  withr::local_seed(1)
+  gold <- stats::rbinom(200, 1, 0.5)
+  arm <- rep(1:2, each = 100)
+  panel <- vote_panel(
+    cbind(judge = gold),
+    gold = gold, group = c(1:100, 91:190), item_data = data.frame(arm)
+  )
+  means <- estimate_mean(panel, "arm")
+  expect_equal(means$estimate, rep(as.vector(tapply(gold, arm, mean)), each = 4))
+})
