@@ -101,6 +101,9 @@ judge_replies <- function(events, sample) {
   begins <- event %in% c("step", "span_begin")
   begins[begins] <- each_text(events[begins], "type") %in% "scorer" &
     !each_text(events[begins], "action") %in% "end"
+  if (!any(begins)) {
+    return(NULL)
+  }
   calls <- event %in% "model" & cumsum(begins) > 0
   calls[calls] <- is.na(each_text(events[calls], "error"))
   reply <- vapply(events[calls], output_text, "", sample)

@@ -44,8 +44,8 @@
 #' @param repeats `TRUE` or `FALSE`: where a task generates several responses to
 #'   a document, whether each is a voter, with the model as its source. The
 #'   filter is then applied to each response, as the results file records it.
-#' @returns The long table (see [read_votes()]) with `task` and the documents'
-#'   fields.
+#' @returns The long table (see [read_votes()]) with the column `task` and the
+#'   fields of the documents.
 #' @family readers
 #' @examplesIf rlang::is_installed("jsonlite")
 #' read_lm_eval(system.file("extdata", "lm-eval", package = "voteworth"))

@@ -107,6 +107,7 @@ warn_grades_differ <- function(votes, right, score, metric) {
          the answer {first_few(vote$answer)} and the gold
          {first_few(vote$gold)}.",
     i = "The column {.field score} has the log's own scores, which may be
-         partial or edited. {.fn cluster_answers} merges equal answers."
+         partial or edited. To count other wordings as right, give
+         {.fn cluster_answers} a function that compares them, as {.arg same}."
   ), "grades_differ", env = env(vote = votes[differs[1], ], means = means))
 }

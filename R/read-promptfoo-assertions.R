@@ -19,7 +19,8 @@ assertion_votes <- function(cells, path, call) {
       x = "It holds no verdict of a model-graded assertion.",
       i = "Give each judge an {.code llm-rubric} assertion with its own
            {.code provider}, and export without
-           {.envvar PROMPTFOO_STRIP_GRADING_RESULT}."
+           {.envvar PROMPTFOO_STRIP_GRADING_RESULT}. To let the outputs vote,
+           use {.code voters = \"providers\"}."
     ), "no_votes", call)
   }
   cells <- cells[cell, ]
