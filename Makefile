@@ -13,7 +13,7 @@ WITH_TOOLS := PATH="$$PATH:$(BUILD)/tools/bin"
 
 export JOBS
 
-.PHONY: help install demo test engines lint lint-r lint-cpp lint-python check sanitize docs clean copy
+.PHONY: help install demo test engines ellmer lint lint-r lint-cpp lint-python check sanitize docs clean copy
 .NOTPARALLEL:
 .SILENT:
 
@@ -22,6 +22,7 @@ help:
 	echo "make demo      install it and print the bundled panel's results"
 	echo "make test      run the tests, or some: FILTER=cluster"
 	echo "make engines   run the database tests on all five engines"
+	echo "make ellmer    run the tests and the vignette that need ellmer and vitals"
 	echo "make lint      run the linters: lint-r, lint-cpp and lint-python"
 	echo "make check     run R CMD check --as-cran"
 	echo "make sanitize  run the core under sanitizers, or: SANITIZERS=thread"
@@ -42,6 +43,11 @@ test: copy
 engines:
 	bash .ci/with-servers $(MAKE) test FILTER=database
 	bash .ci/with-servers bash .ci/engines $(ENGINES)
+
+ellmer: copy
+	$(NEEDS) suggests ellmer pandoc
+	Rscript .ci/ellmer.R install
+	$(WITH_COPY) NOT_CRAN=true Rscript .ci/ellmer.R test
 
 lint: lint-r lint-cpp lint-python
 

@@ -27,6 +27,8 @@ Sys.setenv(
   "_R_CHECK_CRAN_INCOMING_REMOTE_" = "false",
   "_R_CHECK_SYSTEM_CLOCK_" = "false"
 )
+# The package must pass without ellmer, which `make ellmer` covers.
+Sys.setenv("_R_CHECK_FORCE_SUGGESTS_" = "false")
 stopifnot(tools::Rcmd(c("build", "source")) == 0)
 tarball <- Sys.glob("*.tar.gz")
 
@@ -44,8 +46,13 @@ flags <- c("--as-cran", "--no-manual", arguments[-1])
 stopifnot(tools::Rcmd(c("check", flags, tarball)) == 0)
 
 results <- tools::check_packages_in_dir_details(".")
+lacks_ellmer <- grepl(paste0(
+  "^Packages? suggested but not available for checking:",
+  "(\\W*(ellmer|httr2|vitals))+\\W*$"
+), results$Output)
+is_harmless <- results$Check %in% harmless_notes | lacks_ellmer
 is_problem <- results$Status %in% c("ERROR", "FAILURE", "WARNING") |
-  (results$Status == "NOTE" & !results$Check %in% harmless_notes)
+  (results$Status == "NOTE" & !is_harmless)
 # A warning about a missing tool belongs to no check, and shows only here.
 log <- readLines(Sys.glob("*.Rcheck/00check.log"))
 if (any(is_problem) || any(grepl("^Status:.*WARNING", log))) {

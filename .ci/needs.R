@@ -11,8 +11,13 @@ description_fields <- list(
   package = c("Depends", "Imports", "LinkingTo"),
   suggests = "Suggests",
   lint = "Config/Needs/lint",
-  docs = "Config/Needs/docs"
+  docs = "Config/Needs/docs",
+  ellmer = "Config/Needs/ellmer"
 )
+
+# These need a newer rlang than the oldest that the package is tested with, so
+# .ci/ellmer.R installs them into a library of their own.
+kept_apart <- c("ellmer", "httr2", "vitals")
 
 # Debian's name for each system package, and whether it is there.
 on_path <- function(program) nzchar(Sys.which(program))
@@ -22,6 +27,7 @@ find_system_packages <- function() {
     "clang-format" = on_path("clang-format")[[1]],
     "clang-tidy" = on_path("clang-tidy")[[1]],
     "default-jre-headless" = on_path("java")[[1]],
+    "libcurl4-openssl-dev" = on_path("curl-config")[[1]],
     "libsimde-dev" = dir.exists("/usr/include/simde"),
     "mariadb-server-core" = file.exists("/usr/sbin/mariadbd"),
     mypy = on_path("mypy")[[1]],
@@ -43,7 +49,7 @@ lacking_r_packages <- function(fields) {
     nzchar(system.file(package = name[i])) &&
       utils::packageVersion(name[i]) >= least[i]
   }, logical(1))
-  setdiff(name[!is_there], "R")
+  setdiff(name[!is_there], c("R", kept_apart))
 }
 
 quietly <- function(...) {
