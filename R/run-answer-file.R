@@ -59,13 +59,7 @@ open_answer_file <- function(file, call) {
   if (nzchar(found$rest) && !is_unfinished(found$rest, format)) {
     stop_answer_file(file, sum(bytes[seq_len(n_kept)] == 10) + 1, call)
   }
-  if (n_kept < size) {
-    cut_file(file, n_kept)
-    inform_voteworth(
-      "Removed the last line of {.file {file}}, which was cut short.", "mended"
-    )
-  }
-  if (n_kept > 0 && bytes[n_kept] != 10) append_bytes(as.raw(10), file, call)
+  end_file_at(file, n_kept, bytes, call)
   found$rows
 }
 
@@ -79,11 +73,18 @@ is_unfinished <- function(rest, format) {
     grepl(format$unfinished, rest, perl = TRUE, useBytes = TRUE)
 }
 
-cut_file <- function(file, size) {
-  con <- file(file, "r+b")
-  on.exit(close(con))
-  seek(con, size, rw = "write")
-  truncate(con)
+# Keeps the first `n` of the file's `bytes`, and ends them with a newline.
+end_file_at <- function(file, n, bytes, call) {
+  if (n < file.size(file)) {
+    con <- file(file, "r+b")
+    seek(con, n, rw = "write")
+    truncate(con)
+    close(con)
+    inform_voteworth(
+      "Removed the last line of {.file {file}}, which was cut short.", "mended"
+    )
+  }
+  if (n > 0 && bytes[n] != 10) append_bytes(as.raw(10), file, call)
 }
 
 stop_answer_file <- function(file, line, call) {
@@ -99,7 +100,7 @@ stop_answer_file <- function(file, line, call) {
   )
 }
 
-append_answers_to <- function(file, rows, call) {
+write_answers <- function(file, rows, call) {
   lines <- answer_format(file)$write(rows[answer_fields])
   append_bytes(charToRaw(paste0(lines, "\n", collapse = "")), file, call)
 }

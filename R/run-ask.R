@@ -124,7 +124,7 @@ record_rows <- function(job, rows, fingerprint = "") {
       if (is.object(rows$answer) || is.character(rows$answer)) {
         rows$answer <- iconv(as_label(rows$answer), "UTF-8", "UTF-8", "byte")
       }
-      append_answers_to(job$file, rows, job$call)
+      write_answers(job$file, rows, job$call)
     }
   })
 }
@@ -231,7 +231,8 @@ read_reply <- function(reply, items, voter, job) {
       x = "It is named by item, but has {count_of(sum(astray), 'name')} that
       {cli::qty(sum(astray))}{?is/are} repeated or not among the items asked.",
       i = "Mend the names. If the answers are in the items' order, remove the
-      names with {.fn unname}."
+      names with {.fn unname}.",
+      i = "The reply is in {.code rlang::last_error()$reply}."
     ))
   }
   from <- if (by_name) match(seq_along(items), place) else seq_along(items)

@@ -10,7 +10,8 @@
 #' * The answers are in the items' order, or named by item. If any name is an
 #'   id, all must be ids of the items asked, and an item left out has failed.
 #' * `NA`, `NULL` or blank text is a failure. So is an error, for the whole
-#'   batch, so catch the errors of single requests.
+#'   batch, so catch the errors of single requests and return `NA` for them.
+#'   Any other text is taken for an answer, and stored.
 #' * An attribute `"cost"`, with a number for each answer, is recorded.
 #'
 #' @section When something fails:

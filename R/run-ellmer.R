@@ -8,13 +8,17 @@
 #'
 #' @section When a request fails:
 #' The other requests go on, and the item gets no answer from that voter.
-#'
-#' | what happens | what follows |
-#' | --- | --- |
-#' | HTTP 429, 502, 503 or 529 | It is sent again, after the wait that the provider names (up to two minutes) or else after 1, 2, 4 and 8 seconds. `options(ellmer_max_tries = )` sets the number of tries. Once ten items in a row have used up theirs, each has one try until a request succeeds. |
-#' | Another error, or no reply within `options(ellmer_timeout_s = )` | It is not sent again in this run, as it may have been billed. |
-#' | A refusal, or a reply that is not one of `classes` or a number | The same. Its cost is in the result. |
-#' | An interrupt | No more requests go out, and those under way are awaited and recorded. A second interrupt gives them up. |
+#' * After HTTP 429, 502, 503 or 529 the request is sent again, when the wait
+#'   that the provider names is over (two minutes at most), or else after 1, 2,
+#'   4 and 8 seconds. The option `ellmer_max_tries` sets the number of tries.
+#'   Once ten items in a row have used up theirs, each has one try until the
+#'   provider answers again.
+#' * After another error, or no reply within the option `ellmer_timeout_s`, it
+#'   is not sent again in this run, as it may have been billed.
+#' * A refusal, or a reply that is not one of `classes` or a number, is a
+#'   failure too. Its cost is in the result.
+#' * After an interrupt no more requests go out, and those under way are awaited
+#'   and recorded. A second interrupt gives them up.
 #'
 #' A provider's error text can quote the key or the prompt, so warnings give
 #' only the kind of failure. To see the text, call the chat's own `$chat()`.
