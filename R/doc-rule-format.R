@@ -1,11 +1,14 @@
 #' The format of an exported rule
 #'
-#' [export_rule()] writes one JSON object in UTF-8. This page defines version 1.
+#' [export_rule()] writes one JSON object in UTF-8. This page defines version 2.
 #' A reader should refuse a `format` other than `"voteworth-rule"` or a
 #' `version` that it doesn't know, and ignore fields that it doesn't know.
 #'
 #' The object has an `encoding`, and a `rule` for a fit or a `cascade`.
-#' `unused` names the voters of the fit's panel that the rule does without.
+#' `unused` names the voters of the fit's panel that the rule does without. It
+#' has a `reliance`, and may have a `promise`. Version 1 lacks those two, a
+#' voter's `scale`, and a step's `release_at` and `give_up_at`, and is otherwise
+#' read in the same way.
 #'
 #' @section Encoding:
 #' * `kind`: `"closed"`, `"open"` or `"score"`.
@@ -24,13 +27,15 @@
 #' 1. Fold its case, as Unicode defines it.
 #' 1. Up to six times, take off one pair of asterisks, backticks or quotes, or
 #'    `[[ ]]`, or brackets around a single letter, or else one final full stop.
-#' 1. Write `.5` as `0.5`, drop trailing zeros after a decimal point and then
-#'    the point, and write `true` and `false` as `1` and `0`.
+#' 1. If that leaves a decimal number below 1e15 in size, such as `02`, `+.5` or
+#'    `2e3`, write it as a number's label. `true` and `false` are 1 and 0.
 #'
-#' On closed panels and scores, an answer is the abstention or class with its
-#' label, or else with its key. Any other answer is an *unseen class* on a
-#' closed panel, and must be a number on scores. The Python reference has the
-#' exact patterns.
+#' On closed panels, an answer is the abstention or class with its label, or
+#' else with its key. Any other answer is no vote. A score is read as a number
+#' after the first two steps, and may have a decimal comma or commas between
+#' thousands. It is no vote if it could have either (`1,000`), if it is no
+#' finite number, or if it is outside its voter's `scale`. The Python reference
+#' has the exact patterns.
 #'
 #' @section Rule:
 #' `voters` has an object for each voter, under its name. Other voters are
@@ -44,16 +49,14 @@
 #'   confidences are the softmax of these scores together with `none`, the score
 #'   for no answer being right.
 #' * `"table"`: the classes' scores start at `intercept`, and a vote for class
-#'   `i` adds row `i` of its voter's `table`. An unseen class scores the least
-#'   of those plus its voters' `weight`, each taken as at least 0. With
+#'   `i` adds row `i` of its voter's `table`. With
 #'   `keep_unanimous`, an answer that has all the votes is raised to at least
 #'   1e-6 above every other. The confidences are the softmax of the scores.
 #'
 #' The verdict is the answer with the highest confidence. Those within a factor
-#' of 1 - 1e-10 of it are tied, and the first wins: classes in their order, then
-#' other answers by value, or by code point if any is text. A confidence reaches
-#' a threshold if it comes within the same factor. An unseen class reaches no
-#' threshold above 0.
+#' of 1 - 1e-10 of it are tied, and there is then no verdict. A reader that is
+#' asked to settle ties takes the first: classes in their order, and open
+#' answers by value, or by code point if any is text.
 #'
 #' * `"score"`: write `f(x, y, at)` for the straight lines through the points
 #'   `x` and `y`, flat beyond their ends. Over the voters who voted, `d` is
@@ -65,13 +68,25 @@
 #'   `f(link_score, link_spread, s)^2 + gap_variance * max(1 / d - 1, 0)` to
 #'   either side. All three are kept within `limits`.
 #'
+#' @section Promise:
+#' A verdict goes out if it is not tied, if its label is among the promise's
+#' `classes` or that list is empty, and if its *assured* confidence reaches the
+#' `threshold`, to within the factor of a tie. On scores with `limits` of 0 and
+#' 1, the verdict is the likelier of the two, and its confidence is that chance.
+#'
+#' Let `c` be the confidence, and `e` the sum of the `sway` in `reliance` of the
+#' voters who were asked and gave no vote, less `slack`, and at least 0. The
+#' assured confidence is `c / (c + (1 - c) * exp(e))` if `odds` is true, and
+#' otherwise `c * (1 - e)`.
+#'
 #' @section Cascade:
-#' A list of steps, each with a `voter`, its `cost`, `stop_at`, and two rules:
-#' `rule` and `calibration`. Ask the step's voter. If it abstains, the verdict
-#' stays as it was. Otherwise apply `rule` to all votes so far, and stop if the
-#' confidence reaches `stop_at` and the verdict is no unseen class. The
-#' verdict's `probability`, to which a threshold applies, is the confidence that
-#' `calibration` has in that answer.
+#' A list of steps, each with a `voter`, its `cost`, three limits, and two
+#' rules: `rule` and `calibration`. Ask the step's voter. If it abstains, the
+#' verdict stays as it was. Otherwise apply `rule` to all votes so far. That
+#' gives the answer, and as its confidence the verdict's `agreement`. The
+#' verdict's `confidence` is the one that `calibration` has in that answer. Stop
+#' if the agreement reaches `stop_at` and the assured confidence reaches
+#' `release_at`, or if the confidence doesn't reach `give_up_at`.
 #'
 #' @name voteworth-rule-format
 NULL

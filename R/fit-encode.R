@@ -1,29 +1,55 @@
 # Reads new votes as the panel of a fit or cascade was read.
 
-# A panel of the fit's voters, in its order.
-encode_for_fit <- function(panel, fit, call = caller_env()) {
-  keep_voters(encode_votes(panel, fit, call), fit$voters)
-}
-
-# A panel whose answers have the fit's codes, with the voters that it came with.
-encode_votes <- function(data, fit, call, gold = FALSE) {
+# A panel of the fit's voters, in its order. `absent` names those that the data
+# lacks, and `off_scale` lists the scores dropped for that by `item` and `voter`.
+encode_for_fit <- function(data, fit, call = caller_env(), gold = FALSE) {
+  unusable <- NULL
+  encode <- function(values, gold, rules, uses, call) {
+    encoded <- match_answers(fit, values, gold, call)
+    if (any(encoded$unusable)) {
+      given <- uses$votes(exact = TRUE)
+      given <- given[!uses$voters[given$voter] %in% fit$unused, ]
+      n <- count_codes(given$value, given$n, length(values))
+      unusable <<- set_names(n, as_label(values))[encoded$unusable]
+    }
+    encoded
+  }
   if (is_panel(data)) {
     panel <- with_constant_voters(as_panel(data, call, sliced = TRUE))
   } else {
-    if (is_one_item(data)) data <- one_item_table(data, fit, call)
-    check_new_votes(data, call)
-    roles <- if (gold) list() else list(gold = quo(NULL))
-    roles$voters <- voter_columns(data, fit, call)
-    rules <- exec(encoding_rules, !!!encoding_of(fit), allow_silent = TRUE)
-    panel <- build_panel(data, roles, rules, call)
+    panel <- build_batch(data, fit, if (!fit$open) encode, gold, call)
   }
   panel[c(if (!gold) "gold", "raters", "orders")] <- list(NULL)
-  panel <- match_voters(panel, fit, call)
+  if (is_panel(data) || fit$open) panel <- recode_panel(panel, encode, call)
   panel$scale <- fit$scale
-  if (is_score(fit)) {
-    return(match_scores(panel, fit, call))
-  }
-  match_answers(panel, fit)
+  panel <- match_voters(panel, fit, call)
+  panel$absent <- setdiff(fit$voters, c(panel$voters, panel$silent))
+  panel <- drop_off_scale(keep_voters(panel, fit$voters), fit[["score_limits"]])
+  report_unusable(unusable[unusable > 0], panel$off_scale, fit)
+  panel
+}
+
+build_batch <- function(data, fit, encode, gold, call) {
+  if (is_one_item(data)) data <- one_item_table(data, fit, call)
+  check_new_votes(data, call)
+  roles <- if (gold) list() else list(gold = quo(NULL))
+  roles$voters <- voter_columns(data, fit, call)
+  rules <- exec(encoding_rules, !!!encoding_of(fit), allow_silent = TRUE)
+  rules$encode <- encode
+  build_panel(data, roles, rules, call)
+}
+
+# The panel with its votes and gold as `encode` reads them.
+recode_panel <- function(panel, encode, call) {
+  gold <- index_values(panel$answers[panel$gold])
+  uses <- list(voters = panel$voters, votes = function(exact) {
+    votes <- list_votes(panel)
+    vctrs::data_frame(value = votes$answer, voter = votes$voter, n = 1)
+  })
+  encoded <- encode(panel$answers, gold$values, NULL, uses, call)
+  panel <- recode_answers(panel, encoded$codes, encoded$answers)
+  panel["gold"] <- list(known_gold(encoded$gold[gold$at]))
+  panel
 }
 
 # build_panel() would name its own argument.
@@ -146,7 +172,8 @@ match_voters <- function(panel, fit, call) {
       c(
         "No vote from {count_of(length(absent), 'voter')} that the fit relies
         on: {first_few(absent)}.",
-        i = "The confidence is off. If they are gone for good, refit."
+        i = "If they are gone for good, refit without them, as the confidence is
+        calibrated with them."
       ),
       "absent_voter"
     )
@@ -164,47 +191,121 @@ match_first_repeats <- function(voters, fit) {
   replace(voters, renamed, other[renamed])
 }
 
-# A closed fit's classes keep their codes, and unseen answers follow them.
-match_answers <- function(panel, fit) {
-  like <- fit$answers %||% panel$answers
-  labels <- clean_label(cast_like(panel$answers, like))
-  abstain <- clean_label(cast_like(fit$abstain, like))
-  voting <- is.na(match_label(labels, abstain, fold = !fit$open))
-  if (fit$open) {
-    codes <- replace(cumsum(voting), !voting, NA)
-    return(recode_answers(panel, codes, panel$answers[voting]))
-  }
+# As encode_answers(), and which `values` are `unusable`: no vote, though they
+# were not declared so. What a value gives never depends on the others.
+match_answers <- function(fit, values, gold, call) {
+  UseMethod("match_answers", answer_kind(fit))
+}
+
+# Gold that is none of the classes gets a code after them, and is never hit.
+match_answers.closed <- function(fit, values, gold, call) {
   known <- clean_label(fit$answers)
-  unseen <- labels[voting & is.na(match_label(labels, known, fold = TRUE))]
-  unseen <- unseen[!duplicated(fold_label(unseen))]
-  answers <- fit$answers
-  if (length(unseen) > 0) {
-    answers <- append_answers(answers, unseen)
+  labels <- voting_labels(values, fit, call)
+  codes <- match_label(labels, known, fold = TRUE)
+  gold <- voting_labels(gold, fit, call)
+  more <- setdiff(gold[is.na(match_label(gold, known, fold = TRUE))], NA)
+  list(
+    answers = if (length(more) > 0) c(known, more) else fit$answers,
+    open = FALSE, codes = codes, unusable = !is.na(labels) & is.na(codes),
+    gold = match_label(gold, c(known, more), fold = TRUE)
+  )
+}
+
+# The values are a panel's answers already, and include its gold.
+match_answers.open <- function(fit, values, gold, call) {
+  voting <- !is.na(voting_labels(values, fit, call))
+  list(
+    answers = values[voting], open = TRUE,
+    codes = replace(cumsum(voting), !voting, NA),
+    gold = match(gold, values[voting])
+  )
+}
+
+match_answers.score <- function(fit, values, gold, call) {
+  scores <- parse_number(values)
+  doubtful <- which(!is.finite(scores))
+  unusable <- logical(length(scores))
+  unusable[doubtful] <- !is.na(voting_labels(values[doubtful], fit, call))
+  scores[c(doubtful, which(scores %in% parse_number(fit$abstain)))] <- NA
+  gold <- as_scores(gold, fit$abstain, "gold", call)
+  answers <- setdiff(c(scores, gold), NA)
+  list(
+    answers = answers, open = FALSE, codes = match(scores, answers),
+    gold = match(gold, answers), unusable = unusable
+  )
+}
+
+# NA for what the fit's panel took for no vote.
+voting_labels <- function(values, fit, call) {
+  if (length(values) == 0) {
+    return(character())
   }
-  codes <- match_label(labels, c(known, unseen), fold = TRUE)
-  panel <- recode_answers(panel, codes, answers)
-  if (length(unseen) > 0) warn_unseen(panel, length(known))
+  labels <- replace(clean_label(values, call), is.na(values), NA)
+  abstain <- clean_label(c(
+    as_label(fit$abstain), as_label(cast_like(fit$abstain, values))
+  ))
+  replace(labels, !is.na(match_label(labels, abstain, fold = !fit$open)), NA)
+}
+
+# A matrix of the voters by the least and the greatest score that is taken from
+# them; NULL for other answers. A rare but real extreme must stay within, and a
+# code for a failure or a score out of 100 in place of 5 must not.
+score_limits <- function(panel) UseMethod("score_limits", answer_kind(panel))
+
+score_limits.default <- function(panel) NULL
+
+score_limits.score <- function(panel) {
+  votes <- list_votes(panel)
+  voter <- vctrs::new_factor(votes$voter, as.character(seq_along(panel$voters)))
+  limits <- vapply(split(panel$answers[votes$answer], voter), function(x) {
+    if (length(x) == 0) {
+      return(c(-1, 1) * .Machine$double.xmax)
+    }
+    reach <- max(2 * abs(range(x)), if (all(x == trunc(x))) 10 else 1)
+    c(if (min(x) < 0) -reach else -0.5, reach)
+  }, c(0, 0))
+  t(unname(limits))
+}
+
+drop_off_scale <- function(panel, limits) {
+  within <- function(x, least, most) x >= least & x <= most
+  if (is.null(limits) ||
+    all(within(panel$answers, max(limits[, 1]), min(limits[, 2])))) {
+    return(panel)
+  }
+  votes <- list_votes(panel)
+  score <- panel$answers[votes$answer]
+  off <- !within(score, limits[votes$voter, 1], limits[votes$voter, 2])
+  if (any(off)) {
+    panel$off_scale <- vctrs::vec_slice(votes[c("item", "voter")], off)
+    panel$votes <- store_votes(
+      vctrs::vec_slice(votes, !off),
+      length(panel$items), length(panel$voters), length(panel$answers)
+    )
+  }
   panel
 }
 
-append_answers <- function(answers, unseen) {
-  labels <- c(as_label(answers), unseen)
-  if (!is.factor(answers)) {
-    return(cast_like(labels, answers))
-  }
-  factor(labels, union(levels(answers), unseen), ordered = is.ordered(answers))
-}
-
-warn_unseen <- function(panel, n_known) {
-  given <- sort(unique(list_votes(panel)$answer))
-  unseen <- as_label(panel$answers[given[given > n_known]])
-  if (length(unseen) > 0) {
-    warn_voteworth(
-      c(
-        "The fit never saw these answers: {first_few(unseen)}.",
-        i = "They count as votes for classes of their own."
-      ),
-      "unseen_answer"
+# `unusable` has the number of votes for each such answer, under its name.
+report_unusable <- function(unusable, off_scale, fit) {
+  found <- c(
+    if (length(unusable) > 0) {
+      paste0(
+        count_of(sum(unusable), "answer"),
+        if (has_classes(fit)) " outside the fit's classes" else " not a number",
+        " (", first_few(names(sort(-unusable)), 3), ")"
+      )
+    },
+    if (!is.null(off_scale)) {
+      paste0(
+        count_of(nrow(off_scale), "score"), " far off the scale of ",
+        first_few(fit$voters[sort(unique(off_scale$voter))], 3)
+      )
+    }
+  )
+  if (length(found) > 0) {
+    inform_voteworth(
+      "Counted as no vote: {join_few(found)}.", "unusable_answer"
     )
   }
 }

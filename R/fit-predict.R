@@ -2,23 +2,37 @@
 #'
 #' New votes are encoded as the fit's panel was, repeated votes included. Voters
 #' match by name, in any order. One that is missing abstains, and one that the
-#' fit never saw is left out with a warning. Confidence is calibrated for the
-#' usual voters, so a message names missing ones who voted on most of the fit's
-#' items. To do without them for good, refit with `fit_vote(voters = )`.
+#' fit never saw is left out with a warning.
+#'
+#' An answer that is none of the fit's classes abstains, and a message counts
+#' them. So does a score that is no number or is far off its voter's scale:
+#' further from 0 than twice the voter's largest score at fitting, or below -0.5
+#' from a voter that gave no negative one. Scores up to 1 are always taken, and
+#' up to 10 from a voter of whole numbers.
+#'
+#' @section Thresholds and missing voters:
+#' Confidence is calibrated for the *usual* voters, who voted on most of the
+#' fit's items. With a threshold, an item that lacks some of them gets a verdict
+#' only if it would still reach the threshold had they all voted against it.
+#' The gaps that the fit's panel had on average are allowed for. So a voter of
+#' little weight can be spared, and without the best one few verdicts go out. To
+#' do without a voter for good, refit with `fit_vote(voters = )`.
 #'
 #' @param object A fit from [fit_vote()].
 #' @param panel The votes to decide: a panel, a matrix, a long table, a wide
 #'   table with a column for each voter, or for one item a vector or list named
 #'   by voter. A table without rows gives a result without rows. See
 #'   [voteworth-databases] for a lazy table.
-#' @inheritParams corrected_vote
+#' @param ties A string: `"abstain"` gives a tied item no answer, and `"first"`
+#'   the answer that sorts first. A tie reaches no threshold.
 #' @param type A string: `"vote"` for each item's answer, or `"prob"` for every
 #'   answer in question.
 #' @param level A number from 0.5 to 0.9999: on scores, the share of items whose
 #'   gold the interval should hold.
-#' @param threshold A number, or the row of [choose_threshold()]. An item with a
-#'   lower confidence keeps its row and its confidence, and gets no answer.
-#'   So does one whose verdict is a class that the fit never saw.
+#' @param threshold The row that [choose_threshold()] gave for this fit, or a
+#'   number. An item with a lower confidence keeps its row and gets no answer.
+#'   Under a promise about one class, no other class goes out. On scores with
+#'   gold of 0 and 1, the confidence is the probability of the likelier value.
 #' @param ... Must be empty.
 #'
 #' @return A tibble with the columns of [corrected_vote()], or with
@@ -35,17 +49,20 @@
 #'   rest of its batch.
 #' @export
 #' @examples
-#' fit <- fit_vote(ten_voters)
-#' predict(fit, ten_voters)
-#' predict(fit, ten_voters, type = "prob")
-#' predict(fit, ten_voters, threshold = 0.8)
-predict.voteworth_fit <- function(object, panel, ties = c("first", "abstain"),
+#' set.seed(1)
+#' accuracy <- c(a = 0.85, b = 0.75, c = 0.7)
+#' fit <- fit_vote(simulate_panel(300, accuracy))
+#' new <- simulate_panel(5, accuracy, n_gold = 0)
+#' predict(fit, new)
+#' predict(fit, new, type = "prob")
+#' predict(fit, new, threshold = choose_threshold(fit, error = 0.1))
+predict.voteworth_fit <- function(object, panel, ties = c("abstain", "first"),
                                   type = c("vote", "prob"), level = 0.95,
                                   threshold = NULL, ...) {
   check_no_dots()
   call <- current_env()
   object <- as_fit(object)
-  ties <- match_choice(ties, c("first", "abstain"))
+  ties <- match_choice(ties, c("abstain", "first"))
   type <- match_choice(type, c("vote", "prob"))
   check_number(level, min = 0.5, max = 0.9999)
   threshold <- as_threshold(threshold, object)
@@ -67,14 +84,31 @@ predict.voteworth_fit <- function(object, panel, ties = c("first", "abstain"),
   }
   decide_batch(panel, object, function(votes) {
     panel <- encode(votes)
-    if (is_score(object)) {
-      score_table(panel, object, level)
-    } else if (type == "prob") {
-      probability_table(panel, object)
-    } else {
-      apply_threshold(vote_table(panel, object, ties), object, threshold)
+    if (type == "prob") {
+      return(probability_table(panel, object))
     }
+    decide_items(object, panel, threshold, ties = ties, level = level)
   })
+}
+
+decide_items <- function(fit, panel, promise, ...) {
+  UseMethod("decide_items", answer_kind(fit))
+}
+
+decide_items.default <- function(fit, panel, promise, ties, ...) {
+  decided <- apply_rule(panel, fit)
+  keep_promise(
+    verdict_table(panel, decided, ties), decided,
+    missing_sway(panel, fit$reliance$sway), fit, promise
+  )
+}
+
+decide_items.score <- function(fit, panel, promise, level, ...) {
+  table <- score_table(panel, fit, level)
+  keep_promise(
+    table, round_probability(table$answer),
+    missing_sway(panel, fit$reliance$sway), fit, promise
+  )
 }
 
 probability_table <- function(panel, rule) {
@@ -85,35 +119,4 @@ probability_table <- function(panel, rule) {
     answer = panel$answers[scores$answer[order]],
     probability = scores$score[order]
   )
-}
-
-as_threshold <- function(threshold, fit, call = caller_env()) {
-  if (is.null(threshold)) {
-    return(NULL)
-  }
-  refuse_scores(fit, "A threshold", "Use the intervals of {.fn predict}.", call)
-  if (is.data.frame(threshold)) threshold <- threshold[["threshold"]] %||% NA
-  if (!identical(unname(threshold), Inf)) {
-    check_number(threshold, min = 0, max = 1, arg = "threshold", call = call)
-  }
-  threshold
-}
-
-# A confidence that falls short only by rounding reaches the threshold.
-least_confidence <- function(threshold) threshold * (1 - tie_tolerance)
-
-# No promise covers a class that the fit never saw, such as an error's text.
-apply_threshold <- function(table, fit, threshold,
-                            confidence = table$confidence) {
-  if (!isTRUE(threshold > 0)) {
-    return(table)
-  }
-  withheld <- confidence < least_confidence(threshold)
-  if (has_classes(fit)) {
-    index <- index_values(table$answer)
-    unseen <- !as_label(index$values) %in% as_label(fit$answers)
-    withheld <- withheld | unseen[index$at]
-  }
-  table$answer[which(withheld)] <- NA
-  table
 }

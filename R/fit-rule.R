@@ -24,3 +24,39 @@ verdict_table <- function(panel, decided, ties) {
     "vote"
   )
 }
+
+# Each item's `answer`, its `spread`, the answer in `standard` form (see
+# src/core/methods/credit.h), and `n_votes`.
+estimate_scores <- function(panel, rule) {
+  run_core(core_estimate, panel, rule, task = "Voting")
+}
+score_table <- function(panel, rule, level) {
+  estimates <- estimate_scores(panel, rule)
+  reach <- interval_width(rule, level) * estimates$spread
+  limits <- rule$parameters$limits
+  new_result(
+    list(
+      item = panel$items, answer = estimates$answer,
+      lower = pmax(estimates$answer - reach, limits[1]),
+      upper = pmin(estimates$answer + reach, limits[2]),
+      n_votes = estimates$n_votes
+    ),
+    "scores",
+    level = level
+  )
+}
+
+# Each item's answer by a rule that was fitted without its fold, and NA for an
+# item with no vote. With gold on fewer than two items or groups there is one
+# rule for all.
+cross_fitted_answers <- function(panel, method) {
+  if (count_labelled_units(panel) < 2) {
+    return(estimate_scores(panel, fit_rule(panel, method))$answer)
+  }
+  run_core(
+    core_cross_validate, as_evidence(panel), method,
+    cross_fitting_folds(panel, default_folds(panel)), seq_along(panel$items),
+    task = "Cross-fitting"
+  )$score
+}
+

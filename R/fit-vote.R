@@ -22,9 +22,11 @@
 #'
 #' @section Confidence:
 #' With gold, the confidence of `"auto"` and `"stacked"` is the probability that
-#' the answer is right, on items like the labelled ones. Label a random sample.
-#' On an open panel an item's probabilities add up to less than 1, and the rest
-#' is the chance that no voter is right.
+#' the answer is right, on items like the panel's. Labels count with the weights
+#' of their design (see [vote_panel()]). Where they can't stand for the panel, a
+#' fit still decides, but it is not `calibrated`, has no held-out figures and
+#' can promise nothing. On an open panel an item's probabilities add up to less
+#' than 1, and the rest is the chance that no voter is right.
 #'
 #' **Without gold, confidence is not a probability.** It is a share of the
 #' weight, as it is for the other weighted methods. That of `"dawid_skene"`
@@ -53,10 +55,13 @@
 #'   methods for [predict()][predict.voteworth_fit()], `print()`,
 #'   [tidy()][tidy.voteworth_fit()] and `autoplot()`. Among its fields:
 #' * `calibrated`: whether confidence is a probability.
-#' * `held_out`: a tibble of each labelled `item`, with its `confidence` and its
-#'   `credit` (1 if right, and a share of 1 for a tie) under a fit to the other
-#'   four of five folds. `NULL` with fewer than two labelled items or groups.
-#'   On scores it has each item's `gold` and its `answer`.
+#' * `held_out`: a tibble with a row for each labelled item, in the panel's
+#'   order. It has its `weight`, and its `confidence` and `credit` (1 if right,
+#'   and a share of 1 for a tie) under a fit to the other four of five folds. On
+#'   scores it has its `gold` and its `answer`. It is `NULL` with fewer than two
+#'   labelled items or groups, and where the labels don't stand for the panel.
+#'
+#' A fit holds no id or text of any item.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -80,23 +85,76 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
     panel <- keep_voters(panel, intersect(panel$voters, voters))
   }
   rule <- fit_rule(panel, method)
-  if (is_score(panel)) warn_constant_gold(panel, rule)
   n_votes <- voter_records(panel)$n_votes
+  regular <- panel$voters[n_votes > length(panel$items) / 2]
+  baseline <- new_baseline(panel)
   fitted_on <- list(
-    calibrated = is_calibrated(method) &&
+    calibrated = is_calibrated(method) && is.null(label_gap(panel)) &&
       has_name(rule$parameters, "n_labelled"),
-    source = panel$source,
-    unused = unused,
-    regular = panel$voters[n_votes > length(panel$items) / 2],
-    n_items = length(panel$items),
-    n_gold = length(labelled_items(panel)),
-    held_out = held_out_record(panel, rule),
-    baseline = new_baseline(panel)
+    source = panel$source, unused = unused, regular = regular,
+    reliance = new_reliance(rule, regular, typical_items(baseline)),
+    score_limits = score_limits(panel),
+    n_items = length(panel$items), n_gold = length(labelled_items(panel)),
+    gap = recorded_gap(panel), held_out = NULL, baseline = baseline
   )
-  structure(
+  fit <- structure(
     c(format_version = format_version, rule, encoding_of(panel), fitted_on),
     class = "voteworth_fit"
   )
+  warn_constant_gold(fit)
+  if (!can_hold_out(panel)) {
+    return(fit)
+  }
+  # The folds follow the ids, so that a fit draws no random numbers.
+  held_out <- cross_validate(panel, method, fixed_folds(panel, 5))
+  labelled <- take_items(panel, held_out$items)
+  with_held_out(fit, held_out_record(fit, labelled, held_out), panel)
+}
+
+can_hold_out <- function(panel) {
+  count_labelled_units(panel) >= 2 && is.null(label_gap(panel))
+}
+
+with_held_out <- function(fit, record, panel) {
+  fit$held_out <- record
+  fit$inflation <- weight_inflation(
+    panel, labelled_verdicts(fit), length(verdict_classes(fit))
+  )
+  fit
+}
+
+held_out_record <- function(fit, labelled, held_out) {
+  UseMethod("held_out_record", answer_kind(fit))
+}
+
+held_out_record.default <- function(fit, labelled, held_out) {
+  fitted <- apply_rule(labelled, fit)
+  fitted$lack <- missing_sway(labelled, fit$reliance$sway)
+  verdict_record(labelled, held_out, fitted)
+}
+
+held_out_record.score <- function(fit, labelled, held_out) {
+  tibble(
+    gold = labelled$answers[labelled$gold],
+    answer = as.vector(held_out$score), standard = as.vector(held_out$credit),
+    fitted_answer = estimate_scores(labelled, fit)$answer,
+    !!!label_record(labelled, missing_sway(labelled, fit$reliance$sway))
+  )
+}
+
+# A rule for scores that is fitted to constant gold gives that value to all.
+warn_constant_gold <- function(fit) {
+  is_line <- has_name(fit$parameters, "link_score") && !has_interval(fit)
+  if (is_line && fit$n_gold > 0) {
+    warn_voteworth(
+      c(
+        "The gold doesn't vary on the items with votes, so every item gets the
+        same answer and no interval.",
+        i = "Label more items, or leave the gold out to rank the items."
+      ),
+      "constant_gold"
+    )
+  }
 }
 
 # A fit, stored or new, in today's format.
@@ -110,6 +168,7 @@ as_fit <- function(fit, call = caller_env()) {
     parameters = is_named(parameters) && all(vapply(parameters, is.double, NA)),
     weight = length(parameters[["weight"]]) == n_voters,
     source = length(fit[["source"]]) %in% c(0, n_voters),
+    reliance = has_reliance(fit),
     calibrated = is_bool(fit[["calibrated"]]),
     scale = is_string(fit[["scale"]], c("class", "score")),
     open = is_bool(fit[["open"]]) &&
@@ -118,20 +177,8 @@ as_fit <- function(fit, call = caller_env()) {
   fit
 }
 
-# The confidence and credit of each labelled item under a fit that didn't see
-# it. The folds follow the ids, so that a fit draws no random numbers.
-held_out_record <- function(panel, rule) {
-  if (count_labelled_units(panel) < 2) {
-    return(NULL)
-  }
-  held_out <- cross_validate(panel, rule$method, fixed_folds(panel, 5))
-  labelled <- take_items(panel, held_out$items)
-  if (!is_score(panel)) {
-    return(verdict_record(labelled, held_out, apply_rule(labelled, rule)))
-  }
-  tibble(
-    item = labelled$items, gold = labelled$answers[labelled$gold],
-    answer = as.vector(held_out$confidence),
-    standard = as.vector(held_out$credit), group = group_codes(labelled)
-  )
+has_reliance <- function(fit) {
+  own <- fit[["reliance"]]
+  is.list(own) && is_double(own$sway, length(fit[["voters"]]), finite = TRUE) &&
+    is_double(own$slack, 1, finite = TRUE) && is_bool(own$odds)
 }

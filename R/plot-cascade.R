@@ -2,7 +2,7 @@
 #'
 #' @details
 #' * `"accuracy"`: held-out accuracy against the mean cost of an item, for this
-#'   and other values of `confidence`, beside the accuracy of all voters.
+#'   and other values of `agreement`, beside the accuracy of all voters.
 #' * `"order"`: the share of the items on which each voter is asked.
 #'
 #' @param object A cascade from [fit_cascade()].
@@ -27,7 +27,7 @@ autoplot.voteworth_cascade <- function(object, type = c("accuracy", "order"),
 
 cascade_cost_plot <- function(cascade) {
   settings <- cascade$settings
-  own <- settings[settings$confidence == cascade$confidence, ]
+  own <- own_setting(cascade)
   title <- "What accuracy costs"
   if (is.na(own$accuracy)) {
     return(empty_plot(title, own$note))
@@ -45,7 +45,7 @@ cascade_cost_plot <- function(cascade) {
     ggplot2::geom_point(colour = plot_colour("blue"), size = 2) +
     ggplot2::geom_point(data = own, colour = plot_colour("red"), size = 3.5) +
     ggplot2::scale_x_continuous(sec.axis = ggplot2::dup_axis(
-      name = "Confidence", breaks = named$cost, labels = named$confidence,
+      name = "Agreement", breaks = named$cost, labels = named$agreement,
       guide = ggplot2::guide_axis(check.overlap = TRUE)
     )) +
     ggplot2::scale_y_continuous(labels = percent_label) +

@@ -43,11 +43,15 @@ autoplot.voteworth_drift <- function(object, ...) {
       title, headline,
       "Hollow points are the figures at fitting, and filled ones the new."
     ) +
-    plot_theme(n_rows)
+    plot_theme(n_rows) +
+    when_narrow(ggplot2::facet_wrap(
+      ggplot2::vars(.data$check),
+      ncol = 2, scales = "free_x"
+    ))
 }
 
 drift_labels <- c(
   all_voters = "Agreement", agreement = "Agreement", abstention = "No vote",
   class_share = "Share of a class", mean = "Mean", spread = "Spread",
-  accuracy = "Accuracy", error = "Mean error"
+  off_scale = "Off the scale", accuracy = "Accuracy", error = "Mean error"
 )

@@ -13,7 +13,7 @@
 #'
 #' The last two need gold. They use the labelled items, each decided by a fit
 #' that didn't see it. Their 95% Wilson intervals allow for the panel's
-#' groups, and hold for one bin or threshold at a time.
+#' groups and the labels' weights, and hold for one bin or threshold at a time.
 #'
 #' On scores, `"reliability"` draws gold against the predicted score, with the
 #' mean gold of each bin. `"coverage"` is refused, as a score has no confidence.
@@ -47,19 +47,30 @@ autoplot.voteworth_fit <- function(
       )
     ))
   }
-  if (type == "coverage") {
-    refuse_scores(object, "Coverage", "Use {.code type = \"reliability\"}.")
-  } else if (is_score(object)) {
-    return(score_reliability_plot(object))
-  }
-  items <- held_out_items(object)
+  if (has_label_gap(object)) stop_on_gap(object$gap, "This plot")
+  held_out_plot(object, type, current_env())
+}
+
+held_out_plot <- function(fit, type, call) {
+  UseMethod("held_out_plot", answer_kind(fit))
+}
+
+held_out_plot.default <- function(fit, type, call) {
+  items <- held_out_items(fit, call)
   if (type == "reliability") reliability_plot(items) else coverage_plot(items)
 }
 
+held_out_plot.score <- function(fit, type, call) {
+  if (type == "coverage") {
+    refuse_scores(fit, "Coverage", "Use {.code type = \"reliability\"}.", call)
+  }
+  score_reliability_plot(fit, call)
+}
+
 fit_weights_subtitle <- function(fit) {
-  if (is_score(fit)) {
+  if (has_name(fit$parameters, "knot_vote")) {
     "A weight is what a standard deviation of the voter adds to the score."
-  } else if (fit$calibrated) {
+  } else if (is_calibrated(fit$method) && fit$n_gold > 0) {
     log_odds
   } else {
     weights_subtitle(fit$method)
@@ -70,6 +81,8 @@ fit_weights_subtitle <- function(fit) {
 held_out_items <- function(fit, call = caller_env()) {
   require_held_out(fit$held_out$confidence, call)
   items <- plot_table(fit$held_out, c("confidence", "credit"), "group", call)
+  items$weight <- held_out_weights(fit$held_out)
+  items$inflation <- fit[["inflation"]][1] %||% 1
   # Confidences that differ only by rounding are one threshold.
   items$confidence <- round(items$confidence, 9)
   items[order(-items$confidence), ]
@@ -78,32 +91,29 @@ held_out_items <- function(fit, call = caller_env()) {
 reliability_bins <- function(items) {
   items <- items[!is.na(items$confidence), ]
   bin <- equal_bins(items$confidence)
-  sums <- unname(rowsum(cbind(items$confidence, items$credit, 1), bin))
+  weight <- items$weight
+  sums <- unname(rowsum(cbind(weight * items$confidence, weight, 1), bin))
   intervals <- lapply(unname(split(items, bin)), function(own) {
     running_accuracy(own, items)[nrow(own), ]
   })
   vctrs::data_frame(
-    confidence = sums[, 1] / sums[, 3], n_items = sums[, 3],
+    confidence = sums[, 1] / sums[, 2], n_items = sums[, 3],
     vctrs::vec_rbind(!!!intervals)
   )
 }
 
 # The accuracy of the first one, two and more of `items`, which are among `all`.
 running_accuracy <- function(items, all = items) {
-  credit <- items$credit
-  if (anyNA(all$group)) {
-    return(accuracy_interval(cumsum(credit), seq_along(credit)))
-  }
-  # Each item raises its group's totals from what they were before it.
-  y <- stats::ave(credit, items$group, FUN = cumsum)
-  n <- stats::ave(credit, items$group, FUN = seq_along)
-  sums <- lapply(cumsum, X = list(
-    y = credit, n = rep(1, length(n)), yy = y^2 - (y - credit)^2,
-    yn = y * n - (y - credit) * (n - 1), nn = 2 * n - 1
-  ))
-  n_groups <- length(unique(all$group))
-  plan <- list(level = 0.95, grouped = TRUE, n_units = n_groups)
-  set_names(share_interval(sums, plan), c("accuracy", "lower", "upper"))
+  grouped <- !anyNA(all$group)
+  unit <- if (grouped) items$group else seq_len(nrow(items))
+  sums <- running_sums(items$credit, items$weight, unit)
+  plan <- list(
+    level = 0.95, grouped = grouped, n_units = length(unique(all$group))
+  )
+  interval <- wilson_interval(
+    pmin(sums$y / sums$n, 1), effective_items(sums) / items$inflation, plan
+  )
+  set_names(interval, c("accuracy", "lower", "upper"))
 }
 
 reliability_plot <- function(items) {
@@ -142,7 +152,8 @@ coverage_curve <- function(items) {
   step <- ceiling(last * (max_coverage_points / nrow(items)))
   last <- last[!duplicated(step, fromLast = TRUE)]
   vctrs::data_frame(
-    threshold = items$confidence[last], kept = last / nrow(items),
+    threshold = items$confidence[last],
+    kept = cumsum(items$weight)[last] / sum(items$weight),
     running_accuracy(items)[last, ]
   )
 }

@@ -11,7 +11,7 @@ format.voteworth_cascade <- function(x, ...) {
   x <- as_cascade(x)
   steps <- tidy(x)
   settings <- x$settings
-  own <- settings[settings$confidence == x$confidence, ]
+  own <- own_setting(x)
   c(
     paste0(
       "<voteworth cascade> up to ", length(x$voters), " of ",
@@ -22,26 +22,82 @@ format.voteworth_cascade <- function(x, ...) {
         "%s calls and a cost of %s an item, against %s for all voters.",
         as_decimal(own$n_asked), as_cost(own$cost), as_cost(x$full_cost)
       ),
+      Promise = describe_promise(x),
       `Held out` = describe_cascade_accuracy(own, x$n_gold),
-      Confidence = "The chance that all voters would give the same verdict. The
-      chance that it is right is the verdict's `probability`."
+      `One voter` = describe_single_voter(x[["single"]]),
+      Samples = describe_samples(steps$sample_of)
     )),
     "", "Order:",
     format_columns(
-      voter = encodeString(shorten(steps$voter, 40)),
+      voter = encodeString(step_names(steps)),
       cost = as_cost(steps$cost), `asked on` = as_percent(steps$asked, 0),
       `stops at` = as_percent(steps$stop_at, 0)
     ),
-    "", "By confidence (* this one):",
+    "", "By agreement with all voters (* this one):",
     format_columns(
-      confidence = paste0(
-        settings$confidence,
-        ifelse(settings$confidence == x$confidence, "*", "")
+      agreement = paste0(
+        settings$agreement, ifelse(settings$agreement == x$agreement, "*", "")
       ),
       calls = as_decimal(settings$n_asked), cost = as_cost(settings$cost),
       accuracy = if (!is.na(own$accuracy)) as_percent(settings$accuracy)
     )
   )
+}
+
+own_setting <- function(cascade) {
+  cascade$settings[cascade$settings$agreement == cascade$agreement, ]
+}
+
+step_names <- function(steps) {
+  sample <- paste(shorten(steps$sample_of, 30), "(a sample)")
+  ifelse(is.na(steps$sample_of), shorten(steps$voter, 40), sample)
+}
+
+describe_promise <- function(cascade) {
+  row <- cascade[["promise"]]
+  if (is.null(row) || is.infinite(row$threshold)) {
+    return(row$note)
+  }
+  sprintf(
+    "At most %s wrong, at level %s. %s of the items get a verdict, against %s
+    from all voters.",
+    as_percent(cascade$aim$error), as_label(cascade$aim$level),
+    as_percent(row$coverage, 0), as_percent(cascade$aim$coverage, 0)
+  )
+}
+
+describe_single_voter <- function(single) {
+  if (is.null(single)) {
+    return(NULL)
+  }
+  sentences(
+    sprintf(
+      "%s does best alone, at a cost of %s. A voter picked so is right on %s.",
+      if (is.na(single$sample_of)) {
+        first_few(single$voter)
+      } else {
+        paste("One sample of", first_few(single$sample_of))
+      },
+      as_cost(single$cost), as_percent(single$accuracy)
+    ),
+    if (!is.null(single$coverage)) {
+      if (single$coverage > 0) {
+        "It can keep the promise by itself."
+      } else {
+        "It can't make the promise."
+      }
+    }
+  )
+}
+
+describe_samples <- function(sample_of) {
+  sources <- setdiff(sample_of, NA)
+  if (length(sources) > 0) {
+    counts <- paste(
+      tabulate(match(sample_of, sources)), "of", vapply(sources, first_few, "")
+    )
+    paste0("Ask up to ", join_few(counts), ". Any samples will do.")
+  }
 }
 
 #' @rdname fit_cascade
@@ -54,7 +110,8 @@ tidy.voteworth_cascade <- function(x, ...) {
   x <- as_cascade(x)
   tibble(
     step = seq_along(x$voters), voter = x$voters, cost = x$cost,
-    stop_at = x$stop_at, asked = x$asked
+    stop_at = x$stop_at, asked = x$asked, release_at = x$release_at,
+    give_up_at = x$give_up_at, sample_of = x[["sample_of"]] %||% NA_character_
   )
 }
 

@@ -2,7 +2,7 @@
 
 #' @export
 print.voteworth_drift <- function(x, ...) {
-  if (all(c("check", "voter", "p_value", "drifted") %in% names(x))) {
+  if (all(c("check", "voter", "after", "p_value", "drifted") %in% names(x))) {
     writeLines(strwrap(drift_headline(x), getOption("width")))
   }
   NextMethod()
@@ -17,14 +17,16 @@ drift_headline <- function(rows) {
   if (!any(rows$drifted)) {
     return(paste0("No drift found in ", count_of(n_tested, "check"), "."))
   }
-  named <- setdiff(rows$voter[rows$drifted], NA)
+  down <- rows$voter[rows$drifted & is_down(rows)]
+  named <- setdiff(rows$voter[rows$drifted], c(NA, down))
   overall <- rows$check[rows$drifted & is.na(rows$voter)]
   sentences(
     "Drift:",
+    if (length(down) > 0) paste("No vote from", paste0(first_few(down), ".")),
     if (isTRUE(attr(rows, "live")) && any(rows$drifted & hides_cause(rows))) {
       c("The votes changed.", unknown_cause)
     } else if ("all_voters" %in% overall) {
-      "The voters changed together, so the items are probably of another kind."
+      common_cause
     } else if (length(named) > 0) {
       paste(first_few(named), "changed.")
     },

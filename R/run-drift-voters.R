@@ -71,7 +71,7 @@ name_voters <- function(drift, blocks, log_limit) {
   if (isTRUE(together$log_p < log(0.05))) {
     notes[named] <- vapply(
       notes[named], join_notes, "",
-      "The others moved a little too, so the items may be the cause."
+      "The others moved a little too, so the cause may be a common one."
     )
   }
   list(named = named, notes = notes, together = together)

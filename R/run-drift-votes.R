@@ -11,14 +11,10 @@ drift_votes <- function(samples) {
     own <- list_votes(samples[[side]])
     own$item <- own$item + (side - 1L) * n_items[[1]]
     own$side <- rep(side, nrow(own))
-    if (is_score(samples[[side]])) {
-      own$answer <- samples[[side]]$answers[own$answer]
-    }
     own
   }))
-  describe <- if (is_score(samples$after)) describe_scores else describe_classes
   c(
-    describe(votes, samples$after),
+    describe_votes(votes, samples),
     list(
       voters = samples$after$voters, n_items = n_items,
       groups = lapply(samples, `[[`, "group")
@@ -26,7 +22,12 @@ drift_votes <- function(samples) {
   )
 }
 
-describe_classes <- function(votes, panel) {
+describe_votes <- function(votes, samples) {
+  UseMethod("describe_votes", answer_kind(samples$after))
+}
+
+describe_votes.default <- function(votes, samples) {
+  panel <- samples$after
   votes$value <- votes$answer
   code <- integer()
   classes <- character()
@@ -49,7 +50,10 @@ describe_classes <- function(votes, panel) {
 
 # The normal distribution function bounds a score, so that outliers can't raise
 # an alarm.
-describe_scores <- function(votes, panel) {
+describe_votes.score <- function(votes, samples) {
+  panel <- samples$after
+  first <- c(0, length(samples$before$answers))[votes$side]
+  votes$answer <- c(samples$before$answers, panel$answers)[first + votes$answer]
   at_fitting <- function(summary) {
     voter_summaries(votes, votes$answer, length(panel$voters), summary)[, 1]
   }

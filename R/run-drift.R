@@ -11,11 +11,15 @@
 #' * `"class_share"`: how often it gives each class. The row shows the class
 #'   that moved most. On scores, `"mean"` and `"spread"` (the standard
 #'   deviation) take its place.
-#' * `"abstention"`: how often it gives no vote.
+#' * `"abstention"`: how often it gives no vote, or one that
+#'   [predict()][predict.voteworth_fit()] can't use.
+#' * `"off_scale"`: how often its score is far off its scale at fitting. A voter
+#'   has this row only if that happened.
 #' * `"all_voters"`: whether the voters that are not named moved together. The
 #'   row shows their agreement.
 #' * `"accuracy"`, or on scores `"error"` (the mean absolute error): that of the
-#'   verdicts, where `voter` is `NA`, and on classes that of each voter.
+#'   verdicts, where `voter` is `NA`, and on classes that of each voter. Labels
+#'   count with the weights of their design.
 #'
 #' A voter's classes and its agreement with each of up to nine others are tested
 #' together, allowing for what those others did (Rao's test of additional
@@ -25,8 +29,9 @@
 #'
 #' @section What to do:
 #' When one voter changed, look at its model, prompt and parser, and restore it
-#' or refit. When all did, the items are probably of another kind: label some of
-#' them, and refit. Either way a threshold's promise has lapsed.
+#' or refit. When all did, the votes can't say why: the judged system may have
+#' become better or worse, or the items or a shared prompt may have changed.
+#' Label some new items, and refit. Either way a threshold's promise has lapsed.
 #'
 #' Voters that all go wrong together, and agree as before, show only in new
 #' gold. The test finds any real change once there are enough items, so judge
@@ -70,16 +75,15 @@ check_drift <- function(fit, panel, level = 0.95) {
   check_number(level, min = 0.5, max = 0.9999)
   if (missing(panel)) stop_argument(NULL, "the new votes", "panel", call)
   require_baseline(fit, "Checking for drift", call)
-  panel <- encode_votes(panel, fit, call, gold = TRUE)
+  panel <- encode_for_fit(panel, fit, call, gold = TRUE)
   warn_pooled(panel$by, "Check one slice at a time, or ungroup the votes.")
   warn_lost_groups(fit$baseline, panel)
   samples <- list(
-    before = take_items(fit$baseline, seq_len(fit$baseline$n_typical)),
+    before = typical_items(fit$baseline),
     after = take_items(
       panel, spread_items(seq_along(panel$items), 5 * sample_size(panel))
     )
   )
-  samples <- lapply(samples, keep_voters, fit$voters)
   live <- is_cascade(fit) && lacks_unasked_votes(samples, fit)
   votes_used <- function(panel) {
     if (live) votes_asked(panel, fit) else panel
@@ -87,26 +91,13 @@ check_drift <- function(fit, panel, level = 0.95) {
   samples <- lapply(samples, votes_used)
   votes <- drift_votes(samples)
   plain <- vctrs::vec_rbind(
-    abstention_rows(samples), accuracy_rows(fit, panel, votes_used)
+    abstention_rows(samples), off_scale_rows(panel, fit$n_items),
+    accuracy_rows(fit, panel, votes_used)
   )
   n_tests <- sum(!is.na(plain$p_value)) + length(fit$voters) + 1
   plain$p_value <- plain$p_value * n_tests
   rows <- vctrs::vec_rbind(answer_rows(votes, n_tests, 1 - level), plain)
   drift_table(rows, fit, level, live)
-}
-
-require_baseline <- function(fit, purpose, call) {
-  if (is.null(fit[["baseline"]])) {
-    stop_voteworth(
-      c(
-        "{purpose} needs a record that earlier versions of voteworth didn't
-        keep in a fit.",
-        i = "Refit with {.fn fit_vote} on the same panel."
-      ),
-      "refit",
-      call = call
-    )
-  }
 }
 
 warn_lost_groups <- function(baseline, panel) {
@@ -147,14 +138,15 @@ lacks_unasked_votes <- function(samples, cascade) {
 drift_table <- function(rows, fit, level, live) {
   rows$p_value <- pmin(rows$p_value, 1)
   drifted <- !is.na(rows$p_value) & rows$p_value < 1 - level
-  all_moved <- moved_together(rows$check, rows$voter, drifted)
   reason <- first_reason(
     "There is nothing to test: too few votes or groups, or no variation." =
       is.na(rows$p_value),
     "The verdicts' accuracy changed." = drifted & is.na(rows$voter) &
       rows$check != "all_voters",
-    "All or most voters changed, so the items are probably of another kind." =
-      drifted & all_moved,
+    "This voter gave no vote." = drifted & is_down(rows),
+    "This voter's scores left their scale." =
+      drifted & rows$check == "off_scale",
+    !!common_cause := drifted & moved_together(rows, drifted),
     "This voter changed." = drifted
   )
   note <- ifelse(drifted & !is.na(rows$note), paste(reason, rows$note), reason)
@@ -173,8 +165,16 @@ hides_cause <- function(rows) {
 unknown_cause <- unwrap("A cascade's own votes can't show the cause. Have all
   its voters answer a few hundred random items, and check those.")
 
-moved_together <- function(check, voter, drifted) {
-  named <- setdiff(voter[drifted], NA)
-  any(drifted & check == "all_voters") ||
-    length(named) > max(length(setdiff(voter, NA)) / 2, 1)
+common_cause <- unwrap("The voters changed together. A better or worse system
+  does that, and so does a change in the items or in a shared prompt. Label some
+  new items to tell which.")
+
+is_down <- function(rows) rows$check == "abstention" & rows$after %in% 1
+
+# Voters that fail together, as in an outage, say nothing of what they judge.
+moved_together <- function(rows, drifted) {
+  drifted <- drifted & !rows$check %in% c("abstention", "off_scale")
+  named <- setdiff(rows$voter[drifted], NA)
+  any(drifted & rows$check == "all_voters") ||
+    length(named) > max(length(setdiff(rows$voter, NA)) / 2, 1)
 }

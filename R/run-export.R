@@ -11,25 +11,32 @@
 #' from voteworth_rule import Rule
 #'
 #' rule = Rule.load("rule.json")
-#' verdict = rule.decide({"a": "pass", "b": "fail", "c": "pass"}, threshold=0.8)
+#' verdict = rule.decide({"a": "pass", "b": "fail", "c": "pass"})
 #' ```
 #'
 #' It gives the verdicts of [predict()][predict.voteworth_fit()], and its
-#' confidences to 9 decimals. JSON has no factors, so a tie between open answers
-#' goes by their text or value, where R would use a factor's levels.
-#' [voteworth-rule-format] defines the file for other languages.
+#' confidences to 9 decimals. It keeps the promise that the file holds, and also
+#' reads the files of earlier releases. [voteworth-rule-format] defines the file
+#' for other languages.
 #'
 #' @param fit A fit from [fit_vote()] or a cascade from [fit_cascade()].
 #' @param file A string: the path to write to. A file that is there is replaced
 #'   in one step, so a service never reads half a rule.
+#' @param threshold The row that [choose_threshold()] gave for `fit`, or a
+#'   number. The file then withholds what `predict()` would withhold with it. A
+#'   cascade that was fitted with `error` has its own by default.
 #'
 #' @return `file`, invisibly.
 #' @export
 #' @examplesIf rlang::is_installed("jsonlite")
 #' file <- export_rule(fit_vote(ten_voters), tempfile(fileext = ".json"))
 #' writeLines(head(readLines(file), 16))
-export_rule <- function(fit, file) {
+export_rule <- function(fit, file, threshold = NULL) {
   fit <- as_fit_or_cascade(fit)
+  promise <- as_threshold(threshold, fit)
+  if (!is.null(promise)) {
+    check_number(promise$threshold, min = 0, max = 1, arg = "threshold")
+  }
   check_output_path(if (!missing(file)) file, "rule.json")
   check_installed("jsonlite", "to export a rule.")
   decision <- if (is_cascade(fit)) {
@@ -41,8 +48,10 @@ export_rule <- function(fit, file) {
     c(
       list(format = "voteworth-rule", version = rule_format_version),
       list(
-        encoding = export_encoding(fit), unused = I(as.character(fit$unused))
+        encoding = export_encoding(fit), unused = I(as_label(fit$unused)),
+        reliance = export_reliance(fit)
       ),
+      if (!is.null(promise)) list(promise = export_promise(promise, fit)),
       decision
     ),
     auto_unbox = TRUE, digits = I(17), pretty = TRUE
@@ -51,11 +60,13 @@ export_rule <- function(fit, file) {
   invisible(file)
 }
 
-rule_format_version <- 1L
+rule_format_version <- 2L
 
 export_encoding <- function(fit) {
   classes <- fit$answers
-  if (is.object(classes)) classes <- as_label(classes)
+  if (is.object(classes) || is.character(classes)) {
+    classes <- as_label(classes)
+  }
   abstain <- clean_label(fit$abstain)
   if (!is.null(classes)) {
     abstain <- c(abstain, clean_label(cast_like(fit$abstain, fit$answers)))
@@ -66,10 +77,24 @@ export_encoding <- function(fit) {
   )
 }
 
+export_reliance <- function(fit) {
+  own <- fit$reliance
+  list(
+    odds = own$odds, slack = own$slack,
+    sway = set_names(as.list(own$sway), as_label(fit$voters))
+  )
+}
+
+export_promise <- function(promise, fit) {
+  class <- verdict_classes(fit)[promise$class]
+  list(threshold = promise$threshold, classes = I(as_label(class)))
+}
+
 export_step <- function(step, cascade) {
   list(
-    voter = cascade$voters[step], cost = cascade$cost[step],
-    stop_at = cascade$stop_at[step],
+    voter = as_label(cascade$voters[step]), cost = cascade$cost[step],
+    stop_at = cascade$stop_at[step], release_at = cascade$release_at[step],
+    give_up_at = cascade$give_up_at[step],
     rule = export_parameters(cascade$rules[[step]]),
     calibration = export_parameters(cascade$calibrations[[step]])
   )
@@ -91,17 +116,18 @@ export_parameters <- function(rule) {
     })
     list2(
       method = rule$method, form = form, ...,
-      voters = set_names(entries, rule$voters)
+      voters = set_names(entries, as_label(rule$voters))
     )
   }
-  if (is_score(rule)) {
+  if (has_name(own, "link_score")) {
     curves <- c(
       "link_score", "link_answer", "link_spread", "limits", "interval_level",
       "interval_width"
     )
     knots <- lapply(own[c("knot_vote", "knot_score")], by_voter, own$n_knots)
+    limits <- if (!is.null(rule[["score_limits"]])) t(rule$score_limits)
     return(finish(
-      "score", c(own["share"], knots),
+      "score", c(own["share"], knots, list(scale = by_voter(c(limits)))),
       !!!own[c("base", "gap_variance")],
       !!!lapply(own[intersect(curves, names(own))], I)
     ))

@@ -1,7 +1,7 @@
 #' Which verdicts can go out unchecked?
 #'
 #' Finds the lowest confidence at which the share of wrong verdicts can be
-#' promised to stay within `error`. Pass it to
+#' promised to stay within `error`. Pass the row to
 #' [predict()][predict.voteworth_fit()], and send the items below it to a
 #' person.
 #'
@@ -10,40 +10,47 @@
 #' high. So thresholds are tested in a fixed order, from strict to lax, with the
 #' exact binomial test, until one fails (Angelopoulos et al. 2021). The order
 #' starts where the confidences alone say that a test is likeliest to pass, and
-#' a part of the allowed risk is kept for later starts.
+#' a part of the allowed risk is kept for later starts. A threshold that passes
+#' for a stricter error counts too, so a laxer error never keeps fewer items.
 #'
 #' A threshold must pass on the held-out verdicts and on those of the fit
 #' itself. Items with the same votes pass or fail together in use, while the
 #' folds would split them. Items of one group count for as many independent ones
-#' as the spread between the groups shows. Confidence only has to rank the
-#' items, so any method can be used.
+#' as the spread between the groups shows, and labels count with the weights of
+#' their design. Confidence only has to rank the items, so any method can be
+#' used.
 #'
 #' @section What the promise needs:
-#' * It holds on items like the labelled ones, for as long as the voters stay
-#'   the same. [check_drift()] watches for that. Where the labelled items don't
-#'   look like a random sample of the fit's panel, nothing is promised.
+#' * It holds on items like the panel's, for as long as the voters stay the
+#'   same. [check_drift()] watches for that. Where the labels can't stand for
+#'   the panel, nothing is promised.
+#' * An item that lacks a usual voter goes out only if that vote could not have
+#'   brought it below the threshold. See [predict.voteworth_fit()].
 #' * It is about the long run. One batch may have more errors.
 #' * It is approximate, as the labels also served to fit the rule.
 #'   `vignette("production")` says how often it failed on real panels.
 #'
-#' @param fit A fit from [fit_vote()] or a cascade from [fit_cascade()], on
-#'   classes or open answers, with gold. A cascade's threshold is one on the
-#'   `probability` of its verdicts.
+#' @param fit A fit from [fit_vote()] or a cascade from [fit_cascade()], with
+#'   gold. On scores the gold must be 0 or 1, and a verdict is the likelier of
+#'   the two.
 #' @param error A number between 0 and 1: the share of the verdicts that may be
 #'   wrong.
 #' @param level A number: the probability with which the promise is to hold.
 #' @param class One of the fit's classes. The promise is then about the verdicts
-#'   for that class alone, and is one of precision.
+#'   for that class, and is one of precision. No other class goes out under it.
 #'
 #' @return A tibble with one row:
-#' * `threshold`: `Inf` where nothing can be promised, so that no verdict goes
-#'   out.
-#' * `coverage`: the share of the labelled items that reach it. With `class`, it
-#'   is a share of the verdicts for that class.
+#' * `threshold`: `Inf` where nothing can be promised. `predict()` refuses such
+#'   a row.
+#' * `coverage`: the share of the items that reach it. With `class`, it is a
+#'   share of the verdicts for that class.
 #' * `error`, `upper`: the held-out share of wrong verdicts among those, and its
 #'   upper limit.
-#' * `n_items`: the labelled items of which `coverage` is a share.
-#' * `note`: what to mind, or how many more labels would help.
+#' * `n_items`: the labelled items from which `coverage` is taken.
+#' * `n_more`: where nothing can be promised, about how many more labels are
+#'   likely to change that. It is `NA` if ten times as many in all are not.
+#' * `class`, `fit`: what the promise is about. Another fit refuses the row.
+#' * `note`: what to mind, or what would help.
 #' @references Angelopoulos, A. N., Bates, S., Candes, E. J., Jordan, M. I. and
 #'   Lei, L. (2021). Learn then test: calibrating predictive algorithms to
 #'   achieve risk control. \doi{10.48550/arXiv.2110.01052}
@@ -54,84 +61,78 @@
 #' fit <- fit_vote(simulate_panel(600, accuracy))
 #' promise <- choose_threshold(fit, error = 0.1)
 #' promise
-#' predict(fit, simulate_panel(8, accuracy), threshold = promise$threshold)
+#' predict(fit, simulate_panel(8, accuracy), threshold = promise)
 choose_threshold <- function(fit, error, level = 0.9, class = NULL) {
   call <- current_env()
   fit <- as_fit_or_cascade(fit)
-  refuse_scores(fit, "A threshold", "Use the intervals of {.fn predict}.")
   if (missing(error)) stop_argument(NULL, "a number", "error", call)
-  check_number(error, min = 0, max = 1)
-  if (error %in% 0:1) stop_argument(error, "between 0 and 1", "error", call)
-  check_number(level, min = 0.5, max = 0.9999)
+  check_promise(error, level)
   if (fit$n_gold == 0) require_gold(list(), "A threshold")
-  class <- match_class(class, fit, call)
-  verdicts <- labelled_verdicts(fit$held_out, class)
-  n_items <- verdicts$n_items
-  if (!is.null(fit$baseline) && !is.null(test_label_sample(fit$baseline))) {
-    return(no_threshold(n_items, c(
-      selected_gold_note,
-      "Label items from sample_items() alone, drawn without `by`, and refit."
-    )))
+  require_confidence(fit, call)
+  if (!is.null(class)) {
+    class <- match_class(class, fit, call)
+    require_baseline(fit, "A threshold for one class", call)
   }
-  curve <- error_curve(verdicts, error, level)
-  best <- laxest_threshold(curve, error, level, isTRUE(fit$calibrated))
-  if (is.null(best)) {
-    return(no_threshold(n_items, labels_advice(curve, error, level, fit)))
-  }
-  tibble(
-    threshold = best$threshold, coverage = best$n / n_items, error = best$error,
-    upper = exact_upper(best$error, best$worth, level), n_items = n_items,
-    note = threshold_caveat(fit)
-  )
-}
-
-no_threshold <- function(n_items, reason) {
-  tibble(
+  verdicts <- labelled_verdicts(fit)
+  if (!is.null(class)) verdicts <- verdicts[verdicts$class %in% class, ]
+  curves <- error_curves(fit, class, level)
+  row <- tibble(
     threshold = Inf, coverage = 0, error = NA_real_, upper = NA_real_,
-    n_items = n_items,
-    note = unwrap(sentences("Nothing can be promised.", reason))
+    n_items = nrow(verdicts), n_more = NA_real_,
+    class = as_label(verdict_classes(fit)[class])[1], fit = fit_id(fit)
   )
+  promised <- function(error) {
+    at <- laxest_threshold(curves, error, level, isTRUE(fit$calibrated))
+    best <- curves$held_out[at, ]
+    best$coverage <- best$weight / sum(verdicts$weight)
+    best$upper <- exact_upper(best$error, best$worth, level)
+    best
+  }
+  if (!is.null(fit[["gap"]])) {
+    return(no_promise(row, gap_note(fit$gap)))
+  }
+  best <- promised(error)
+  if (nrow(best) == 0) {
+    row$n_more <- labels_needed(curves$held_out, error, level, fit$n_gold)
+    return(no_promise(
+      row, labels_advice(row$n_more, curves$held_out, fit),
+      laxer_advice(promised, error)
+    ))
+  }
+  row[1:4] <- best[names(row)[1:4]]
+  row$note <- threshold_caveat(fit)
+  row
 }
 
-match_class <- function(class, fit, call) {
-  if (is.null(class)) {
-    return(NULL)
-  }
-  require_closed(fit, "A threshold for one class", call)
-  check_values(class, "class", call)
-  known <- clean_label(fit$answers)
-  code <- match_label(clean_label(class), known, fold = TRUE)
-  if (length(code) != 1 || is.na(code)) {
-    stop_argument(class, paste("one of", first_few(known, 10)), "class", call)
-  }
-  require_baseline(fit, "A threshold for one class", call)
-  code
+check_promise <- function(error, level, call = caller_env()) {
+  check_number(error, min = 0, max = 1, call = call)
+  if (error %in% 0:1) stop_argument(error, "between 0 and 1", "error", call)
+  check_number(level, min = 0.5, max = 0.9999, call = call)
 }
 
-# The `held_out` and the `fitted` verdicts, for `class` if it is given.
-labelled_verdicts <- function(record, class) {
-  verdicts <- function(prefix) {
-    # A fit of format version 1 has only the held-out confidence and credit.
-    column <- function(name) record[[paste0(prefix, name)]] %||% record[[name]]
-    all <- vctrs::data_frame(
-      confidence = as.double(column("confidence")),
-      wrong = !(column("right") %||% (record[["credit"]] == 1)),
-      unit = record[["group"]] %||% seq_len(NROW(record))
+require_baseline <- function(fit, purpose, call) {
+  if (is.null(fit[["baseline"]])) {
+    stop_voteworth(
+      c(
+        "{purpose} needs a record that earlier versions of voteworth didn't
+        keep in a fit.",
+        i = "Refit with {.fn fit_vote} on the same panel."
+      ),
+      "refit",
+      call = call
     )
-    wanted <- if (is.null(class)) TRUE else column("class") %in% class
-    vctrs::vec_slice(all, wanted & !is.na(all$confidence))
   }
-  held_out <- verdicts("")
-  list(
-    held_out = held_out, fitted = verdicts("fitted_"),
-    n_items = if (is.null(class)) NROW(record) else nrow(held_out)
-  )
+}
+
+no_promise <- function(row, ...) {
+  row$note <- unwrap(sentences("Nothing can be promised.", ...))
+  row
 }
 
 threshold_caveat <- function(fit) {
   n_groups <- length(unique(fit$held_out[["group"]]))
   sentences(
-    "It holds on items like the labelled ones.",
+    "It holds on items like those of the fit's panel.",
     if (n_groups > 0 && n_groups < min_groups) {
       paste0("It rests on only ", count_of(n_groups, "group"), ".")
     },
@@ -142,42 +143,44 @@ threshold_caveat <- function(fit) {
   )
 }
 
-labels_advice <- function(curve, error, level, fit) {
-  least <- 2 * least_verdicts(error, level)
-  n <- max(curve$n, 0)
-  more <- function(times) format_count(signif(max(times * fit$n_gold, 10), 2))
-  in_groups <- if (has_name(fit$held_out, "group")) " in new groups"
-  # The surest few verdicts may all be right by luck.
-  curve <- curve[curve$n >= min(max(0.1 * n, 20), n), ]
-  hopeful <- curve[curve$error < error, ]
-  if (nrow(hopeful) > 0) {
-    needed <- pmax(verdicts_needed(hopeful$error, error, level), least)
-    best <- which.min(needed / hopeful$worth)
-    sprintf(
-      "About %s more labels%s may be enough, if the error among the surest %s of
-      the verdicts stays at %s.",
-      more(max(needed[best] / hopeful$worth[best] - 1, 0.5)),
-      sentences(in_groups), as_percent(hopeful$n[best] / n, 0),
-      as_percent(hopeful$error[best])
-    )
-  } else if (n < 20) {
-    sprintf(
-      "There are too few held-out verdicts to tell. It takes %s more labels%s at
-      the least.",
-      more(max(least, 20) / max(n, 1) - 1), sentences(in_groups)
-    )
+# With fewer independent verdicts, their errors say next to nothing.
+min_verdicts <- 20
+
+has_few_verdicts <- function(curve) max(curve$planned, 0) < min_verdicts
+
+labels_needed <- function(curve, error, level, n_gold) {
+  times <- if (has_few_verdicts(curve)) {
+    max(3 * least_verdicts(error, level), 2 * min_verdicts) /
+      max(curve$planned, 1)
   } else {
-    best <- curve[which.min(curve$error), ]
-    in_reach <- exact_p_value(1 - best$error, best$worth, 1 - error) > 0.1
+    labels_multiple(curve, error, level)
+  }
+  signif(max((times - 1) * n_gold, 10), 2)
+}
+
+labels_advice <- function(n_more, curve, fit) {
+  if (is.na(n_more)) {
+    return("More labels are unlikely to help, short of ten times as many.")
+  }
+  labels <- paste(
+    format_count(n_more),
+    sentences("more labels", if (has_name(fit$held_out, "group")) "in new groups")
+  )
+  if (has_few_verdicts(curve)) {
+    paste0("There are too few held-out verdicts to tell. Add ", labels, ".")
+  } else {
+    paste("About", labels, "are likely to be enough.")
+  }
+}
+
+# The strictest whole percentage at which a tenth of the items would go out.
+laxer_advice <- function(promised, error) {
+  laxer <- Filter(function(own) own > error, 1:50 / 100)
+  found <- Find(function(own) any(promised(own)$coverage >= 0.1), laxer)
+  if (!is.null(found)) {
     sprintf(
-      "Even the surest verdicts are wrong %s of the time, so %s. Allow more
-      errors, or find better voters.",
-      as_percent(best$error),
-      if (in_reach) {
-        paste("even", more(3), "more labels may not be enough")
-      } else {
-        "more labels are unlikely to help"
-      }
+      "As it is, `error = %s` would keep %s.",
+      as_label(found), as_percent(promised(found)$coverage, 0)
     )
   }
 }

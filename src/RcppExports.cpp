@@ -12,47 +12,32 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // core_fit_cascade
-Rcpp::List core_fit_cascade(const Rcpp::List& panel, const std::vector<double>& costs, int max_size, bool may_shorten, const std::vector<double>& confidences, const Rcpp::List& settings);
-RcppExport SEXP _voteworth_core_fit_cascade(SEXP panelSEXP, SEXP costsSEXP, SEXP max_sizeSEXP, SEXP may_shortenSEXP, SEXP confidencesSEXP, SEXP settingsSEXP) {
+Rcpp::List core_fit_cascade(const Rcpp::List& panel, const std::vector<double>& costs, int max_size, bool may_shorten, int n_thrifty, const std::vector<double>& agreements, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_fit_cascade(SEXP panelSEXP, SEXP costsSEXP, SEXP max_sizeSEXP, SEXP may_shortenSEXP, SEXP n_thriftySEXP, SEXP agreementsSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type costs(costsSEXP);
     Rcpp::traits::input_parameter< int >::type max_size(max_sizeSEXP);
     Rcpp::traits::input_parameter< bool >::type may_shorten(may_shortenSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type confidences(confidencesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_fit_cascade(panel, costs, max_size, may_shorten, confidences, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_validate_cascade
-Rcpp::List core_validate_cascade(const Rcpp::List& panel, const std::vector<double>& costs, int n_steps, int n_thrifty, const std::vector<double>& confidences, const Rcpp::List& folds, SEXP wanted, const Rcpp::List& settings);
-RcppExport SEXP _voteworth_core_validate_cascade(SEXP panelSEXP, SEXP costsSEXP, SEXP n_stepsSEXP, SEXP n_thriftySEXP, SEXP confidencesSEXP, SEXP foldsSEXP, SEXP wantedSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type costs(costsSEXP);
-    Rcpp::traits::input_parameter< int >::type n_steps(n_stepsSEXP);
     Rcpp::traits::input_parameter< int >::type n_thrifty(n_thriftySEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type confidences(confidencesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type wanted(wantedSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type agreements(agreementsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_validate_cascade(panel, costs, n_steps, n_thrifty, confidences, folds, wanted, settings));
+    rcpp_result_gen = Rcpp::wrap(core_fit_cascade(panel, costs, max_size, may_shorten, n_thrifty, agreements, settings));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_replay_cascade
-Rcpp::List core_replay_cascade(const Rcpp::List& panel, const Rcpp::List& steps, int n_classes, const Rcpp::List& settings);
-RcppExport SEXP _voteworth_core_replay_cascade(SEXP panelSEXP, SEXP stepsSEXP, SEXP n_classesSEXP, SEXP settingsSEXP) {
+Rcpp::List core_replay_cascade(const Rcpp::List& panel, const Rcpp::List& steps, int n_classes, double slack, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_replay_cascade(SEXP panelSEXP, SEXP stepsSEXP, SEXP n_classesSEXP, SEXP slackSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type steps(stepsSEXP);
     Rcpp::traits::input_parameter< int >::type n_classes(n_classesSEXP);
+    Rcpp::traits::input_parameter< double >::type slack(slackSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_replay_cascade(panel, steps, n_classes, settings));
+    rcpp_result_gen = Rcpp::wrap(core_replay_cascade(panel, steps, n_classes, slack, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -530,9 +515,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_voteworth_core_fit_cascade", (DL_FUNC) &_voteworth_core_fit_cascade, 6},
-    {"_voteworth_core_validate_cascade", (DL_FUNC) &_voteworth_core_validate_cascade, 8},
-    {"_voteworth_core_replay_cascade", (DL_FUNC) &_voteworth_core_replay_cascade, 4},
+    {"_voteworth_core_fit_cascade", (DL_FUNC) &_voteworth_core_fit_cascade, 7},
+    {"_voteworth_core_replay_cascade", (DL_FUNC) &_voteworth_core_replay_cascade, 5},
     {"_voteworth_core_distinct_cells", (DL_FUNC) &_voteworth_core_distinct_cells, 2},
     {"_voteworth_core_encode_cells", (DL_FUNC) &_voteworth_core_encode_cells, 4},
     {"_voteworth_core_list_scores", (DL_FUNC) &_voteworth_core_list_scores, 3},

@@ -4,6 +4,9 @@
     rule.decide({"a": "pass", "b": "fail"})  # a list is one voter's repeats
     rule.run(ask)  # calls ask(voter) for each vote that is needed
 
+Both keep the promise that the file holds: a verdict that it doesn't cover has
+no answer.
+
 As a program, it reads an object of votes on each line and writes its verdict:
 
     python3 voteworth_rule.py rule.json < votes.jsonl
@@ -21,7 +24,7 @@ import sys
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Union
@@ -29,7 +32,7 @@ from typing import Any, Union
 Answer = Union[str, float, bool, None]
 Reply = Union[Answer, "list[Answer]"]
 Spec = dict[str, Any]
-# A class by its place, a score by its value, and any other answer by its key.
+# A class by its place, a score by its value, and an open answer by its label.
 Vote = tuple[int, float, str]
 
 ROUNDING = 1 - 1e-10
@@ -38,6 +41,8 @@ DECORATIONS = re.compile(
     r"|\[\[([^],\[]+)\]\]|\(([a-z])\)|\[([a-z])\]|(.*[^.])\."
 )
 NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?")
+DECIMAL_COMMA = re.compile(r"[-+]?[0-9]*,[0-9]+(e[-+]?[0-9]+)?")
+THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,20 @@ class Verdict:
     tied: bool = False
     n_asked: int | None = None
     cost: float | None = None
-    probability: float | None = None
+    agreement: float | None = None
+    # Answers outside the classes, and scores off their scale or not numbers.
+    n_unusable: int = 0
+
+
+@dataclass
+class Ballot:
+    """What the voters asked so far have said about one item."""
+
+    votes: dict[str, Vote] = field(default_factory=dict)
+    # How each vote was written.
+    given: dict[Vote, Answer] = field(default_factory=dict)
+    missing: list[str] = field(default_factory=list)
+    n_unusable: int = 0
 
 
 def as_list(reply: Reply) -> list[Answer]:
@@ -71,16 +89,36 @@ def clean_label(answer: Answer) -> str:
     return text.replace("\u00a0", " ").replace("\u2212", "-").strip(" \t\n\v\f\r")
 
 
+def undecorate(label: str) -> str:
+    text = unicodedata.normalize("NFC", unicodedata.normalize("NFD", label).casefold())
+    for _ in range(6):
+        if found := DECORATIONS.fullmatch(text):
+            text = "".join(found.groups(""))
+    return text
+
+
+def plain_number(text: str) -> float:
+    if NUMBER.fullmatch(text):
+        return float(text)
+    return {"false": 0.0, "true": 1.0}.get(text, math.nan)
+
+
 def fold_label(label: str) -> str:
     """The key that the spellings of one class share."""
-    key = unicodedata.normalize("NFC", unicodedata.normalize("NFD", label).casefold())
-    for _ in range(6):
-        if found := DECORATIONS.fullmatch(key):
-            key = "".join(found.groups(""))
-    key = re.sub(r"^(-?)\.([0-9]+)$", r"\g<1>0.\2", key)
-    if re.fullmatch(r"-?[0-9]+\.[0-9]*", key):
-        key = key.rstrip("0").rstrip(".")
-    return {"false": "0", "true": "1"}.get(key, key)
+    key = undecorate(label)
+    number = plain_number(key)
+    return clean_label(number) if abs(number) < 1e15 else key
+
+
+def parse_number(answer: Answer) -> float:
+    """NaN for what is no number, or could be two, as "1,000" could."""
+    if isinstance(answer, (int, float)):
+        return float(answer)
+    text = undecorate(clean_label(answer))
+    is_decimal = bool(DECIMAL_COMMA.fullmatch(text))
+    if is_decimal != bool(THOUSANDS.fullmatch(text)):
+        text = text.replace(",", "." if is_decimal else "")
+    return plain_number(text)
 
 
 def interpolate(x: list[float], y: list[float], at: float) -> float:
@@ -105,12 +143,9 @@ def softmax(scores: dict[Vote, float], rest: float = -math.inf) -> dict[Vote, fl
 
 
 def table_scores(rule: Spec, cast: list[tuple[Spec, Vote]]) -> dict[Vote, float]:
-    n_classes = len(rule["intercept"])
-    rows = [own["table"][vote[0]] for own, vote in cast if vote[0] < n_classes]
+    rows = [own["table"][vote[0]] for own, vote in cast]
     totals = [sum(column) for column in zip(rule["intercept"], *rows)]
     scores: dict[Vote, float] = {(at, 0, ""): total for at, total in enumerate(totals)}
-    unseen = add_up((v, max(own["weight"], 0)) for own, v in cast if v not in scores)
-    scores.update({vote: min(totals) + weight for vote, weight in unseen.items()})
     first = cast[0][1]
     if rule["keep_unanimous"] and all(vote == first for _, vote in cast):
         scores[first] = max(s + 1e-6 * (vote != first) for vote, s in scores.items())
@@ -158,12 +193,16 @@ def estimate(rule: Spec, votes: dict[str, Vote], level: float) -> Verdict:
     return Verdict(answer, lower=lower, upper=upper, n_votes=len(cast))
 
 
+def reaches(value: float | None, least: float) -> bool:
+    return value is not None and value >= least * ROUNDING
+
+
 class Rule:
     """A fit or a cascade. It keeps no state, so threads can share it."""
 
     def __init__(self, spec: Spec) -> None:
-        if (spec.get("format"), spec.get("version")) != ("voteworth-rule", 1):
-            raise ValueError("This is no voteworth rule of format version 1.")
+        if spec.get("format") != "voteworth-rule" or spec.get("version") not in (1, 2):
+            raise ValueError("This is no voteworth rule of format version 1 or 2.")
         self.spec = spec
         self.unused: list[str] = spec["unused"]
         encoding = spec["encoding"]
@@ -173,8 +212,15 @@ class Rule:
         self.labels = [clean_label(own) for own in self.classes]
         self.keys = [fold_label(label) for label in self.labels]
         self.abstain = {self._key(label) for label in encoding["abstain"]}
+        numbers = [parse_number(label) for label in encoding["abstain"]]
+        self.no_scores = {number for number in numbers if not math.isnan(number)}
         self.steps: list[Spec] = spec.get("cascade", [])
-        self.voters = list((self.steps or [spec])[-1]["rule"]["voters"])
+        self.rule: Spec = (self.steps or [spec])[-1]["rule"]
+        self.voters = list(self.rule["voters"])
+        self.promise: Spec = spec.get("promise", {"threshold": 0, "classes": []})
+        self.reliance: Spec = spec.get(
+            "reliance", {"odds": True, "slack": 0, "sway": {}}
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Rule:
@@ -184,11 +230,15 @@ class Rule:
         self,
         votes: Mapping[str, Reply],
         *,
-        threshold: float = 0,
-        abstain_on_ties: bool = False,
+        threshold: float | None = None,
+        abstain_on_ties: bool = True,
         level: float = 0.95,
     ) -> Verdict:
-        """The verdict on one item. `level` is that of a score's interval."""
+        """The verdict on one item.
+
+        `threshold` replaces the file's promise, and 0 gives every verdict.
+        `level` is that of a score's interval.
+        """
         if self.repeats == "voters":
             votes = self._repeats_as_voters(votes)
         if votes and not any(voter in votes for voter in self.voters):
@@ -203,40 +253,79 @@ class Rule:
         self,
         ask: Callable[[str], Reply],
         *,
-        threshold: float = 0,
-        abstain_on_ties: bool = False,
+        threshold: float | None = None,
+        abstain_on_ties: bool = True,
         level: float = 0.95,
     ) -> Verdict:
         """As decide(), asking for the votes. `ask` returns None for no vote."""
-        given: dict[Vote, Answer] = {}
-        votes: dict[str, Vote] = {}
-        verdict = Verdict()
-        for n_asked, step in enumerate(self.steps, 1):
-            if vote := self._settle(ask(step["voter"]), given):
-                votes[step["voter"]] = vote
-                verdict = self._apply(step["rule"], votes, given, level)
-                if chosen := self._encode(verdict.answer):
-                    chances = confidences(step["calibration"], votes)
-                    verdict = replace(verdict, probability=chances.get(chosen, 0.0))
-            cost = sum(own["cost"] for own in self.steps[:n_asked])
-            verdict = replace(verdict, n_asked=n_asked, cost=cost)
-            is_sure = (verdict.confidence or 0) >= step["stop_at"] * ROUNDING
-            if vote and is_sure and self._is_known(verdict.answer):
-                break
-        if not self.steps:
-            replies = {voter: self._settle(ask(voter), given) for voter in self.voters}
-            votes = {voter: vote for voter, vote in replies.items() if vote}
-            verdict = self._apply(self.spec["rule"], votes, given, level)
+        promise = self.promise
+        if threshold is not None:
+            promise = {"threshold": threshold, "classes": []}
+        binds = promise["threshold"] > 0 or promise["classes"]
+        if binds and self.kind == "score" and self.rule["limits"] != [0, 1]:
+            raise ValueError("On scores, a threshold needs gold of 0 and 1.")
+        ballot = Ballot()
+        if self.steps:
+            verdict = self._run_cascade(ask, ballot, level)
+        else:
+            for voter in self.voters:
+                self._take(voter, ask(voter), ballot)
+            verdict = self._apply(self.rule, ballot, level)
+        verdict = replace(verdict, n_unusable=ballot.n_unusable)
         if verdict.tied and abstain_on_ties:
-            return replace(verdict, answer=None, confidence=None, probability=None)
-        sureness = verdict.probability if self.steps else verdict.confidence
-        if sureness is None or threshold <= 0:
-            return verdict
-        passes = sureness >= threshold * ROUNDING and self._is_known(verdict.answer)
-        return verdict if passes else replace(verdict, answer=None)
+            return replace(verdict, answer=None, confidence=None, agreement=None)
+        if binds and not self._is_promised(verdict, ballot, promise):
+            return replace(verdict, answer=None)
+        return verdict
 
-    def _is_known(self, answer: Answer) -> bool:
-        return self.kind == "open" or clean_label(answer) in self.labels
+    def _run_cascade(
+        self, ask: Callable[[str], Reply], ballot: Ballot, level: float
+    ) -> Verdict:
+        verdict = Verdict()
+        cost = 0.0
+        for n_asked, step in enumerate(self.steps, 1):
+            voted = self._take(step["voter"], ask(step["voter"]), ballot)
+            if voted:
+                verdict = self._apply(step["rule"], ballot, level)
+            if voted and (chosen := self._encode(verdict.answer)):
+                chance = confidences(step["calibration"], ballot.votes).get(chosen, 0.0)
+                verdict = replace(
+                    verdict, agreement=verdict.confidence, confidence=chance
+                )
+            cost += step["cost"]
+            verdict = replace(verdict, n_asked=n_asked, cost=cost)
+            if voted and self._settles(verdict, ballot, step):
+                break
+        return verdict
+
+    def _settles(self, verdict: Verdict, ballot: Ballot, step: Spec) -> bool:
+        confidence = verdict.confidence or 0
+        if not reaches(confidence, step.get("give_up_at", 0)):
+            return True
+        return reaches(verdict.agreement, step["stop_at"]) and reaches(
+            self._assured(confidence, ballot), step.get("release_at", 0)
+        )
+
+    def _assured(self, confidence: float, ballot: Ballot) -> float:
+        """What would be left had the missing voters voted against the verdict."""
+        lack = sum(self.reliance["sway"].get(voter, 0) for voter in ballot.missing)
+        excess: float = max(lack - self.reliance["slack"], 0)
+        if not self.reliance["odds"]:
+            return confidence * (1 - excess)
+        against = (1 - confidence) * math.exp(min(excess, 700))
+        return confidence / (confidence + against)
+
+    def _is_promised(self, verdict: Verdict, ballot: Ballot, promise: Spec) -> bool:
+        answer, confidence, tied = verdict.answer, verdict.confidence, verdict.tied
+        if self.kind == "score" and isinstance(answer, float):
+            confidence, tied = max(answer, 1 - answer), answer == 0.5
+            answer = int(answer > 0.5)
+        return (
+            confidence is not None
+            and not tied
+            and (not promise["classes"] or clean_label(answer) in promise["classes"])
+            and reaches(self._assured(confidence, ballot), promise["threshold"])
+        )
 
     def _key(self, label: str) -> str:
         return label if self.kind == "open" else fold_label(label)
@@ -249,44 +338,50 @@ class Rule:
                 named[voter if is_plain else f"{voter}.{turn + 1}"] = answer
         return named
 
-    def _settle(self, reply: Reply, given: dict[Vote, Answer]) -> Vote | None:
-        """One voter's vote. `given` learns how each vote was written."""
+    def _take(self, voter: str, reply: Reply, ballot: Ballot) -> bool:
+        """Adds one voter's vote to the ballot, and says whether it gave one."""
         answers = as_list(reply)
         if len(answers) > 1 and self.repeats in ("error", "voters"):
             raise ValueError(f"One voter gave several answers: {answers}.")
         votes = []
-        for answer in answers:
+        for answer in filter(self._is_meant, answers):
             if vote := self._encode(answer):
                 votes.append(vote)
                 text = isinstance(answer, str)
-                given.setdefault(vote, clean_label(answer) if text else answer)
-        if not votes or (self.repeats == "agree" and len(set(votes)) > 1):
-            return None
-        return votes[-1 if self.repeats == "last" else 0]
+                ballot.given.setdefault(vote, clean_label(answer) if text else answer)
+            else:
+                ballot.n_unusable += 1
+        if votes and (self.repeats != "agree" or len(set(votes)) == 1):
+            vote = votes[-1 if self.repeats == "last" else 0]
+            least, most = self.rule["voters"][voter].get("scale", (-math.inf, math.inf))
+            if least <= vote[1] <= most:
+                ballot.votes[voter] = vote
+                return True
+            ballot.n_unusable += 1
+        ballot.missing.append(voter)
+        return False
+
+    def _is_meant(self, answer: Answer) -> bool:
+        """False for a missing answer, and for one that stands for no vote."""
+        label = clean_label(answer)
+        if self.kind == "score" and parse_number(answer) in self.no_scores:
+            return False
+        return bool(label) and self._key(label) not in self.abstain
 
     def _encode(self, answer: Answer) -> Vote | None:
+        if self.kind == "score":
+            number = parse_number(answer)
+            return (0, number, "") if math.isfinite(number) else None
         label = clean_label(answer)
-        key = self._key(label)
-        if answer is None or not label or key in self.abstain:
-            return None
-        if label in self.labels:
-            return (self.labels.index(label), 0, "")
-        if key in self.keys:
-            return (self.keys.index(key), 0, "")
-        if self.kind != "score":
-            return (len(self.classes), 0, key)
-        number = key.replace(",", ".")
-        if not NUMBER.fullmatch(number):
-            raise ValueError(f"{answer!r} is no score.")
-        return (0, float(number if isinstance(answer, str) else answer), "")
+        if self.kind == "open":
+            return (0, 0, label) if label else None
+        for known, own in ((self.labels, label), (self.keys, fold_label(label))):
+            if own in known:
+                return (known.index(own), 0, "")
+        return None
 
-    def _apply(
-        self,
-        rule: Spec,
-        votes: dict[str, Vote],
-        given: dict[Vote, Answer],
-        level: float,
-    ) -> Verdict:
+    def _apply(self, rule: Spec, ballot: Ballot, level: float) -> Verdict:
+        votes, given = ballot.votes, ballot.given
         if votes and rule["form"] == "score":
             return estimate(rule, votes, level)
         scores = confidences(rule, votes) if votes else {}
@@ -301,8 +396,7 @@ class Rule:
             return vote[0], clean_label(answer) if as_text else answer
 
         first = min(best, key=tie_order)
-        is_class = first[0] < len(self.classes)
-        answer = self.classes[first[0]] if is_class else given[first]
+        answer = self.classes[first[0]] if self.classes else given[first]
         return Verdict(answer, scores[first], n_votes=len(votes), tied=len(best) > 1)
 
 

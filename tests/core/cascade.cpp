@@ -15,9 +15,9 @@
 namespace voteworth::test {
 namespace {
 
-constexpr double kConfidence = 0.8;
+constexpr double kAgreement = 0.8;
 
-// Each item's answer, confidence and number of voters asked.
+// Each item's answer, agreement and number of voters asked.
 using Verdicts = std::vector<std::tuple<int, double, int>>;
 
 Verdicts replay(const Cascade& cascade, const Method& method,
@@ -27,15 +27,15 @@ Verdicts replay(const Cascade& cascade, const Method& method,
   for (const int item : positions(votes.n_items())) {
     const CascadeVerdict verdict = runner.run(item);
     const bool decided = verdict.decision.answer != kNoAnswer;
-    const double confidence = decided ? verdict.decision.score : 0;
+    const double agreement = decided ? verdict.decision.score : 0;
     const auto n_asked = static_cast<std::size_t>(verdict.n_asked);
-    expect(are_shares({confidence, decided ? verdict.probability : 0}),
-           "a confidence is a share");
+    expect(are_shares({agreement, decided ? verdict.confidence : 0}),
+           "agreement and confidence are shares");
     expect(verdict.n_votes <= verdict.n_asked && n_asked <= cascade.size(),
            "a cascade keeps within its steps");
-    expect(n_asked == cascade.size() || confidence > kConfidence - 1e-9,
+    expect(n_asked == cascade.size() || agreement > kAgreement - 1e-9,
            "a cascade stops early only when it is sure");
-    verdicts.emplace_back(verdict.decision.answer, confidence, verdict.n_asked);
+    verdicts.emplace_back(verdict.decision.answer, agreement, verdict.n_asked);
   }
   return verdicts;
 }
@@ -51,13 +51,14 @@ Verdicts fit_and_replay(const Evidence& evidence, int n_threads) {
   Executor executor(n_threads);
   const auto [plan, fitted] =
       CascadeFitter(evidence, search, executor).choose(true);
-  Cascade cascade = fitted.at(kConfidence, plan.n_steps);
+  Cascade cascade = fitted.at(kAgreement, plan.n_steps);
   std::set<int> voters;
   for (const CascadeStep& step : cascade) voters.insert(step.voter);
   expect(!voters.empty() && voters.size() == cascade.size(),
          "a cascade asks each voter once");
   Verdicts verdicts = replay(cascade, method, evidence.votes);
   cascade.front().voter = -1;
+  for (CascadeStep& step : cascade) step.release_at = step.sway = kAgreement;
   replay(cascade, method, evidence.votes);
   return verdicts;
 }

@@ -77,6 +77,54 @@ test_that("other items move all voters, and blame none alone", {
   }
 })
 
+test_that("a worse system is not called other items", {
+  drift <- check_drift(fit, seeded(draw(prevalence = c(8, 2))))
+  expect_match(drift$note[drift$check == "all_voters"], "worse system")
+})
+
+test_that("a total outage is drift", {
+  scores <- seeded(draw(100, scale = "score"))
+  panel <- seeded(draw(200, n_gold = 100))
+  for (own in list(fit, fit_cascade(panel), fit_vote(scores), fit_vote(ten_voters))) {
+    for (answer in list(NA, if (own$open) "" else "API_ERROR")) {
+      votes <- matrix(answer, 50, length(own$voters))
+      colnames(votes) <- own$voters
+      drift <- quiet(check_drift(own, votes))
+      expect_true(own$voters[1] %in% named(drift))
+      expect_setequal(drift$note[drift$drifted], "This voter gave no vote.")
+      expect_output(print(drift), "Drift: No vote from")
+    }
+  }
+})
+
+test_that("scores that leave their scale are flagged", {
+  panel <- function(file) {
+    votes <- read_votes(test_path("fixtures", "drift-off-scale", file))
+    vote_panel(votes, scale = "score")
+  }
+  drift <- quiet(check_drift(fit_vote(panel("before.csv")), panel("after.csv")))
+  expect_equal(named(drift), "fox")
+  expect_true(drift$drifted[drift$check == "off_scale"])
+  expect_equal(figures(drift, "off_scale", "fox"), c(0, 0.08), tolerance = 0.2)
+})
+
+test_that("accuracy is compared with the weights of each side's labels", {
+  withr::local_seed(1)
+  labelled <- function(n_easy, n_hard) {
+    parts <- list(draw(1000, judges + 0.12, 1000), draw(1000, judges - 0.2, 1000))
+    gold <- unlist(lapply(parts, text_gold))
+    gold[-c(seq_len(n_easy), 1000 + seq_len(n_hard))] <- NA
+    vote_panel(
+      unname(do.call(rbind, lapply(parts, text_votes))),
+      gold = gold, item_data = data.frame(kind = rep(1:2, each = 1000)),
+      strata = "kind"
+    )
+  }
+  drift <- check_drift(fit_vote(labelled(600, 150)), labelled(150, 600))
+  expect_false(any(drift$drifted))
+  expect_equal(figures(drift, "accuracy", "V1"), c(0.81, 0.81), tolerance = 0.05)
+})
+
 test_that("new gold shows voters that all went wrong together", {
   withr::local_seed(2)
   panel <- draw(n_gold = 400)
@@ -171,5 +219,6 @@ test_that("the plot shows each figure before and after", {
   expect_setequal(points$x, c(drift$before, drift$after))
   expect_setequal(row_names(plot, points[points$shape == 17, ]), "b")
   expect_draws(plot)
+  expect_fits_column(plot)
   expect_draws(autoplot(drift[0, ]))
 })

@@ -31,19 +31,20 @@ python_each <- function(expression, input, ...) {
 }
 
 # `items` has a list of votes for each item, named by voter.
-expect_same_verdicts <- function(fit, items, ...) {
-  file <- export_rule(fit, withr::local_tempfile(fileext = ".json"))
+expect_same_verdicts <- function(fit, items, ..., promise = NULL) {
+  file <- export_rule(fit, withr::local_tempfile(fileext = ".json"), promise)
   long <- tibble::tibble(
     item = rep(seq_along(items), vapply(items, \(x) sum(lengths(x)), 1)),
     voter = unlist(lapply(items, \(x) rep(names(x), lengths(x)))),
     answer = unlist(items, use.names = FALSE)
   )
-  expected <- suppressMessages(suppressWarnings(predict(fit, long, ...)))[-1]
   options <- list(...)
+  arguments <- c(options, if (!is.null(promise)) list(threshold = promise))
+  expected <- suppressWarnings(quiet(exec(predict, fit, long, !!!arguments)))[-1]
   got <- if (length(options) == 0) {
     python(c(reference, file), items)
   } else {
-    options$abstain_on_ties <- identical(options$ties, "abstain")
+    options$abstain_on_ties <- !identical(options$ties, "first")
     options$ties <- NULL
     python_each(
       "asdict(Rule.load(sys.argv[2]).decide(x, **json.loads(sys.argv[3])))",
@@ -93,7 +94,8 @@ test_that("Python gives R's verdicts for every method on classes and answers", {
     for (fit in fits) expect_same_verdicts(fit, as_items(new))
   }
   for (fit in fits[c(1, length(fits))]) {
-    expect_same_verdicts(fit, as_items(new), threshold = 0.5, ties = "abstain")
+    expect_same_verdicts(fit, as_items(new), threshold = 0.5)
+    expect_same_verdicts(fit, as_items(new), ties = "first")
   }
 })
 
@@ -104,6 +106,7 @@ test_that("Python gives R's answers and intervals for every method on scores", {
     new <- text_votes(judged(60, n_classes, scale = "score"))
     new[1, ] <- NA
     new[2, ] <- c("-1e6", "2,5", "**3**", "1e6", " 4. ")
+    new[3, ] <- c("1,000", "no idea", "Inf", "-1", "02")
     methods <- Filter(\(x) method_applies(x, panel), names(vote_methods))
     fits <- lapply(methods, fit_vote, panel = panel)
     for (fit in c(fits, list(fit_vote(with_gold_on(panel, NULL))))) {
@@ -122,7 +125,8 @@ test_that("Python reads labels as R does", {
   )
   texts <- c(
     replicate(3000, paste(sample(pieces, sample(5, 1), TRUE), collapse = "")),
-    "**Yes.**", "[[A]]", "(B)", "0.50", "-.5", "1.", "10.0", "C++", "\"'*a*'\"."
+    "**Yes.**", "[[A]]", "(B)", "0.50", "-.5", "1.", "10.0", "C++", "\"'*a*'\".",
+    "02", "+2", "2E3", "1,000", "1,000,000", "1,000.5", "0,500", "1e15", "0x1A"
   )
   for (values in list(texts, c(0.1 + 0.2, 1e20, -0, 1 / 3, 1e-7), !0:1)) {
     got <- python_each("[clean_label(x), fold_label(clean_label(x))]", values)
@@ -130,6 +134,8 @@ test_that("Python reads labels as R does", {
     expect_equal(got[, 1], labels %|% "")
     expect_equal(got[, 2], fold_label(labels) %|% "")
   }
+  got <- python_each("[n if n == n else None for n in [parse_number(x)]]", texts)
+  expect_equal(got[, 1], parse_number(texts))
 })
 
 test_that("Python follows the fit's types, abstentions and repeats", {
@@ -171,7 +177,7 @@ test_that("a fit of format version 1 can be exported", {
 test_that("the file states its format, and a bad path is an error", {
   fit <- fit_vote(ten_voters)
   rule <- jsonlite::read_json(export_rule(fit, withr::local_tempfile()))
-  expect_equal(rule[1:2], list(format = "voteworth-rule", version = 1L))
+  expect_equal(rule[1:2], list(format = "voteworth-rule", version = 2L))
   expect_error(
     export_rule(fit, file.path(tempfile(), "rule.json")),
     class = "voteworth_error_file"
@@ -179,12 +185,51 @@ test_that("the file states its format, and a bad path is an error", {
   expect_error(export_rule(ten_voters, "x"), class = "voteworth_error_argument")
 })
 
-test_that("Python too holds back a class that the fit never saw", {
+test_that("the file carries the promise, with its class and its voters", {
   withr::local_seed(9)
-  panel <- judged(200, 2)
-  unanimous <- function(x) set_names(as.list(rep(x, 5)), panel$voters)
-  items <- list(unanimous("oops"), unanimous("1"))
-  for (fit in list(fit_vote(panel), fit_cascade(panel))) {
-    expect_same_verdicts(fit, items, threshold = 0.1)
+  accuracy <- c(a = 0.9, b = 0.8, c = 0.75, d = 0.7, e = 0.6)
+  panel <- simulate_panel(800, accuracy, abstention = 0.03)
+  scores <- vote_panel(
+    sapply(accuracy, \(a) rnorm(800, 3 * a * panel$gold)),
+    gold = panel$gold - 1, scale = "score"
+  )
+  cases <- list(
+    list(fit_vote(panel), panel), list(fit_vote(panel, "majority"), panel),
+    list(fit_cascade(panel, error = 0.05), panel), list(fit_vote(scores), scores)
+  )
+  for (case in cases) {
+    new <- head(text_votes(case[[2]]), 90)
+    new[1:30, "a"] <- "refused"
+    new[20:45, "c"] <- NA
+    for (class in list(NULL, 1)) {
+      promise <- choose_threshold(case[[1]], 0.07, class = class)
+      expect_same_verdicts(case[[1]], as_items(new), promise = promise)
+    }
   }
+  expect_same_verdicts(cases[[3]][[1]], as_items(head(text_votes(panel), 90)))
+  file <- withr::local_tempfile()
+  expect_error(
+    export_rule(cases[[1]][[1]], file, promise),
+    class = "voteworth_error_other_fit"
+  )
+})
+
+test_that("Python reads the files of format version 1", {
+  folder <- test_path("fixtures", "rules")
+  expected <- utils::read.csv(file.path(folder, "verdicts.csv"))
+  for (own in split(expected, expected$rule)) {
+    file <- file.path(folder, paste0(own$rule[1], ".json"))
+    got <- python(c(reference, file), as_items(as.matrix(own[letters[1:3]])))
+    expect_equal(got$answer, own$answer)
+    expect_equal(as.double(got$confidence), own$confidence)
+  }
+})
+
+test_that("accents are exported as typed in the C locale", {
+  passed <- rawToChar(as.raw(c(0x72, 0xc3, 0xa9, 0x75, 0x73, 0x73, 0x69)))
+  withr::local_locale(c(LC_CTYPE = "C"))
+  votes <- matrix(c(passed, "no"), 2, 2, dimnames = list(NULL, c(passed, "b")))
+  file <- export_rule(fit_vote(votes), withr::local_tempfile())
+  bytes <- readBin(file, "raw", 1e4)
+  expect_length(grepRaw(charToRaw(passed), bytes, fixed = TRUE, all = TRUE), 3)
 })

@@ -80,9 +80,9 @@ test_that("an item's score doesn't depend on its batch", {
   all <- predict(fit, data$votes)
   expect_equal(predict(fit, data$votes[7, , drop = FALSE])[-1], all[7, -1])
   batch <- rbind(data$votes[1:3, ], wild = 1e6, none = NA)
-  found <- predict(fit, batch)
+  found <- quiet(predict(fit, batch))
   expect_equal(found[1:3, -1], all[1:3, -1])
-  expect_lt(found$answer[4], 5)
+  expect_equal(found$n_votes[4], 0)
   expect_identical(unlist(found[5, 2:5], use.names = FALSE), c(NA, NA, NA, 0))
   # A voter who is constant in a batch still votes.
   same <- cbind(data$votes[1:3, 1:2], 0.5)
@@ -103,9 +103,9 @@ test_that("new scores are read as the fit's were", {
   expect_equal(predict(fit, panel), expected)
   classes <- vote_panel(cbind(a = c(2.5, -1), b = c(3, 9)))
   expect_equal(predict(fit, classes), expected)
-  expect_error(
-    predict(fit, vote_panel(cbind(a = "good", b = "bad"))),
-    class = "voteworth_error_scores"
+  expect_message(
+    predict(fit, vote_panel(cbind(a = "good", b = "bad"), open = TRUE)),
+    class = "voteworth_message_unusable_answer"
   )
 })
 

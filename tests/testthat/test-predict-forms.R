@@ -62,7 +62,7 @@ test_that("repeated votes are settled as in the fit's panel", {
   expect_equal(decide("first", votes), "x 1")
   expect_equal(decide("last", votes), "y 1")
   expect_equal(decide("agree", votes), "NA 0")
-  expect_equal(decide("voters", votes), "x 2")
+  expect_equal(decide("voters", votes), "NA 2")
   expect_equal(decide("voters", c(a = "y", b = "y")), "y 2")
   expect_equal(decide("voters", data.frame(a = "y", b = "y")), "y 2")
   expect_warning(

@@ -46,15 +46,55 @@ test_that("an unknown voter is left out with a warning", {
   )
 })
 
-test_that("an unseen answer is a class of its own", {
-  votes <- rbind(rep("new", 4), c("new", "2", "2", "2"), NA)
+test_that("an answer outside the classes abstains, and is counted", {
+  votes <- rbind(rep("No.", 4), c("No.", "sorry", "No.", "2"), NA)
   colnames(votes) <- letters[1:4]
-  for (fit in each_fit(training())) {
-    expect_warning(
-      decided <- predict(fit, votes),
-      class = "voteworth_warning_unseen_answer"
+  blank <- replace(votes, votes != "2", NA)
+  for (fit in c(each_fit(training()), list(fit_cascade(training())))) {
+    for (given in list(votes, quiet(vote_panel(votes, open = TRUE)))) {
+      said <- capture_messages(decided <- predict(fit, given))
+      expect_match(said, "7 answers outside the fit's classes", all = FALSE)
+      expect_equal(decided, quiet(predict(fit, blank)))
+    }
+  }
+})
+
+test_that("a spelling of a number is its class, whatever the batch", {
+  fit <- fit_vote(seeded(simulate_panel(100, c(a = 0.8, b = 0.8, c = 0.7), n_classes = 3)))
+  batch <- data.frame(item = 1:2, a = c("02", "no idea"), b = "+2.0", c = "1")
+  expect_equal(quiet(predict(fit, batch))[1, ], predict(fit, batch[1, ]))
+  expect_equal(predict(fit, batch[1, ])$n_votes, 3)
+})
+
+test_that("a score far off its voter's scale abstains, and an extreme doesn't", {
+  withr::local_seed(1)
+  gold <- sample(5, 200, TRUE)
+  rating <- pmin(pmax(gold + sample(-1:1, 200, TRUE), 1), 5)
+  votes <- cbind(a = rating, b = 4 + (gold > 2), c = gold / 1000)
+  fit <- fit_vote(vote_panel(votes, gold = gold, scale = "score"))
+  for (off in list(-1, -99, 80, Inf, "refused")) {
+    expect_message(
+      decided <- predict(fit, list(a = off, b = 5, c = 0.004)),
+      class = "voteworth_message_unusable_answer"
     )
-    expect_equal(decided$answer, c("new", "2", NA))
+    expect_equal(decided, quiet(predict(fit, c(b = 5, c = 0.004))))
+  }
+  expect_equal(predict(fit, c(a = 0, b = 1, c = 0.99))$n_votes, 3)
+})
+
+test_that("a fit or cascade holds no id or text of an item", {
+  long <- as.data.frame(seeded(simulate_panel(200, rep(0.7, 3), n_classes = 90)))
+  long$system <- paste("secret", long$item %% 2)
+  long$gold[long$item > ifelse(long$item %% 2 == 0, 30, 150)] <- NA
+  long$group <- long$item %/% 4
+  for (column in c("item", "group", "answer", "gold")) {
+    long[[column]] <- ifelse(is.na(long[[column]]), NA, paste("secret", long[[column]]))
+  }
+  for (votes in list(long, within(long, gold[system == "secret 0"] <- NA))) {
+    panel <- quiet(vote_panel(votes, strata = "system"))
+    for (fit in list(fit_vote(panel), fit_cascade(panel))) {
+      expect_length(grepRaw("secret", serialize(fit, NULL), fixed = TRUE), 0)
+    }
   }
 })
 
@@ -74,7 +114,7 @@ test_that("probabilities agree with the vote", {
     expect_equal(as.vector(tapply(scores$probability, item, sum)), rep(1, 200))
     expect_equal(
       as.vector(tapply(scores$probability, item, max)),
-      predict(fit, panel)$confidence
+      predict(fit, panel, ties = "first")$confidence
     )
   }
 })
@@ -82,9 +122,9 @@ test_that("probabilities agree with the vote", {
 test_that("a tie is flagged, and settled or abstained from", {
   votes <- rbind(c("C", NA, "I"), c("I", NA, "C"), c("C", "C", "C"), "I")
   fit <- fit_vote(votes)
-  expect_equal(predict(fit, votes)$answer, c("C", "C", "C", "I"))
+  expect_equal(predict(fit, votes, "first")$answer, c("C", "C", "C", "I"))
   expect_equal(predict(fit, votes)$tied, c(TRUE, TRUE, FALSE, FALSE))
-  expect_equal(predict(fit, votes, "abstain")$answer, c(NA, NA, "C", "I"))
+  expect_equal(predict(fit, votes)$answer, c(NA, NA, "C", "I"))
 })
 
 test_that("a stored fit predicts as before", {

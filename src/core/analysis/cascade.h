@@ -21,14 +21,21 @@ struct CascadeStep {
   Parameters parameters;
   // A rule fitted to the gold, which says how likely the verdict is right.
   Parameters calibration;
+  // The agreement with the fit to all voters at which the step stops.
   double stop_at = 1;
+  // Under a promise it also needs this confidence, and gives up below that.
+  double release_at = 0;
+  double give_up_at = 0;
+  // The log odds by which the voter's vote could move a verdict.
+  double sway = 0;
 };
 
 using Cascade = std::vector<CascadeStep>;
 
 struct CascadeVerdict {
-  Decision decision;
-  double probability = NAN;
+  Decision decision;  // its score is the agreement
+  double confidence = NAN;
+  double lack = 0;  // the sway of those who were asked and gave no vote
   int n_asked = 0;
   int n_votes = 0;
 };
@@ -36,10 +43,11 @@ struct CascadeVerdict {
 // It keeps scratch space, so each thread makes its own.
 class CascadeRunner {
  public:
-  // The rules were fitted to `n_classes` answers; 0 allows any answer.
+  // The rules were fitted to `n_classes` answers; 0 allows any answer. A lack
+  // of up to `slack` is usual.
   CascadeRunner(const Cascade& cascade, const Method& method, int n_classes,
-                const Votes& votes)
-      : cascade_(cascade), n_classes_(n_classes), votes_(votes) {
+                const Votes& votes, double slack = 0)
+      : cascade_(cascade), slack_(slack), votes_(votes) {
     std::size_t n_patterns = 1;
     for (const CascadeStep& step : cascade) {
       const Shape shape{0, static_cast<int>(step.place.size()), n_classes};
@@ -61,19 +69,18 @@ class CascadeRunner {
       const int at = verdict.n_asked++;
       const int answer = answer_of(step.voter, item);
       pattern = pattern * radix() + answer;
-      if (answer == kNoAnswer) continue;
+      if (answer == kNoAnswer) {
+        verdict.lack += step.sway;
+        continue;
+      }
       asked_.push_back({at, answer});
       latest = &decided(at, pattern);
-      if (settles(latest->decision, step)) break;
+      if (settles(*latest, verdict.lack, step)) break;
     }
     verdict.n_votes = static_cast<int>(asked_.size());
     if (latest != nullptr && latest->decision.answer != kNoAnswer) {
       verdict.decision = latest->decision;
-      if (std::isnan(latest->probability)) {
-        latest->probability =
-            score_of(score(calibrations_), verdict.decision.answer);
-      }
-      verdict.probability = latest->probability;
+      verdict.confidence = confidence(*latest);
     }
     return verdict;
   }
@@ -83,10 +90,26 @@ class CascadeRunner {
 
   static constexpr std::size_t kMaxPatterns = 4096;
 
-  // An answer that is none of the classes, such as a refusal, settles nothing.
-  bool settles(const Decision& decision, const CascadeStep& step) const {
-    return decision.score >= step.stop_at * (1 - kTieTolerance) &&
-           (n_classes_ == 0 || decision.answer <= n_classes_);
+  // It is worked out once, and only where it is needed.
+  double confidence(CascadeVerdict& latest) {
+    if (std::isnan(latest.confidence)) {
+      latest.confidence =
+          score_of(score(calibrations_), latest.decision.answer);
+    }
+    return latest.confidence;
+  }
+
+  bool settles(CascadeVerdict& latest, double lack, const CascadeStep& step) {
+    const auto reaches = [](double value, double least) {
+      return value >= least * (1 - kTieTolerance);
+    };
+    const bool agrees = reaches(latest.decision.score, step.stop_at);
+    if (step.release_at == 0) return agrees;
+    const double own = confidence(latest);
+    const double against =
+        (1 - own) * std::exp(std::clamp(lack - slack_, 0.0, 700.0));
+    return !reaches(own, step.give_up_at) ||
+           (agrees && reaches(own / (own + against), step.release_at));
   }
 
   std::size_t radix() const {
@@ -121,7 +144,7 @@ class CascadeRunner {
   }
 
   const Cascade& cascade_;
-  int n_classes_;
+  double slack_;
   Votes votes_;
   Rules rules_;
   Rules calibrations_;

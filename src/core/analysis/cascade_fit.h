@@ -21,7 +21,7 @@ namespace voteworth {
 // ?fit_cascade explains these.
 constexpr int kMaxCascadeItems = 2000;
 constexpr double kUsualStake = 0.2;
-constexpr double kUsualConfidence = 0.9;
+constexpr double kUsualAgreement = 0.9;
 constexpr double kAccuracyPerCall = 0.005;
 
 // The first `n_thrifty` of its steps go by gain for the cost, the rest by gain.
@@ -37,12 +37,12 @@ struct FittedCascade {
   std::vector<double> stakes;
 
   // A step with more at stake than is usual needs that much better odds.
-  Cascade at(double confidence, std::size_t n_steps) const {
+  Cascade at(double agreement, std::size_t n_steps) const {
     Cascade cascade = steps;
     cascade.resize(std::min(n_steps, steps.size()));
     for (std::size_t step = 0; step < cascade.size(); ++step) {
-      const double top = confidence * std::max(stakes[step] / kUsualStake, 1.0);
-      cascade[step].stop_at = top / (top + 1 - confidence);
+      const double top = agreement * std::max(stakes[step] / kUsualStake, 1.0);
+      cascade[step].stop_at = top / (top + 1 - agreement);
     }
     return cascade;
   }
@@ -54,9 +54,7 @@ class CascadeFitter {
   CascadeFitter(const Evidence& evidence, Search search, Executor& executor)
       : search_(std::move(search)),
         executor_(executor),
-        full_(search_.method.make_rule(
-            search_.method.fit(evidence, search_.kernel, executor),
-            evidence.votes.shape())),
+        full_(search_.method.fit(evidence, search_.kernel, executor)),
         costs_(evidence.votes.n_voters()) {
     for (const Addition& own : search_.additions) {
       costs_[own.voters[0]] = own.cost;
@@ -71,7 +69,8 @@ class CascadeFitter {
                                          positions(evidence.votes.n_voters()));
   }
 
-  Rule& full_rule() { return *full_; }
+  // The fit to all voters.
+  const Parameters& full() const { return full_; }
 
   FittedCascade fit(CascadePlan plan) {
     const Evidence& evidence = sample_->evidence();
@@ -112,7 +111,7 @@ class CascadeFitter {
       const FittedCascade fitted = fit({most, n_thrifty});
       if (n_thrifty == 0) call = mean_cost(fitted.steps);
       for (int size = may_shorten ? 1 : most; size <= most; ++size) {
-        const double own = burden(fitted.at(kUsualConfidence, size), call);
+        const double own = burden(fitted.at(kUsualAgreement, size), call);
         if (own >= least - kTieTolerance) continue;
         least = own;
         best = {{size, n_thrifty}, fitted};
@@ -144,13 +143,15 @@ class CascadeFitter {
 
   void label_items(const Evidence& evidence) {
     Evidence relabelled = evidence;
+    relabelled.weight.clear();
+    const auto rule = search_.method.make_rule(full_, evidence.votes.shape());
     std::vector<int> items;
     Ballot ballot;
     for (const int item : spread(positions(evidence.votes.n_items()))) {
       evidence.votes.read_ballot(item, ballot);
       if (ballot.empty()) continue;
       items.push_back(item);
-      views_.push_back(full_->score(ballot));
+      views_.push_back(rule->score(ballot));
       relabelled.gold[item] = decide(views_.back()).answer;
     }
     sample_ = std::make_unique<Subset>(relabelled, items,
@@ -202,7 +203,7 @@ class CascadeFitter {
 
   Search search_;
   Executor& executor_;
-  std::unique_ptr<Rule> full_;
+  Parameters full_;
   std::vector<double> costs_;
   std::unique_ptr<Subset> labelled_;
   std::unique_ptr<Subset> sample_;  // with the full fit's verdicts as gold
