@@ -1,34 +1,45 @@
-# A panel from a long or a wide data frame.
+# A panel from a long or a wide data frame. Its columns get their roles as those
+# of a file do, in read-roles.R.
 
 panel_from_table <- function(data, roles, rules, call) {
   check_unique_names(names(data), "Columns", call)
   # As dplyr::group_vars() gives them, without a need for dplyr.
   grouping <- setdiff(names(attr(data, "groups")), ".rows")
-  given <- as.list(data)
+  labelled <- as.list(data)
   data <- plain_columns(data)
   asked <- names(data)[select_columns(data, roles, "item_data", call)]
   kept <- union(asked, grouping)
-  long <- if (is.null(roles[["voters"]]) || quo_is_null(roles[["voters"]])) {
-    read_long_table(data, roles, call)
+  told <- told_roles(data, roles, kept, call)
+  table <- list(
+    cells = told$cells, row = seq_len(nrow(data)),
+    separate = has_name(told$given, "voters") && rules$repeats == "error",
+    repeated = rules$repeats != "error"
+  )
+  at <- assign_columns(table, told$given, call)
+  values <- role_values(table, at, call)
+  values$source <- told$source %||% values$source
+  long <- if (is.null(at$voters)) {
+    read_long_table(table, at, values, call)
   } else {
-    read_wide_table(data, roles, kept, call)
+    refuse_roles(roles, "shown_first", "a wide table", call)
+    read_wide_table(data, table$cells[at$voters], values, call)
   }
-  check_value_labels(given[long$compared], call)
-  spare <- setdiff(names(Filter(is_plain, data)), c("", long$taken))
-  kept <- union(kept, spare[!fold_case(spare) %in% long_roles])
-  long$item_data <- check_item_data(data[kept], nrow(data), call)
+  compared <- names(table$cells)[unlist(at[c("voters", "answer", "gold")])]
+  check_value_labels(labelled[intersect(compared, names(data))], call)
+  spare <- spare_columns(table, at, told$given)
+  columns <- c(data[kept], set_names(table$cells[spare], names(spare)))
+  columns <- tibble::new_tibble(columns[unique(names(columns))], nrow = nrow(data))
+  long$item_data <- check_item_data(columns, nrow(data), call)
   long[c("asked", "grouping")] <- list(asked, grouping)
+  if (!rules$allow_silent) inform_guessed(table, at, told$given)
   if (is.null(long$cells)) {
     return(panel_from_long(long, rules, call))
   }
   panel_from_grid(long, long$cells, rules, call)
 }
 
-is_plain <- function(x) {
-  is.atomic(x) && !is.raw(x) && !is.complex(x) && is.null(dim(x))
-}
-
-# The positions of the columns that a tidyselect argument names.
+# The positions of the columns that a tidyselect argument names. Failing that,
+# strings match as in a file's header.
 select_columns <- function(data, roles, arg, call) {
   if (is.null(roles[[arg]])) {
     return(integer())
@@ -36,6 +47,11 @@ select_columns <- function(data, roles, arg, call) {
   try_fetch(
     tidyselect::eval_select(roles[[arg]], data, error_call = call),
     error = function(cnd) {
+      named <- named_columns(roles[[arg]])
+      at <- lapply(named[is.character(named)], match_column, header = names(data))
+      if (length(at) > 0 && all(lengths(at) == 1)) {
+        return(set_names(unlist(at), names(data)[unlist(at)]))
+      }
       stop_voteworth(
         "Can't select the {.arg {arg}} from {.arg data}.", "columns",
         parent = cnd, call = call
@@ -44,116 +60,98 @@ select_columns <- function(data, roles, arg, call) {
   )
 }
 
-read_long_table <- function(data, roles, call) {
-  columns <- lapply(set_names(long_roles), find_role, data, roles, call)
-  lacking <- Filter(function(role) is.null(columns[[role]]), long_roles[1:3])
-  if (length(lacking) > 0) {
-    stop_voteworth(
-      c(
-        "{.arg data} has no column for {.field {lacking}}.",
-        i = "Its columns are {first_few(names(data), 8)}.",
-        i = "Name the columns of a long table, as in {.code voter = judge}, or
-        the voters of a wide one, as in {.code voters = c(a, b, c)}."
-      ),
-      "columns",
-      call = call
-    )
-  }
-  values <- Map(role_values, columns, long_roles, list(data), list(call))
-  items <- index_ids(values$item, "item", call)
-  voters <- index_ids(values$voter, "voter", call)
-  names <- as_label(voters$ids)
-  source <- if (is.null(names(values$source))) {
-    names_of_owners(values$source, voters$at, names, "source", "voter", call)
-  } else {
-    grid_frame(NULL, 0, names, values$source, call)$source
-  }
-  list(
-    items = items$ids, voters = names, source = source,
-    item = items$at, voter = voters$at, answer = values$answer,
-    owner = items$at, gold = values$gold, group = values$group,
-    compared = column_names(columns[c("answer", "gold")]),
-    taken = column_names(columns),
-    unused = as.list(data)[setdiff(names(data), column_names(columns[1:4]))],
-    shown_first = if (!is.null(roles[["shown_first"]])) {
-      column <- find_role("shown_first", data, roles, call)
-      role_values(column, "shown_first", data, call)
+# What the user said, in the form of assign_columns(): the `cells`, with a column
+# for values that were given in place of one, and the positions `given` by role.
+# A `source` for each voter is no column.
+told_roles <- function(data, roles, kept, call) {
+  wide <- !is.null(roles[["voters"]]) && !quo_is_null(roles[["voters"]])
+  if (wide) refuse_roles(roles, c("voter", "answer"), "a wide table", call)
+  cells <- Filter(is_plain_vector, as.list(data))
+  given <- list()
+  source <- NULL
+  for (role in intersect(c(long_roles, "shown_first"), names(roles))) {
+    value <- eval_role(roles[[role]], role, data, call)
+    given[[role]] <- FALSE
+    if (role == "source" && is_by_voter(value, wide, nrow(data))) {
+      source <- value
+    } else if (is.list(value)) {
+      given[[role]] <- unlist(value)
+    } else if (!is.null(value)) {
+      given[[role]] <- paste0(".", role)
+      cells[[given[[role]]]] <- row_values(value, role, nrow(data), call)
     }
-  )
+  }
+  # The long table's own names need no guess.
+  own <- lapply(set_names(long_roles), default_column, names(data), call)
+  if (!wide && all(c("voter", "answer") %in% c(names(given), names(unlist(own))))) {
+    given <- c(given, own[setdiff(c("voter", "answer"), names(given))])
+  }
+  if (wide) {
+    chosen <- names(data)[select_columns(data, roles, "voters", call)]
+    own <- own[setdiff(c("item", "gold", "group"), names(given))]
+    given$voters <- setdiff(chosen, c(unlist(c(given, own)), kept))
+    check_voter_columns(data[given$voters], call)
+  }
+  given$kept <- intersect(kept, names(cells))
+  list(cells = cells, given = Filter(length, given), source = source)
 }
 
-long_roles <- c("item", "voter", "answer", "gold", "source", "group")
+is_by_voter <- function(value, wide, n_rows) {
+  !is.list(value) && (wide || is_named(value) || length(value) != n_rows)
+}
 
-read_wide_table <- function(data, roles, item_columns, call) {
-  refuse_roles(roles, c("voter", "answer", "shown_first"), "a wide table", call)
-  item_roles <- set_names(c("item", "gold", "group"))
-  columns <- lapply(item_roles, find_role, data, roles, call)
-  values <- Map(role_values, columns, item_roles, list(data), list(call))
-  taken <- c(column_names(columns), item_columns)
-  chosen <- select_columns(data, roles, "voters", call)
-  chosen <- chosen[!names(data)[chosen] %in% taken]
-  if (length(chosen) == 0) {
+is_plain_vector <- function(x) {
+  is.atomic(x) && !is.raw(x) && !is.complex(x) && length(dim(x)) < 2
+}
+
+check_voter_columns <- function(columns, call) {
+  if (length(columns) == 0) {
     stop_voteworth(
       "{.arg voters} selects no column of answers.", "columns",
       call = call
     )
   }
-  check_limits(items = nrow(data), voters = length(chosen), call = call)
-  for (column in chosen) check_values(data[[column]], names(data)[column], call)
-  row_names <- if (is.character(attr(data, "row.names"))) rownames(data)
-  long <- grid_frame(
-    values$item %||% row_names, nrow(data), names(chosen),
-    eval_tidy(roles[["source"]]), call
-  )
-  long[c("gold", "group")] <- values[c("gold", "group")]
-  long$compared <- c(names(data)[chosen], column_names(columns["gold"]))
-  long$taken <- c(taken, names(data)[chosen])
-  long$cells <- combine_columns(as.list(data)[chosen])
-  long
+  Map(check_values, columns, names(columns), list(call))
 }
 
-column_names <- function(columns) {
-  vapply(Filter(is_symbol, columns), as_string, "", USE.NAMES = FALSE)
+# A list of the names of a role's columns, the values given for it, or NULL.
+eval_role <- function(given, role, data, call) {
+  value <- if (names_columns(given, data)) {
+    vapply(bare_names(given), as_string, "")
+  } else {
+    eval_tidy(given, data)
+  }
+  if (is.null(value) || isFALSE(value)) {
+    return(NULL)
+  }
+  are_names <- is.character(value) && !is_named(value) &&
+    (length(value) == 1 || (role %in% c("item", "voter", "group") &&
+      all(value %in% names(data))))
+  if (!are_names) {
+    return(check_values(plain_values(value), role, call))
+  }
+  columns <- list(cells = as.list(data))
+  at <- vapply(value, find_column, 1L, columns, role, call)
+  Map(check_values, data[at], role, list(call))
+  as.list(names(data)[at])
 }
 
-# A role's column as a symbol, the values given for it, or NULL. By default it
-# is the column of the role's name, in any letter case.
-find_role <- function(role, data, roles, call) {
-  given <- roles[[role]]
-  if (is.null(given)) {
-    column <- default_column(role, names(data), call)
-    return(if (!is.null(column)) sym(column))
-  }
-  # A bare name is a column's, unless only a variable has it.
-  is_column <- quo_is_symbol(given) &&
-    (as_name(given) %in% names(data) ||
-      !exists(as_name(given), quo_get_env(given)))
-  value <- if (is_column) as_name(given) else eval_tidy(given, data)
-  if (!is_string(value) || is_named(value)) {
-    return(value)
-  }
-  if (!value %in% names(data)) {
-    stop_voteworth(
-      c(
-        "{.arg {role}} must name a column, and {first_few(value)} is none.",
-        i = "The columns are {first_few(names(data), 8)}."
-      ),
-      "columns",
-      call = call
-    )
-  }
-  sym(value)
+bare_names <- function(given) {
+  expr <- quo_get_expr(given)
+  if (is_call(expr, "c")) unname(call_args(expr)) else list(expr)
 }
 
-role_values <- function(column, role, data, call) {
-  if (is_symbol(column)) {
-    return(unname(check_values(data[[as_string(column)]], role, call)))
+# A bare name is a column's, unless only a variable has it.
+names_columns <- function(given, data) {
+  is_column <- function(x) {
+    is_symbol(x) && (as_string(x) %in% names(data) ||
+      !exists(as_string(x), quo_get_env(given)))
   }
-  check_values(column, role, call)
-  if (is.null(column) || (role == "source" && is_named(column))) {
-    return(column)
-  }
-  if (is_named(column)) {
+  all(vapply(bare_names(given), is_column, NA))
+}
+
+row_values <- function(values, role, n_rows, call) {
+  if (is_named(values)) {
     stop_voteworth(
       c(
         "With a data frame, {.arg {role}} is a column and not a named vector.",
@@ -163,5 +161,66 @@ role_values <- function(column, role, data, call) {
       call = call
     )
   }
-  align_values(column, seq_len(nrow(data)), role, "row", call)
+  align_values(values, seq_len(n_rows), role, "row", call)
+}
+
+# Each role's column. Several are joined, as they are in a file.
+role_values <- function(table, at, call) {
+  at <- at[intersect(names(at), c(long_roles, "shown_first"))]
+  Map(function(columns, role) {
+    if (length(columns) == 1) {
+      return(unname(table$cells[[columns]]))
+    }
+    if (!role %in% c("item", "voter", "group", "source")) {
+      stop_argument(names(table$cells)[columns], "one column", role, call)
+    }
+    id <- joined_cells(table, columns)
+    if (role %in% c("item", "voter")) check_ids(id, role, columns, table, call)
+    id
+  }, at, names(at))
+}
+
+read_long_table <- function(table, at, values, call) {
+  items <- index_ids(values$item, "item", call)
+  voters <- index_ids(values$voter, "voter", call)
+  names <- as_label(voters$ids)
+  source <- if (!is.null(at$source)) {
+    names_of_owners(values$source, voters$at, names, "source", "voter", call)
+  } else {
+    grid_frame(NULL, 0, names, values$source, call)$source
+  }
+  list(
+    items = items$ids, voters = names, source = source,
+    item = items$at, voter = voters$at, answer = values$answer,
+    owner = items$at, gold = values$gold, group = values$group,
+    unused = table$cells[free_columns(table, at[long_roles[1:4]])],
+    shown_first = values$shown_first
+  )
+}
+
+read_wide_table <- function(data, voters, values, call) {
+  check_limits(items = nrow(data), voters = length(voters), call = call)
+  row_names <- if (is.character(attr(data, "row.names"))) rownames(data)
+  long <- grid_frame(
+    values$item %||% row_names, nrow(data), names(voters), values$source, call
+  )
+  long[c("gold", "group")] <- list(values$gold, values$group)
+  long$cells <- combine_columns(voters)
+  long
+}
+
+# Says what was taken, unless each role was given or has its own name.
+inform_guessed <- function(table, at, given) {
+  guessed <- at[setdiff(names(at), names(given))]
+  is_own <- function(i, role) identical(column_keys(table, i), role)
+  if (all(unlist(Map(is_own, guessed, names(guessed))))) {
+    return(invisible())
+  }
+  notes <- c(
+    if (has_name(guessed, "voters")) {
+      paste0("Voters: ", first_few(names(table$cells)[at$voters], 10), ".")
+    },
+    role_notes(table, guessed, given, "NULL")
+  )
+  inform_voteworth("{paste(notes, collapse = ' ')}", "columns")
 }

@@ -18,7 +18,8 @@ as.data.frame.voteworth_panel <- function(x, row.names = NULL, # nolint
   )
   columns <- Filter(Negate(is.null), columns)
   others <- x$item_data[setdiff(names(x$item_data), names(columns))]
-  vctrs::new_data_frame(c(columns, lapply(others, vctrs::vec_slice, rows$item)))
+  others <- lapply(others, vctrs::vec_slice, rows$item)
+  with_empty_roles(vctrs::new_data_frame(c(columns, others)))
 }
 
 # Adds the abstentions that keep every item, and the order of the voters.

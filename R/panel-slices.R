@@ -5,11 +5,16 @@
 # named in `grouping` come from a group_by(), and become the default slices.
 with_item_data <- function(panel, columns, owner, asked, grouping, call) {
   first <- match(seq_along(panel$items), owner)
-  item_data <- vctrs::vec_slice(columns, first)
-  varies <- vapply(names(columns), function(name) {
-    own <- vctrs::vec_slice(item_data[[name]], owner)
-    !all(vctrs::vec_equal(columns[[name]], own, na_equal = TRUE))
+  # Most columns that vary do so in the first rows, and need no more work.
+  start <- utils::head(seq_along(owner), 1000)
+  varies <- !vapply(columns, function(x) {
+    is_constant(slice_labels(x[start]), owner[start]) &&
+      (is_constant(x, owner) || is_constant(slice_labels(x), owner))
   }, NA)
+  item_data <- vctrs::vec_slice(columns, first)
+  for (name in names(columns)[!varies]) {
+    item_data[[name]] <- slice_labels(item_data[[name]], name)
+  }
   faulty <- intersect(asked, names(columns)[varies])
   if (length(faulty) > 0) stop_item_column(faulty, call)
   by <- setdiff(grouping, names(columns)[varies])
@@ -21,13 +26,49 @@ with_item_data <- function(panel, columns, owner, asked, grouping, call) {
   panel
 }
 
+# More values than this, or longer ones, are ids or texts and stay as they are.
+max_slice_values <- 1000
+max_slice_bytes <- 100
+
+# An item column with one spelling, the commonest, for each of its slices. With
+# a `name` it says what was merged. Versions such as 1.1 and 1.10 stay apart.
+slice_labels <- function(x, name = NULL) {
+  index <- if (is_text(x)) index_values(as_label(x))
+  values <- index$values
+  is_slicing <- length(values) %in% seq_len(max_slice_values) &&
+    all(validUTF8(values)) &&
+    all(nchar(values, "bytes") <= max_slice_bytes, na.rm = TRUE)
+  if (!is_slicing) {
+    return(x)
+  }
+  labels <- clean_label(values)
+  key <- ifelse(is_number_text(labels), labels, fold_label(labels))
+  if (any(grepl("(^|_)id$", fold_case(name)))) key <- labels
+  by_count <- order(-tabulate(index$at), labels, method = "radix")
+  usual <- labels[by_count][match(key, key[by_count])]
+  merged <- which(usual != values & key %in% key[duplicated(key)])
+  if (length(merged) > 0 && !is.null(name)) {
+    inform_voteworth(
+      "In {first_few(name)}, took {first_few(values[merged])} as
+      {first_few(unique(usual[merged]))}.",
+      "merged"
+    )
+  }
+  if (!is.factor(x)) {
+    return(usual[index$at])
+  }
+  at <- match(as_label(levels(x)), values)
+  levels(x) <- ifelse(is.na(at), levels(x), usual[at])
+  x
+}
+
 stop_item_column <- function(faulty, call) {
   stop_voteworth(
     c(
       "An item column has one value for each item, and {first_few(faulty)}
       has several.",
-      i = "If these are different items, give them different ids, as in
-      {.code item = paste(system, item)}."
+      i = "If these are different items, add {first_few(faulty)} to the
+      columns in {.arg item}."
     ),
     "conflict",
     call = call
@@ -57,28 +98,41 @@ panel_slices <- function(panel, by, call = caller_env()) {
       items = list(items)
     ))
   }
-  if (!is_complete_text(by)) stop_argument(by, "names of columns", "by", call)
-  unknown <- setdiff(by, names(panel$item_data))
-  if (length(unknown) > 0) {
+  columns <- item_columns(panel, by, "by", call)
+  columns[] <- lapply(columns, slice_labels)
+  keys <- vctrs::vec_unique(columns)
+  sortable <- lapply(keys, function(x) if (is.character(x)) as_label(x) else x)
+  sorted <- exec(order, !!!unname(sortable), method = "radix")
+  keys <- vctrs::vec_slice(keys, sorted)
+  slice <- vctrs::vec_match(columns, keys)
+  items <- unname(split(seq_along(slice), slice))
+  list(keys = keys, slice = slice, items = items)
+}
+
+# The item columns that the argument `arg` names, in any letter case, under the
+# names that were asked for.
+item_columns <- function(panel, names, arg, call) {
+  if (!is_complete_text(names)) {
+    stop_argument(names, "names of columns", arg, call)
+  }
+  names <- unique(unname(names))
+  at <- lapply(names, match_column, header = as.character(names(panel$item_data)))
+  if (any(lengths(at) != 1)) {
     stop_voteworth(
       c(
-        "{.arg by} names what is no item column: {first_few(unknown)}.",
+        "{.arg {arg}} names what is no item column:
+        {first_few(names[lengths(at) != 1])}.",
         i = if (!is.null(panel$item_data)) {
           "The item columns are {first_few(names(panel$item_data))}."
         },
-        i = "Keep item columns with {.arg item_data} in {.fn vote_panel}."
+        i = "An item column has one value for each item. For a matrix, give it
+        to {.fn vote_panel} as {.arg item_data}."
       ),
       "unknown_name",
       call = call
     )
   }
-  columns <- panel$item_data[unique(by)]
-  keys <- vctrs::vec_unique(columns)
-  sorted <- exec(order, !!!unname(as.list(keys)), method = "radix")
-  keys <- vctrs::vec_slice(keys, sorted)
-  slice <- vctrs::vec_match(columns, keys)
-  items <- unname(split(seq_along(slice), slice))
-  list(keys = keys, slice = slice, items = items)
+  set_names(panel$item_data[unlist(at)], names)
 }
 
 # The table `rows`, with the columns of each row's `slice` in front.

@@ -1,6 +1,19 @@
 # A table is a list of its `cells` (named columns of text, "" where empty), the
 # file's number for each `row`, its `path`, and `notes` on what was passed over.
-# One from JSON or Parquet also names its `nested` columns.
+# One from JSON or Parquet also names its `nested` columns. One from a data frame
+# has no path, and its cells keep their types.
+
+stop_table <- function(table, problem, class, call, env = caller_env()) {
+  if (!is.null(table$path)) stop_file(table$path, problem, class, call, env)
+  stop_voteworth(
+    c(
+      "Can't tell the roles of the columns {list_columns(table)}.", problem,
+      i = "These are arguments of {.fn vote_panel}."
+    ),
+    c(class, "columns"),
+    call = call, env = env
+  )
+}
 
 max_table_cells <- 2e8
 
@@ -29,6 +42,7 @@ check_has_rows <- function(row, path, call) {
 # is empty.
 joined_cells <- function(table, columns) {
   parts <- unname(table$cells[columns])
+  if (is.null(table$path)) parts <- lapply(parts, cell_text)
   if (length(parts) == 1) {
     return(parts[[1]])
   }
@@ -38,12 +52,32 @@ joined_cells <- function(table, columns) {
 
 na_if_empty <- function(x) replace(x, x == "", NA)
 
-# Numbers with a decimal point or comma; NA for other text.
-cell_number <- function(x) {
-  suppressWarnings(as.numeric(sub(",", ".", x, fixed = TRUE)))
+# A number for each row, shared by the rows that are alike in `columns`.
+row_ids <- function(table, columns) {
+  if (length(columns) == 0) {
+    return(seq_along(table$cells[[1]]))
+  }
+  vctrs::vec_group_id(vctrs::new_data_frame(table$cells[columns]))
 }
 
-has_fractions <- function(number) any(number %% 1 != 0, na.rm = TRUE)
+# Whether `x` has one value for each `owner`, a number from 1 up.
+is_constant <- function(x, owner) {
+  row <- integer(max(owner))
+  row[owner] <- seq_along(owner)
+  all(vctrs::vec_equal(x, vctrs::vec_slice(x, row[owner]), na_equal = TRUE))
+}
+
+missing_marks <- "^(n/?a|nan|null|-+|\u2013|\u2014|\\?|#[a-z/0]+[!?]?|)$"
+
+# A column's first values, by which to tell what it holds, as classes are keyed.
+first_labels <- function(x) {
+  x <- utils::head(x[!is.na(x) & !x %in% ""], 2000)
+  values <- unique(x)
+  labels <- fold_label(cell_text(values))[match(x, values)]
+  labels[!grepl(missing_marks, labels)]
+}
+
+has_fractions <- function(number) any(number != trunc(number), na.rm = TRUE)
 
 # Which columns hold lists as text: in brackets or, where `bare`, with only
 # separators.

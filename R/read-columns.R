@@ -9,7 +9,7 @@ column_aliases <- list(
   ),
   weak_item = c(
     "question", "sample", "example", "instance", "case", "prompt", "input",
-    "text", "index"
+    "inputs", "userinput", "text", "index"
   ),
   voter = c(
     "voter", "voterid", "worker", "workerid", "performer", "judge", "judgeid",
@@ -23,15 +23,34 @@ column_aliases <- list(
     "annotation", "predictedlabel", "predictedanswer", "modelanswer",
     "modeloutput", "modelresponse"
   ),
-  weak_answer = c("score", "value", "result", "class"),
+  weak_answer = c("score", "value", "result", "class", "winner"),
   gold = c(
     "gold", "goldlabel", "goldanswer", "truth", "groundtruth", "gt",
     "truelabel", "trueanswer", "correctanswer", "correctlabel", "target",
     "reference", "referenceanswer", "expected", "expectedanswer"
   ),
+  weak_gold = c(
+    "human", "humanlabel", "humanverdict", "humanrating", "humanscore",
+    "humangrade", "humananswer", "humanjudgment", "humanjudgement", "expert",
+    "expertlabel"
+  ),
   source = c("source", "basemodel"),
   group = c("group", "groupid")
 )
+
+# Beside a prompt's id, these say which of its items a row is about.
+item_parts <- c(
+  "system", "systemid", "systemname", "model", "modelid", "modelname",
+  "systema", "systemb", "modela", "modelb", "criterion", "aspect", "dimension",
+  "turn"
+)
+
+# Items that share one of these are a group.
+shared_ids <- c(
+  "promptid", "questionid", "qid", "queryid", "conversationid", "docid",
+  "documentid"
+)
+shared_texts <- c("prompt", "question", "query", "userinput")
 
 # Columns that describe the item or sum up its votes.
 not_voters <- c(
@@ -42,7 +61,8 @@ not_voters <- c(
   "correct", "majority", "majorityvote", "consensus", "agreement", "total",
   "mean", "average", "confidence", "cost", "latency", "tokens", "run", "seed",
   "system", "secs", "seconds", "ms", "duration", "elapsed", "length", "price",
-  "unnamed0"
+  "unnamed0", "criterion", "aspect", "dimension", "turn", "domain", "version",
+  "systemid", "systemname"
 )
 
 model_families <- c(
@@ -59,9 +79,22 @@ list_columns <- function(table) {
   first_few(setdiff(names(table$cells), ""), 20)
 }
 
+# Programs add columns such as `.group`, which have no role.
+column_keys <- function(table, columns = seq_along(table$cells)) {
+  name <- as.character(names(table$cells)[columns])
+  replace(name_key(name), startsWith(name, "."), ".")
+}
+
 is_known_name <- function(name, given = NULL) {
   given <- c(unlist(given), sub("[.].*", "", unlist(given)))
-  name_key(name) %in% c(unlist(column_aliases), not_voters, name_key(given))
+  known <- c(unlist(column_aliases), not_voters, shared_ids, name_key(given))
+  name_key(name) %in% known
+}
+
+# Which names are such as "judge-a" and "gpt4o".
+names_voter <- function(names) {
+  first <- sub("[^a-z].*", "", fold_case(names))
+  first %in% setdiff(c(column_aliases$voter, model_families), "model")
 }
 
 # Whether `names` rather than `others` are the voters: by names such as
@@ -69,7 +102,7 @@ is_known_name <- function(name, given = NULL) {
 look_like_voters <- function(names, others, if_alike = TRUE) {
   likeness <- vapply(list(names, others), function(x) {
     first <- sub("[^a-z].*", "", fold_case(x))
-    (mean(first %in% c(column_aliases$voter, model_families)) > 0.5) -
+    (mean(names_voter(x) | first == "model") > 0.5) -
       all(first %in% c("q", "question", "item", "task"))
   }, 1)
   if (likeness[1] != likeness[2]) {
@@ -87,7 +120,7 @@ find_column <- function(column, table, arg, call) {
     match_column(header, column)
   }
   if (length(found) != 1) {
-    stop_file(table$path, c(
+    stop_table(table, c(
       x = "{.arg {arg}} names {describe_value(column)}, and
            {count_of(length(found), 'column')} match it.",
       i = "The columns are {list_columns(table)}.",
@@ -108,7 +141,7 @@ path_advice <- function(table) {
 
 # The positions, among `free`, of the columns whose names suit `role`.
 columns_for <- function(table, role, free = seq_along(table$cells)) {
-  key <- name_key(names(table$cells))[free]
+  key <- column_keys(table, free)
   found <- free[key %in% column_aliases[[role]]]
   if (length(found) == 0) {
     found <- free[key %in% column_aliases[[paste0("weak_", role)]]]
@@ -118,18 +151,26 @@ columns_for <- function(table, role, free = seq_along(table$cells)) {
 
 # One of `found`, or none. A column with the role's own name beats the others.
 settle_column <- function(table, role, found, call, own_name_wins = TRUE) {
-  own <- found[name_key(names(table$cells)[found]) == role]
+  own <- found[column_keys(table, found) == role]
   if (own_name_wins && length(own) == 1) {
     return(own)
   }
   if (length(found) > 1) {
-    stop_file(table$path, c(
+    stop_table(table, c(
       x = "Each of the columns {first_few(names(table$cells)[found])} could be
            the {role}.",
-      i = "Choose one with {.arg {role}}, or rename the others."
+      i = "Choose one, as in
+           {.code {argument_text(role, names(table$cells)[found[1]])}}."
     ), "ambiguous", call)
   }
   found
+}
+
+# An argument as a user would type it.
+argument_text <- function(arg, names) {
+  shown <- encodeString(utils::head(names, 8), quote = "\"")
+  value <- paste(c(shown, if (length(names) > 8) "..."), collapse = ", ")
+  sprintf(if (length(names) == 1) "%s = %s" else "%s = c(%s)", arg, value)
 }
 
 free_columns <- function(table, roles) {
@@ -137,24 +178,22 @@ free_columns <- function(table, roles) {
 }
 
 stop_lacking <- function(table, role, call) {
-  lists <- names(table$cells)[holds_several(table$cells, bare = FALSE)]
-  stop_file(table$path, c(
+  in_file <- !is.null(table$path)
+  stop_table(table, c(
     x = "No column is recognised as the {role} among {list_columns(table)}.",
-    i = if (length(lists) > 0) {
-      "Lists of labels, as under {first_few(lists)}, are read only from JSON and
-       Parquet."
-    },
     i = "For a row a vote, name the columns with {.arg item}, {.arg voter} and
          {.arg answer}.",
-    i = "For a column a voter, name them with {.arg item}, {.arg voters} and,
-         if one holds the right answers, {.arg gold}. Where the items have no
-         ids, set {.code item = FALSE}.",
-    i = "For a row a voter and a column an item, set {.code transpose = TRUE}.",
-    i = path_advice(table) %||% "If these aren't the columns' names, set
-         {.arg skip} to the number of rows above them, or
-         {.code header = FALSE}.",
-    i = "Logs of evaluation tools have their own readers: see
-         {.code ?read_votes}."
+    i = "For a column a voter, name them with {.arg voters} and, if one holds
+         the right answers, {.arg gold}.",
+    i = path_advice(table),
+    i = if (in_file && length(table$nested) == 0) {
+      "For a row a voter and a column an item, set {.code transpose = TRUE}.
+       If these aren't the columns' names, set {.arg skip} to the number of rows
+       above them, or {.code header = FALSE}."
+    },
+    i = if (in_file) {
+      "Logs of evaluation tools have their own readers: see {.code ?read_votes}."
+    }
   ), "column", call)
 }
 
@@ -163,7 +202,7 @@ check_not_nested <- function(table, roles, call) {
   single <- names(table$cells)[unlist(roles[c("answer", "voters", "gold")])]
   nested <- intersect(single, table$nested)
   if (length(nested) > 0) {
-    stop_file(table$path, c(
+    stop_table(table, c(
       x = "The values of {first_few(nested)} are not single answers.",
       i = path_advice(table)
     ), "format", call)

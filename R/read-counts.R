@@ -1,9 +1,9 @@
 # Tables that hold how many votes each class got, and not who gave them.
 
-# `votes` has an `item`, a `voter` and an `answer`, as text, for each cell.
-check_not_counts <- function(votes, path, guessed, call) {
-  by_values <- look_like_counts(votes)
-  if (!by_values && !(guessed && are_named_as_counts(votes))) {
+# `votes` has an `item`, a `voter` and an `answer`, as text, for each cell. Only
+# the user can say that such columns are voters, by naming them.
+check_not_counts <- function(votes, table, guessed, call) {
+  if (!look_like_counts(votes, by_name = guessed)) {
     return(invisible())
   }
   problem <- c(
@@ -11,10 +11,10 @@ check_not_counts <- function(votes, path, guessed, call) {
      shares of votes, in which no voter can be told from another.",
     i = "Give each voter's own answers, as a row a vote."
   )
-  if (!guessed || !by_values) {
+  if (!guessed) {
     return(warn_voteworth(problem, "counts"))
   }
-  stop_file(path, c(
+  stop_table(table, c(
     set_names(problem, c("x", "i")),
     i = "If these are voters, name their columns with {.arg voters}, or their
          level of keys with {.arg voter}."
@@ -22,67 +22,48 @@ check_not_counts <- function(votes, path, guessed, call) {
 }
 
 check_wide_counts <- function(table, roles, guessed, call) {
-  columns <- table$cells[roles$voters]
-  is_text <- function(x) anyNA(cell_number(setdiff(x, "")))
-  if (is.null(Find(is_text, columns))) {
-    rows <- lapply(columns, function(x) which(nzchar(x)))
-    check_not_counts(list(
-      item = unlist(rows, use.names = FALSE),
-      voter = rep(names(columns), lengths(rows)),
-      answer = unlist(Map(`[`, columns, rows), use.names = FALSE)
-    ), table$path, guessed, call)
-  }
+  columns <- lapply(table$cells[roles$voters], \(x) utils::head(x, 5000))
+  columns <- lapply(columns, cell_text)
+  rows <- lapply(columns, function(x) which(nzchar(x)))
+  check_not_counts(list(
+    item = unlist(rows, use.names = FALSE),
+    voter = rep(names(columns), lengths(rows)),
+    answer = unlist(Map(`[`, columns, rows), use.names = FALSE)
+  ), table, guessed, call)
 }
 
-# Where items have very different numbers of votes, only the names can tell.
-are_named_as_counts <- function(votes) {
-  pattern <- "^(n|num|count|votes)[ _.-][a-z]|[ _.-](n|count|votes)$"
-  all(grepl(pattern, unique(votes$voter), ignore.case = TRUE)) &&
-    all(grepl("^[0-9]*$", votes$answer)) && !all(votes$answer %in% c("", 0:1))
-}
-
-look_like_counts <- function(votes) {
+look_like_counts <- function(votes, by_name) {
   filled <- nzchar(votes$answer)
-  x <- cell_number(votes$answer[filled])
-  if (length(x) == 0 || !all(is.finite(x) & x >= 0)) {
+  values <- index_values(as.character(votes$answer[filled]))
+  x <- parse_number(values$values, comma = "decimal")[values$at]
+  voter <- votes$voter[filled]
+  if (!all(is.finite(x) & x >= 0) || length(unique(voter)) < 2) {
     return(FALSE)
   }
-  sum_like_counts(
-    x, vctrs::vec_group_id(votes$item[filled]),
-    vctrs::vec_group_id(votes$voter[filled])
-  )
+  pattern <- "^(n|num|count|votes)[ _.-][a-z]|[ _.-](n|count|votes)$"
+  named <- by_name && all(grepl(pattern, unique(voter), ignore.case = TRUE))
+  (named && max(x) > 1) ||
+    sum_like_counts(x, vctrs::vec_group_id(votes$item[filled]), voter)
 }
 
-# Voters tend to agree, so the sum of their numbers varies at least as much as
-# that of independent columns. The sum of counts is constant, or nearly so, or
-# stands in a column of its own.
+# Every row has the same sum, or has it in a column of its own. Or no row adds
+# up to much more than the largest cell, as one would on which voters agree.
 sum_like_counts <- function(x, item, voter) {
   total <- rowsum(x, item)[, 1]
-  has_gaps <- length(x) < as.double(max(item)) * max(voter)
+  largest <- sort(tapply(x, voter, max), decreasing = TRUE)
+  is_full <- length(x) == length(total) * as.double(length(largest))
+  is_steady <- diff(range(total)) <= 0.03 * max(total) &&
+    vctrs::vec_unique_count(data.frame(x, voter)) > length(largest)
   # Two voters may simply disagree, and a crowd has empty cells for another
   # reason than a count of 0.
   if (all(x %in% 0:1)) {
-    return(all(!has_gaps, max(voter) > 2) && is_steady(total, x, voter, 0.01))
+    return(all(is_full, is_steady, length(largest) > 2, length(total) > 5))
   }
-  if (has_gaps) {
-    return(max(voter) > 1 && is_steady(total, x, voter, 0.001))
-  }
-  are_tallies <- all(!has_fractions(x), mean(x == 0) > 0.1, total > 0)
-  is_steady(total, x, voter, 0.01) || has_total_column(total, x, item, voter) ||
-    (are_tallies && is_steady(total, x, voter, 0.5, 3, level = 0.005))
-}
-
-# Whether the items' totals vary less than `most` times as much as those of
-# independent voters, and by more than chance.
-is_steady <- function(total, x, voter, most, min_items = 4, level = 0.001) {
-  df <- length(total) - 1
-  squares <- sum(x^2) - sum(rowsum(x, voter)^2) / length(total)
-  ratio <- df * stats::var(total) / squares
-  isTRUE(length(total) >= min_items && squares > 1e-9 && ratio < most) &&
-    stats::pchisq(df * ratio, df) < level
-}
-
-has_total_column <- function(total, x, item, voter) {
-  is_half <- rowsum(as.integer(2 * x != total[item]), voter) == 0
-  length(total) > 5 && sum(is_half) == 1 && length(unique(voter[x > 0])) > 2
+  is_total <- rowsum(as.integer(2 * x != total[item]), voter) == 0
+  are_tallies <- all(
+    is_full, !has_fractions(x), mean(x == 0) > 0.1, total > 0,
+    max(total) < 1.5 * largest[1], largest[2] > largest[1] / 3
+  )
+  has_total <- all(sum(is_total) == 1, largest[3] > 0, length(total) > 5)
+  length(total) > 3 && isTRUE(is_steady || are_tallies || has_total)
 }

@@ -52,12 +52,12 @@ scalar_text <- function(x) {
 
 # The fewest digits that give the same number back.
 number_text <- function(x) {
-  text <- sprintf("%.15g", x)
+  text <- replace(sprintf("%.15g", x), is.na(x), NA)
   for (digits in 16:17) {
-    rounded <- which(as_number(text) != x)
+    rounded <- which(as.numeric(text) != x)
     text[rounded] <- sprintf("%.*g", digits, as.double(x[rounded]))
   }
-  replace(text, is.na(x), NA)
+  text
 }
 
 # Any JSON value as text, such that equal values give equal text.

@@ -1,98 +1,108 @@
-# Which column of a table plays which role.
+# Which column of a table plays which role, in a file or a data frame.
 
 # `given` holds the user's columns by role, and FALSE for a role that no column
 # has. Returns the positions by role. A wide table has `voters`, and the item
-# columns are `kept`.
+# columns that the user named are `kept`.
 assign_columns <- function(table, given, call) {
   named <- Filter(Negate(isFALSE), given)
   roles <- Map(function(columns, arg) {
     vapply(unname(columns), find_column, 1L, table, arg, call)
   }, named, sub("kept", "item_data", names(named)))
-  distinct <- c("item", "voter", "answer", "voters", "gold")
-  if (anyDuplicated(unlist(roles[distinct]))) {
+  if (anyDuplicated(unlist(roles[c("item", "voter", "answer", "voters")]))) {
     stop_voteworth("Each column can have one role only.", "column", call = call)
   }
-  guessed <- c(
-    if (is.null(given$voters)) c("voter", "answer"), "item", "gold", "group"
-  )
-  for (role in setdiff(guessed, names(given))) {
-    roles[[role]] <- guess_column(table, role, roles, call)
-  }
-  roles <- Filter(length, roles)
-  if (any(c("voter", "answer") %in% names(roles))) {
-    long_columns(table, roles, given, call)
-  } else {
-    wide_columns(table, roles, given, call)
-  }
+  assign_rest <- if (is_long(table, roles)) long_columns else wide_columns
+  roles <- Filter(length, assign_rest(table, roles, given, call))
+  if (!has_name(given, "group")) roles$group <- guess_group(table, roles, call)
+  Filter(length, roles)
 }
 
-guess_column <- function(table, role, roles, call) {
-  found <- columns_for(table, role, free_columns(table, roles))
-  voter <- roles[["voter"]]
-  if (role == "item") {
-    found <- item_columns(table, found, roles, long = length(voter) > 0)
+# Beside several columns of votes, "model" and "response" are what they judged.
+is_long <- function(table, roles) {
+  if (any(has_name(roles, c("voters", "voter", "answer")))) {
+    return(!has_name(roles, "voters"))
   }
-  # Beside "model" and "prediction", "answer" is as likely to be the gold.
-  own_name_wins <- role != "answer" ||
-    identical(name_key(names(table$cells)[voter]), "voter")
-  settle_column(table, role, found, call, own_name_wins)
-}
-
-# Columns that tell the same rows apart are one reading, not two. In a long
-# table, one that never repeats numbers the rows.
-item_columns <- function(table, found, roles, long) {
-  own <- found[name_key(names(table$cells)[found]) == "item"]
-  if (length(own) > 0) {
-    return(own)
-  }
-  if (long && all(vapply(table$cells[found], anyDuplicated, 1) == 0)) {
-    free <- free_columns(table, roles)
-    found <- union(found, columns_for(table, "weak_item", free))
-  }
-  first_rows <- lapply(table$cells[found], function(x) match(x, x))
-  repeats <- vapply(first_rows, anyDuplicated, 1) > 0
-  possible <- if (long) repeats else !repeats
-  found[!duplicated(first_rows) & (possible | !any(possible))]
+  free <- free_columns(table, roles)
+  voter <- column_keys(table, columns_for(table, "voter", free))
+  n_found <- (length(voter) > 0) + (length(columns_for(table, "answer", free)) > 0)
+  judges <- names(table$cells)[possible_voters(table, roles)]
+  is_wide <- length(judges) > 1 && all(voter %in% item_parts) &&
+    (n_found < 2 || sum(names_voter(judges)) > 1)
+  n_found > 0 && !is_wide
 }
 
 long_columns <- function(table, roles, given, call) {
-  if (is.null(roles$voter) && length(table$places) > 0) {
+  for (role in setdiff(c("voter", "answer", "source"), names(given))) {
+    found <- columns_for(table, role, free_columns(table, roles))
+    # Beside "model" and "prediction", "answer" is as likely to be the gold.
+    own_name_wins <- role != "answer" ||
+      identical(column_keys(table, roles[["voter"]]), "voter")
+    roles[[role]] <- settle_column(table, role, found, call, own_name_wins)
+  }
+  if (length(roles[["voter"]]) == 0) {
     roles$voter <- match(utils::tail(table$places, 1), names(table$cells))
   }
-  lacking <- setdiff(c("item", "voter", "answer"), names(roles))
-  if (length(lacking) > 0) {
-    stop_lacking(table, lacking[1], call)
+  if (!has_name(given, "item")) roles$item <- guess_item(table, roles, call)
+  lacking <- setdiff(c("voter", "item", "answer"), names(Filter(length, roles)))
+  if (length(lacking) > 0) stop_lacking(table, lacking[1], call)
+  if (!has_name(given, "gold")) {
+    roles$gold <- guess_gold(table, roles, roles$answer, call)
   }
-  if (is.null(given$source)) {
-    roles$source <- guess_column(table, "source", roles, call)
-  }
-  roles <- Filter(length, roles)
   check_not_nested(table, roles, call)
-  check_long_shape(table, roles, given, call)
-  if (is.null(given$answer)) {
+  if (!has_name(given, "item")) check_item_repeats(table, roles, call)
+  if (!has_name(given, "answer")) {
+    if (!has_name(given, "voter")) check_not_wide(table, roles, call)
     check_guessed_answer(table, roles, call)
   }
   roles
 }
 
-# Rows that each have an item of their own make no panel.
-check_long_shape <- function(table, roles, given, call) {
-  if (anyDuplicated(joined_cells(table, roles$item))) {
-    return(invisible())
-  }
-  guessed <- is.null(given[["voter"]]) && is.null(given$answer)
-  if (guessed && length(possible_voters(table, roles)) > 1) {
-    stop_file(table$path, c(
-      x = "It has a row an item, like a wide table, but the columns
-           {first_few(names(table$cells)[c(roles$voter, roles$answer)])} of a
-           long one.",
-      i = "Set {.arg voters} if it is wide, or {.arg voter} if it is long."
-    ), "ambiguous", call)
-  }
-  repeats <- vapply(table$cells[free_columns(table, roles)], anyDuplicated, 1)
-  several <- length(unique(joined_cells(table, roles$voter))) > 1
-  if (is.null(given$item) && several && any(repeats > 0)) {
-    stop_file(table$path, c(
+# The columns that have no role, or that the role's column doesn't repeat, by
+# the names under which they can stand in a long table.
+spare_columns <- function(table, roles, given) {
+  header <- names(table$cells)
+  key <- column_keys(table)
+  shown <- c(
+    if (length(roles$item) > 1) roles$item,
+    if (!has_name(given, "group")) roles$group[key[roles$group] != "group"]
+  )
+  spare <- sort(union(free_columns(table, roles), setdiff(shown, roles$kept)))
+  unwanted <- header %in% c("", table$nested, table$places) |
+    duplicated(header) | (key == "gold" & !has_name(roles, "gold"))
+  spare <- spare[!unwanted[spare]]
+  is_role <- fold_case(header[spare]) %in% long_roles
+  set_names(spare, paste0(ifelse(is_role, "item_", ""), header[spare]))
+}
+
+long_roles <- c("item", "voter", "answer", "gold", "source", "group")
+
+# For the message: which columns were taken, and how to undo a guessed group.
+role_notes <- function(table, roles, given, none) {
+  header <- names(table$cells)
+  header[header == ""] <- "the first"
+  single <- roles[intersect(long_roles, names(roles))]
+  taken <- Map(function(arg, i) argument_text(arg, header[i]), names(single), single)
+  is_shared <- !has_name(given, "group") &&
+    !all(column_keys(table, roles$group) %in% column_aliases$group)
+  c(
+    if (length(taken) > 0) paste0("Columns: ", toString(taken), "."),
+    if (is_shared) {
+      paste0(
+        "Items that share ", first_few(header[roles$group]), " count as ",
+        "related in intervals. If they aren't, set `group = ", none, "`."
+      )
+    }
+  )
+}
+
+# An id that no two rows share may only number them.
+check_item_repeats <- function(table, roles, call) {
+  repeats <- function(columns) anyDuplicated(row_ids(table, columns)) > 0
+  is_doubtful <- !"item" %in% column_keys(table, roles$item) &&
+    !repeats(roles$item) && max(row_ids(table, roles[["voter"]])) > 1
+  rival <- if (is_doubtful) Find(repeats, free_columns(table, roles))
+  if (!is.null(rival)) {
+    stop_table(table, c(
       x = "No two rows have the same
            {first_few(names(table$cells)[roles$item])}, so it may number the
            rows and not name the items.",
@@ -101,22 +111,41 @@ check_long_shape <- function(table, roles, given, call) {
   }
 }
 
+# A row an item, or a "model" beside columns that share a few classes.
+check_not_wide <- function(table, roles, call) {
+  others <- possible_voters(table, roles)
+  is_wide <- length(others) > 1 && (
+    !anyDuplicated(row_ids(table, roles$item)) ||
+      all(column_keys(table, roles[["voter"]]) %in% item_parts) &&
+        share_classes(table$cells[others])
+  )
+  if (is_wide) {
+    header <- names(table$cells)
+    stop_table(table, c(
+      x = "It may have a column for each voter, or a row for each vote.",
+      i = "Set {.code {argument_text('voters', header[others])}}, or
+           {.code {argument_text('voter', header[roles[['voter']]])}}."
+    ), "ambiguous", call)
+  }
+}
+
 # A column on which all voters always agree may be the gold, or the text that
 # they judged.
 check_guessed_answer <- function(table, roles, call) {
-  item <- joined_cells(table, roles$item)
-  varies <- function(x) any(varies_within(na_if_empty(x), item))
-  if (varies(table$cells[[roles$answer]])) {
+  item <- row_ids(table, roles$item)
+  varies <- function(x) any(varies_within(na_if_empty(cell_text(x)), item))
+  free <- free_columns(table, roles)
+  ignored <- c("", not_voters, column_aliases$item, column_aliases$weak_item)
+  free <- free[!column_keys(table, free) %in% ignored]
+  if (length(free) == 0 || varies(table$cells[[roles$answer]])) {
     return(invisible())
   }
-  free <- table$cells[free_columns(table, roles)]
-  ignored <- c("", not_voters, column_aliases$item, column_aliases$weak_item)
-  rivals <- Filter(varies, free[!name_key(names(free)) %in% ignored])
+  rivals <- names(Filter(varies, table$cells[free]))
   if (length(rivals) > 0) {
-    stop_file(table$path, c(
+    stop_table(table, c(
       x = "All voters on an item have the same
            {first_few(names(table$cells)[roles$answer])}, but differ in
-           {first_few(names(rivals))}.",
+           {first_few(rivals)}.",
       i = "Name the column of votes with {.arg answer}, and any of right answers
            with {.arg gold}."
     ), "ambiguous", call)

@@ -17,19 +17,42 @@ look_up <- function(x, role, columns, header, na, encoding, call) {
   table <- second_table(x, by, role, encoding, call)
   ids <- unique(columns[[by]])
   pair <- key_and_value(table, by, role, header, ids, call)
+  guarded <- !pair$key %in% ids
+  pair$key[guarded] <- unguard_text(pair$key[guarded])
+  pair$value <- unguard_text(pair$value)
   pair <- pair[!pair$value %in% c("", na), ]
   check_keys_match(pair$key, ids, by, role, table$path, call)
-  if (!is.null(columns[[role]])) {
-    known <- vctrs::data_frame(key = columns[[by]], value = columns[[role]])
-    pair <- vctrs::vec_rbind(pair, known[!known$value %in% c("", na, NA), ])
-  }
-  twice <- unique(pair$key[varies_within(pair$value, pair$key)])
+  known <- vctrs::data_frame(
+    key = columns[[by]], value = columns[[role]] %||% NA_character_
+  )
+  known <- vctrs::vec_unique(known[!known$value %in% c("", na, NA), ])
+  if (header$guessed || is_review(table)) known <- without_redone(known, pair)
+  pair <- vctrs::vec_rbind(pair, known)
+  twice <- unique(pair$key[varies_within(fold_label(pair$value), pair$key)])
   if (length(twice) > 0) {
     stop_file(table$path, c(
       x = "There is more than one {role} for {first_few(twice)}."
     ), "conflict", call)
   }
   pair$value[match(columns[[by]], pair$key)]
+}
+
+# What review_items() gives: its `answer` is the panel's, and its gold rechecked.
+is_review <- function(table) {
+  all(c("item", "reason", "answer") %in% column_keys(table))
+}
+
+without_redone <- function(known, new) {
+  at <- match(known$key, new$key)
+  changed <- which(fold_label(known$value) != fold_label(new$value[at]))
+  if (length(changed) > 0) {
+    inform_voteworth(
+      "The table of gold changes {count_of(length(changed), 'label')}, of
+       {first_few(known$key[changed])}.",
+      "relabelled"
+    )
+  }
+  known[is.na(at), ]
 }
 
 second_table <- function(x, by, role, encoding, call) {
@@ -42,16 +65,17 @@ second_table <- function(x, by, role, encoding, call) {
   list(cells = cells, path = paste("the table of", role))
 }
 
-# The ways to make a key: the columns named as in the votes, or else each of the
-# usual names that holds any of the votes' `ids`.
+# The ways to make a key: the joined id, the columns named as in the votes, or
+# else each of the usual names, whichever holds any of the votes' `ids`.
 key_columns <- function(table, by, names, ids) {
   key <- name_key(names(table$cells))
   same <- match(name_key(names), key)
   same <- if (length(same) > 0 && !anyNA(same)) list(same)
   usual <- which(key %in% unlist(column_aliases[paste0(c("", "weak_"), by)]))
-  for (found in list(same, as.list(usual))) {
+  joined <- if (length(names) > 1) as.list(which(key == by))
+  for (found in list(joined, same, as.list(usual))) {
     cells <- lapply(found, joined_cells, table = table)
-    holds_ids <- vapply(cells, function(x) any(x %in% ids), NA)
+    holds_ids <- vapply(cells, \(x) any(c(x, unguard_text(x)) %in% ids), NA)
     if (any(holds_ids)) {
       own <- holds_ids & vapply(found, function(i) identical(key[i], by), NA)
       return(found[if (any(own)) own else holds_ids & !duplicated(cells)])
@@ -64,17 +88,21 @@ key_columns <- function(table, by, names, ids) {
 value_columns <- function(table, role, key, described) {
   header <- names(table$cells)
   free <- setdiff(which(nzchar(header)), key)
-  own <- free[name_key(header[free]) == role]
   new <- free[!header[free] %in% described]
+  own <- free[column_keys(table, free) == role]
+  if (role == "gold" && is_review(table)) {
+    return(union(own, columns_for(table, "weak_gold", new)))
+  }
   # Gold is often called "label", as the votes are, and a source "model".
   like <- c(role, list(gold = "answer", source = "voter")[[role]])
   usual <- lapply(like, columns_for, table = table, free = new)
-  Find(length, c(list(own), usual, list(new, free)))
+  Find(length, c(list(own), usual, list(new)))
 }
 
 key_and_value <- function(table, by, role, header, ids, call) {
   key <- key_columns(table, by, header[[by]], ids)
   value <- value_columns(table, role, unlist(key), header$kept)
+  if (length(value) > 1) value <- value[filled_share(table$cells[value]) > 0]
   if (length(key) != 1 || length(value) != 1) {
     stop_file(table$path, c(
       x = "It needs one column for the {by} and one for the {role}, and has
@@ -117,7 +145,7 @@ check_keys_match <- function(key, ids, by, role, path, call) {
   }
   lacking <- setdiff(ids, key)
   if (role != "gold" && length(lacking) > 0) {
-    warn_voteworth(
+    inform_voteworth(
       "No {role} is given for {first_few(lacking)}: each is a {role} of its
        own.",
       "unmatched"

@@ -5,25 +5,31 @@ table_votes <- function(table, roles, given, second, na, encoding, call) {
   columns <- role_cells(table, roles, call)
   if (any(header[["voter"]] %in% c(table$places, table$key_levels))) {
     guessed <- is.null(given[["voter"]]) && is.null(given$answer)
-    check_not_counts(columns, table$path, guessed, call)
+    check_not_counts(columns, table, guessed, call)
   }
-  kept <- kept_cells(table, roles, names2(given$kept), columns, call)
+  kept <- kept_cells(table, roles, given, columns, call)
   columns <- c(columns, kept[!names(kept) %in% names(columns)])
   if (!is.null(roles$voters)) {
     columns <- lengthen(columns, table$cells[roles$voters])
   }
+  header$kept <- names(kept)
   for (role in names(second)) {
+    header$guessed <- !has_name(given, role)
     for (x in second[[role]]) {
       columns[[role]] <- look_up(x, role, columns, header, na, encoding, call)
+      header$guessed <- FALSE
     }
   }
   for (name in setdiff(names(columns), c("item", "voter"))) {
     columns[[name]][columns[[name]] %in% c("", na)] <- NA
   }
-  is_role <- names(columns) %in% names(column_aliases)
+  if (all(is.na(columns$answer))) {
+    stop_file(table$path, c(x = "Every answer is empty."), "no_votes", call)
+  }
+  is_role <- names(columns) %in% long_roles
   votes <- exec(new_long_table, !!!columns[is_role])
   votes[names(columns)[!is_role]] <- columns[!is_role]
-  votes
+  with_empty_roles(votes)
 }
 
 role_cells <- function(table, roles, call) {
@@ -35,7 +41,7 @@ role_cells <- function(table, roles, call) {
      their names to {.fn vote_panel} as {.arg gold_from}."
   }
   if (!is.null(problem)) stop_voteworth(problem, "argument", call = call)
-  single <- roles[names(roles) %in% names(column_aliases)]
+  single <- roles[names(roles) %in% long_roles]
   columns <- lapply(single, joined_cells, table = table)
   columns$item <- columns$item %||% as.character(seq_along(table$row))
   if (length(table$places) > 0 && is.null(roles$voters)) {
@@ -50,13 +56,14 @@ role_cells <- function(table, roles, call) {
   columns
 }
 
-# The item columns, and those without which vote_panel() couldn't say what tells
-# a voter's repeated rows apart.
-kept_cells <- function(table, roles, new_names, columns, call) {
+# The columns that were asked for, all others with one value an item, and those
+# without which vote_panel() couldn't say what tells a voter's repeats apart.
+kept_cells <- function(table, roles, given, columns, call) {
   kept <- table$cells[roles$kept]
+  new_names <- names2(given$kept)
   names(kept)[nzchar(new_names)] <- new_names[nzchar(new_names)]
-  reserved <- c("", setdiff(names(column_aliases), "group"))
-  taken <- fold_case(names(kept)) %in% reserved | duplicated(names(kept)) |
+  taken <- fold_case(names(kept)) %in% c("", setdiff(long_roles, "group")) |
+    duplicated(names(kept)) |
     (names(kept) == "group" & !is.null(roles$group) &
       !roles$kept %in% roles$group)
   if (any(taken)) {
@@ -65,10 +72,14 @@ kept_cells <- function(table, roles, new_names, columns, call) {
       i = "Rename it, as in {.code item_data = c(dataset = \"source\")}."
     ), "column", call = call)
   }
-  if (!is.null(roles$voters)) {
-    return(kept)
+  spare <- spare_columns(table, roles, given)
+  spare <- spare[!names(spare) %in% names(kept)]
+  spare <- set_names(table$cells[spare], names(spare))
+  spare <- Filter(function(x) any(nzchar(x)), spare)
+  if (is.null(roles$voters) && length(spare) > 0) {
+    wanted <- vapply(spare, is_constant, NA, vctrs::vec_group_id(columns$item))
+    apart <- distinguishing_columns(columns$item, columns$voter, spare[!wanted])
+    spare <- spare[wanted | names(spare) %in% apart]
   }
-  free <- table$cells[free_columns(table, roles)]
-  free <- free[!fold_case(names(free)) %in% c(reserved, "group", names(kept))]
-  c(kept, free[distinguishing_columns(columns$item, columns$voter, free)])
+  c(kept, spare)
 }

@@ -139,12 +139,16 @@ read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
     parts <- if (is.data.frame(given[[role]])) given[role] else given[[role]]
     is_table <- vapply(parts, is_second_table, NA, table)
     second[[role]] <- parts[is_table]
-    given[[role]] <- if (all(is_table)) FALSE else parts[!is_table]
+    # New labels add to the file's own.
+    given[[role]] <- if (!all(is_table)) {
+      parts[!is_table]
+    } else if (role != "gold" || isFALSE(parts)) {
+      FALSE
+    }
   }
   roles <- assign_columns(table, given, call)
   votes <- table_votes(table, roles, given, second, na, encoding, call)
   collect_garbage(file.size(path))
-  check_answers_read(votes, table, call)
   warn_if_case_differs(votes$item, "items")
   warn_if_case_differs(votes$voter, "voters")
   inform_columns(votes, table, roles, given)
@@ -152,37 +156,21 @@ read_votes <- function(path, item = NULL, voter = NULL, answer = NULL,
 }
 
 inform_columns <- function(votes, table, roles, given) {
-  header <- names(table$cells)
-  single <- roles[intersect(names(column_aliases), names(roles))]
-  name <- vapply(single, function(i) first_few(header[i]), "")
-  taken <- sprintf("%s = %s", names(single), sub("^\"\"$", "the first", name))
   # In a wide table an empty cell is as likely an item the voter never saw.
   abstentions <- if (is.null(roles$voters)) "answers empty or in {.arg na}"
-  free <- free_columns(table, roles)
-  unused <- setdiff(header[free], c("", table$places))
-  old_gold <- if (has_name(votes, "gold") && isFALSE(given$gold)) {
-    header[columns_for(table, "gold", free)]
-  }
-  extra <- setdiff(intersect(names(votes), unused), names(column_aliases))
-  unused <- setdiff(unused, extra)
+  kept <- setdiff(names(votes), long_roles)
+  unused <- names(table$cells)[free_columns(table, roles)]
+  unused <- setdiff(unused, c("", table$places, kept, sub("^item_", "", kept)))
   level <- match("voter", table$key_levels)
+  notes <- c(role_notes(table, roles, given, "FALSE"), table$notes)
   inform_read(votes, abstentions, c(
-    i = if (length(taken) > 0) "Columns: {paste(taken, collapse = ', ')}.",
+    set_names(sprintf("{notes[%d]}", seq_along(notes)), rep("i", length(notes))),
     i = if (!is.na(level) && is.null(given[["voter"]])) {
       "Took the keys at level {level} for the voters. If they are the items,
        set {.code item = {level}} and name the {.arg voter}, as in
        {.code voter = {3 - level}}."
     },
-    i = if (length(unused) > 0) "Not used: {first_few(unused, 10)}.",
-    i = if (length(old_gold) > 0) {
-      "To keep the file's own labels too, add {first_few(old_gold[1])} to
-       {.arg gold}."
-    },
-    i = if (length(extra) > 0) {
-      "Kept {first_few(extra)}, to tell apart a
-       voter's rows for one item. If it is a part of the item's id, add it to
-       {.arg item}."
-    },
-    i = if (!is.null(table$notes)) "{paste(table$notes, collapse = ' ')}"
+    i = if (length(kept) > 0) "Kept {first_few(kept, 10)} beside the votes.",
+    i = if (length(unused) > 0) "Not used: {first_few(unused, 10)}."
   ))
 }

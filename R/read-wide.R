@@ -28,7 +28,7 @@ count_summary_rows <- function(item) {
   last_item <- max(which(!name_key(item) %in% summary_names), 1)
   summaries <- item[-seq_len(last_item)]
   if (length(summaries) > 0) {
-    warn_voteworth(
+    inform_voteworth(
       "Left out {first_few(summaries)} at the end, as a summary of the rows
        above. Move up any that is an item.",
       "summary_row"
@@ -61,22 +61,22 @@ transpose_table <- function(table, call) {
 }
 
 # Only a name such as "item" says that the rows are items; "id" doesn't.
-warn_if_transposed <- function(table, roles) {
+check_not_transposed <- function(table, roles, call) {
   says_items <- setdiff(unlist(column_aliases[c("item", "weak_item")]), "id")
-  header <- names(table$cells)
-  if (length(roles$item) != 1 || name_key(header[roles$item]) %in% says_items) {
+  key <- column_keys(table, roles$item)
+  if (is.null(table$path) || length(key) != 1 || key %in% says_items) {
     return(invisible())
   }
   rows <- table$cells[[roles$item]]
-  columns <- header[roles$voters]
+  columns <- names(table$cells)[roles$voters]
   by_number <- length(rows) > 1 && length(columns) > max(length(rows), 3)
-  says_voters <- name_key(header[roles$item]) %in% column_aliases$voter
-  if (says_voters || look_like_voters(rows, columns, by_number)) {
-    warn_voteworth(c(
-      "Took the columns {first_few(columns, 3)} for voters, but the rows
-       {first_few(rows, 3)} may be the voters.",
-      i = "Set {.code transpose = TRUE} if they are, and
-           {.code transpose = FALSE} if not."
-    ), "transposed")
+  if (key %in% column_aliases$voter ||
+    look_like_voters(rows, columns, by_number)) {
+    stop_table(table, c(
+      x = "The voters may be the columns {first_few(columns, 3)} or the rows
+           {first_few(rows, 3)}.",
+      i = "Set {.code transpose = FALSE} for the columns, or
+           {.code transpose = TRUE} for the rows."
+    ), "ambiguous", call)
   }
 }

@@ -13,10 +13,10 @@ test_that("two possible readings stop, and are named", {
   expect_refusal(
     read_lines(c("id,model,label,a,b", "1,m,x,x,y", "2,m,y,y,y")), "ambiguous"
   )
-  expect_refusal(read_lines(c("id,label,a,b", "1,x,x,y")), "column", "gold")
+  expect_refusal(read_lines(c("id,label,a,b", "1,x,x,y")), "ambiguous", "gold")
   expect_refusal(read_lines(c("item,who,what", "1,a,x", "1,b,x")), "ambiguous")
   expect_refusal(read_lines(c("item,a,a", "1,x,y")), "ambiguous", "\"a\"")
-  expect_refusal(read_lines(c("item,a,,b", "1,x,y,x")), "ambiguous", "Column 3")
+  expect_refusal(read_lines(c("item,a,,b", "1,x,y,x")), "ambiguous", "Column \"3\"")
   expect_refusal(
     read_lines(c("item,a,b,words", "1,x,x,12", "2,y,x,40", "3,y,y,7")),
     "ambiguous", "\"words\""
@@ -52,7 +52,7 @@ test_that("columns beside the votes don't become voters", {
   alike <- read_lines(c("item,a_correct,b_correct", "1,1,0", "2,0,0"))
   expect_identical(unique(alike$voter), c("a_correct", "b_correct"))
   noted <- c("item,a,b,a notes", "1,x,y,unsure", "2,y,x,")
-  expect_refusal(read_lines(noted), "ambiguous", "a notes")
+  expect_identical(unique(read_lines(noted)$voter), c("a", "b"))
 })
 
 test_that("a second header is never read as votes", {
@@ -77,8 +77,6 @@ test_that("what may be a slip of the hand is reported", {
     read_lines(c(header, "1,a,\"x", "1,b,y", "2,a,x\"", "2,b,y", "2,c,y")),
     "stray_quote", "Row 2"
   )
-  open <- c("item,a,b", sprintf("%d,%d,%d.0", 1:60, 1:60, 1:60))
-  warned(read_lines(open), "number_spelling", "\"1\" and \"1.0\"")
 })
 
 test_that("a second table is joined by the column that holds the ids", {

@@ -53,8 +53,8 @@ test_that("keys may be voters and items, in either order", {
     "'%s': {'notes': 'hard', 'a': '%s', 'b': '%s'}"
   )) {
     document <- enclose("{", each_item(record), "}")
-    expect_identical(read_json(document), votes, info = record)
-    expect_identical(read_json(enclose("{'all':", document, "}")), votes)
+    expect_identical(read_json(document)[1:3], votes, info = record)
+    expect_identical(read_json(enclose("{'all':", document, "}"))[1:3], votes)
   }
 })
 
@@ -92,7 +92,7 @@ test_that("a path names a field", {
   }
   wrapped <- enclose("{'v': 2, 'rows': [", each_item(forms[[1]][[1]]), "]}")
   expect_identical(
-    read_json(wrapped, item = "rows.id", answer = "rows.v"), votes
+    read_json(wrapped, item = "rows.id", answer = "rows.v")[1:3], votes
   )
   wide <- read_json(each_item(forms[[1]][[1]]), voters = c("v.a", "v.b"))
   expect_identical(wide$answer, votes$answer)
@@ -120,6 +120,7 @@ test_that("batches of lines add up to the whole file", {
   n <- 300
   records <- sprintf("{'item': %d, 'a': 'x', 'b': 'x', 'note': '\u00e9'}", 1:n)
   records[200] <- "{'d': 'x', 'item': 200}"
+  records[100] <- "{'e': 'x', 'item': 100}"
   read <- read_json(records)
   expect_identical(read, read_json(enclose("[", records, "]")))
   expect_identical(read$item[read$voter == "d" & !is.na(read$answer)], "200")

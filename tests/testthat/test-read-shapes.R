@@ -20,7 +20,7 @@ test_that("counts of votes are never taken for voters", {
   shares <- round(counts / rowSums(counts), 2)
   expect_refusal(read_lines(as_lines(shares)), "counts")
   named <- c("item,n_yes,n_no", "1,2,3", "2,14,11", "3,7,5", "4,0,1")
-  warned(read_lines(named), "counts")
+  expect_refusal(read_lines(named), "counts")
   # Independent raters come closest to counts, and opposed ones are voters too.
   for (i in 1:20) {
     ratings <- matrix(sample(0:3, 36, TRUE), 12)
@@ -116,9 +116,12 @@ test_that("a table with a row a voter is never silently read as wide", {
   expect_refusal(
     read_lines(c("judge,q1,q2,q3,q4", rows)), "column", "transpose = TRUE"
   )
-  warned(read_lines(c(",cat,dog,owl,bee", rows)), "transposed")
-  warned(read_lines(c("id,q1,q2", paste0(1:9, ",x,y"))), "transposed")
-  warned(read_lines(c("id,u,v", paste0("rater", 1:9, ",x,y"))), "transposed")
+  for (lines in list(
+    c(",cat,dog,owl,bee", rows), c("id,q1,q2", paste0(1:9, ",x,y")),
+    c("id,u,v", paste0("rater", 1:9, ",x,y")), c("model,a,b,c,d", rows)
+  )) {
+    expect_refusal(read_lines(lines), "ambiguous", "transpose = TRUE")
+  }
   expect_no_warning(read_lines(c(",a,b,c,d", rows), transpose = FALSE))
   expect_no_warning(read_lines(c("id,judge1,judge2,judge3,judge4", rows)))
 
@@ -136,9 +139,8 @@ test_that("a cell that lists labels is never one voter's answer", {
     lines <- c("item,labels", paste0(1:3, ",", cell))
     expect_refusal(read_lines(lines), "ambiguous", "list of answers")
   }
-  listed <- c("item,voter,label", "1,a,\"['x', 'y']\"", "1,b,\"['y', 'x']\"")
-  warned(read_lines(listed), "answer_lists")
-  warned(read_lines(c(listed[1], "1,a|b,x|y", "2,b|c,y|y")), "answer_lists")
+  listed <- c("item,voter,label", "1,a|b,x|y", "2,b|c,y|y")
+  expect_refusal(read_lines(listed), "format", "several voters")
 })
 
 test_that("item columns are kept", {
@@ -203,7 +205,7 @@ test_that("a sheet that was filled in by hand gives gold", {
     drawn <- data.frame(item = 4:2, system = "t", target = "fr")
     drawn[[name]] <- c("x", "", "y")
     utils::write.csv(drawn, sheet)
-    expect_identical(read(sheet), c(NA, "y", NA, "x"))
+    expect_identical(read(sheet), c("x", "y", NA, "x"))
     expect_identical(read(c("gold", sheet)), c("x", "y", NA, "x"))
   }
   expect_refusal(read(c("gold", text_file("item,gold", "1,y"))), "conflict")
