@@ -21,7 +21,12 @@ struct ScoreProducts {
   ScoreProducts(const std::vector<ScoreRow>& rows, int n_voters,
                 Executor& executor)
       : sum(Eigen::MatrixXd::Zero(n_voters, n_voters)), count(sum) {
+    std::vector<const ScoreRow*> complete;
     for (const ScoreRow& row : rows) {
+      if (static_cast<int>(row.size()) == n_voters) {
+        complete.push_back(&row);
+        continue;
+      }
       if (row.size() > 100) executor.checkpoint();
       for (auto a = row.begin(); a != row.end(); ++a) {
         for (auto b = row.begin(); b != a; ++b) {
@@ -30,10 +35,32 @@ struct ScoreProducts {
         }
       }
     }
+    add_complete(complete, executor);
     for (int a = 1; a < n_voters; ++a) {
       sum.row(a).head(a) = sum.col(a).head(a).transpose();
       count.row(a).head(a) = count.col(a).head(a).transpose();
     }
+  }
+
+  // Rows without a gap go in blocks, as matrix products.
+  void add_complete(const std::vector<const ScoreRow*>& rows,
+                    Executor& executor) {
+    constexpr std::size_t kBlock = 128;
+    for (std::size_t first = 0; first < rows.size(); first += kBlock) {
+      executor.checkpoint();
+      const auto size =
+          static_cast<Eigen::Index>(std::min(kBlock, rows.size() - first));
+      Eigen::MatrixXd block(size, sum.cols());
+      for (Eigen::Index at = 0; at < size; ++at) {
+        for (const Score& score : *rows[first + at]) {
+          block(at, score.voter) = score.value;
+        }
+      }
+      sum.triangularView<Eigen::Upper>() += block.transpose() * block;
+    }
+    count.array() += static_cast<double>(rows.size());
+    sum.diagonal().setZero();
+    count.diagonal().setZero();
   }
 
   // Lets a pair count for less the more alike its voters are.

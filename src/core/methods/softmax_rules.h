@@ -55,17 +55,14 @@ class AnswerRule : public Rule {
 };
 
 // `table` has a score for every class: for each voter and answer in turn, and
-// last for the intercept. An answer that the fit never saw becomes a class
-// that gains its voters' `weight`.
+// last for the intercept. An answer outside the fit's classes says nothing.
 class TableRule : public Rule {
  public:
   TableRule(const Parameters& parameters, Shape shape)
       : n_classes_(shape.n_answers),
-        weights_(parameter(parameters, "weight", shape.n_voters)),
         table_(parameter(parameters, "table",
                          (row(shape.n_voters, 1) + 1) * n_classes_)),
-        keeps_unanimous_(parameter(parameters, "n_labelled", 1)[0] == 0),
-        unseen_(shape.n_voters) {}
+        keeps_unanimous_(parameter(parameters, "n_labelled", 1)[0] == 0) {}
 
   const std::vector<Candidate>& score(const Ballot& ballot) override {
     candidates_.clear();
@@ -74,9 +71,7 @@ class TableRule : public Rule {
     for (int answer = 0; answer < n_classes_; ++answer) {
       candidates_.push_back({answer + 1, intercept[answer]});
     }
-    unseen_.clear();
     for (const Vote& vote : ballot) add(vote);
-    if (!unseen_.candidates().empty()) append_unseen();
     if (keeps_unanimous_) keep_unanimous(ballot);
     softmax(candidates_);
     return candidates_;
@@ -88,23 +83,9 @@ class TableRule : public Rule {
   }
 
   void add(Vote vote) {
-    if (vote.answer > n_classes_) {
-      unseen_.add(vote.answer, std::max(weights_[vote.voter], 0.0));
-      return;
-    }
+    if (vote.answer > n_classes_) return;
     const double* scores = &table_[row(vote.voter, vote.answer) * n_classes_];
     for (Candidate& candidate : candidates_) candidate.score += *scores++;
-  }
-
-  // Nothing is known of such a class, so it starts level with the least likely.
-  void append_unseen() {
-    double least = HUGE_VAL;
-    for (const Candidate& known : candidates_) {
-      least = std::min(least, known.score);
-    }
-    for (const Candidate& unseen : unseen_.candidates()) {
-      candidates_.push_back({unseen.answer, least + unseen.score});
-    }
   }
 
   // Only gold can show that all the voters are wrong.
@@ -112,9 +93,10 @@ class TableRule : public Rule {
     constexpr double kNarrowLead = 1e-6;
     const int answer = ballot.front().answer;
     const auto differs = [&](Vote vote) { return vote.answer != answer; };
-    if (std::any_of(ballot.begin(), ballot.end(), differs)) return;
-    Candidate& own =
-        answer > n_classes_ ? candidates_.back() : candidates_[answer - 1];
+    if (answer > n_classes_ ||
+        std::any_of(ballot.begin(), ballot.end(), differs))
+      return;
+    Candidate& own = candidates_[answer - 1];
     for (const Candidate& rival : candidates_) {
       if (rival.answer == answer) continue;
       own.score = std::max(own.score, rival.score + kNarrowLead);
@@ -122,10 +104,8 @@ class TableRule : public Rule {
   }
 
   int n_classes_;
-  std::vector<double> weights_;
   std::vector<double> table_;
   bool keeps_unanimous_;
-  Tally unseen_;
   std::vector<Candidate> candidates_;
 };
 
