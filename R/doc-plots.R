@@ -19,7 +19,8 @@
 #' | [select_voters()] | Held-out accuracy against cost. |
 #' | [estimate_rate()] | Each class's share by each estimator. |
 #' | [estimate_mean()] | Each system's judged and corrected figure. |
-#' | [estimate_difference()] | The same for each pair of systems. |
+#' | [estimate_difference()] | The same for each pair; over 8, a grid. |
+#' | [check_release()] | Each release against the baseline and the margin. |
 #'
 #' On scores, correlation with gold takes the place of accuracy.
 #'
@@ -28,8 +29,9 @@
 #'
 #' You can filter a table's rows before you plot it. A figure that is `NA` has
 #' no mark, and the caption names it. The colours are safe for colour-blind
-#' readers. The plots are laid out for a width of 7 inches; give 70 voters a
-#' height of 8 or more. Past 100 voters, names that would collide are hidden.
+#' readers. Titles and legends fit themselves to the figure's width, down to a
+#' journal's column of 3.3 inches. Give 70 voters a height of 8 inches or more.
+#' Past 100 voters, names that would collide are hidden.
 #'
 #' @param object The table that an analysis function returned.
 #' @param measure A string, the column that colours the heat map: `"rate"`,

@@ -18,8 +18,6 @@
 # counted towards that cell's share.
 
 max_strata <- 2000
-# Strata without labels that hold no more of the items move no figure by more.
-max_uncovered_share <- 0.01
 
 # `strata` and `labelled` are as the user gave them, or NULL to find out.
 settle_design <- function(panel, strata = NULL, labelled = NULL,

@@ -78,7 +78,7 @@ has_quotas <- function(split, class) {
 # Each item's stratum, when those of `stratum` are cut where the votes show that
 # the chance of a label changes, and their parts again.
 vote_strata <- function(panel, stratum) {
-  features <- answer_kind(panel)$features(panel)
+  features <- c(answer_kind(panel)$features(panel), learned_features(panel))
   # One voter's flag may have decided, but needs strong evidence.
   flags <- voter_features(panel)
   is_flag <- rep(c(FALSE, TRUE), c(length(features), length(flags)))

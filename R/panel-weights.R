@@ -1,5 +1,8 @@
 # What a panel's design (see panel-design.R) says of its labels.
 
+# Strata without labels that hold no more of the items move no figure by more.
+max_uncovered_share <- 0.01
+
 is_weighted <- function(panel) !is.null(panel$design$labels)
 
 item_strata <- function(panel) {

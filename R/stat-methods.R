@@ -80,13 +80,3 @@ require_method <- function(method, panel, call = caller_env()) {
 }
 
 is_calibrated <- function(method) vote_methods[[method]]$calibrated
-
-# The panel as src/evidence.h reads it.
-as_evidence <- function(panel) {
-  panel$source_id <- source_ids(panel)
-  panel$name_rank <- order(order_values(panel$voters))
-  if (is_weighted(panel)) {
-    panel$label_weight <- label_weights(panel, seq_along(panel$items)) %|% 1
-  }
-  panel
-}

@@ -33,7 +33,8 @@
 #' @param max_size A whole number: the most voters in a panel. By default the
 #'   selection ends with all voters, or after 25 steps.
 #' @param cost A numeric vector named by voter: what each one's vote on an item
-#'   costs, at least 0. By default 1 each.
+#'   costs, at least 0. By default 1 each. Or a data frame of `voter` and
+#'   `cost`, such as that of [collect_votes()], for each voter's mean.
 #' @param budget A number: the most that a panel may cost for an item.
 #' @param by A string: a step adds one `"voter"`, or all voters of a `"source"`.
 #' @param method A string: the method of [fit_vote()] that combines the votes.
@@ -108,8 +109,14 @@ align_costs <- function(cost, panel, call = caller_env()) {
   if (is.null(cost)) {
     return(rep(1, length(panel$voters)))
   }
+  if (is.data.frame(cost) && is.numeric(cost[["cost"]]) &&
+    has_name(cost, "voter")) {
+    cost <- vapply(split(cost$cost, as_label(cost$voter)), mean_defined, 1)
+    cost <- cost[names(cost) %in% panel$voters]
+  }
   if (!is.numeric(cost) || !is_named(cost)) {
-    stop_argument(cost, "numbers named by voter", "cost", call)
+    expected <- "numbers named by voter, or a table of `voter` and `cost`"
+    stop_argument(cost, expected, "cost", call)
   }
   check_unique_names(names(cost), "Costs", call)
   check_known(names(cost), c(panel$voters, panel$silent), "cost", "voter", call)
