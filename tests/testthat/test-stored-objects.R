@@ -3,12 +3,17 @@ stored_cases <- function() {
   unlist(lapply(paths, readRDS), FALSE)
 }
 
+# The default rule for ties when the case was stored.
+ties_of <- function(case) {
+  if (case$panel$format_version < 3) "first" else "abstain"
+}
+
 test_that("panels of every format version give their votes back", {
   for (case in stored_cases()) {
     expect_equal(as.data.frame(case$panel), case$votes)
     if (!is.null(case$audit$corrected_vote)) {
       expect_equal(
-        corrected_vote(case$panel)$confidence,
+        corrected_vote(case$panel, ties = ties_of(case))$confidence,
         case$audit$corrected_vote$confidence
       )
     }
@@ -29,7 +34,13 @@ test_that("stored cascades decide as they did, and keep their baseline", {
   expect_gte(length(cases), 3)
   for (case in cases) {
     expected <- as.data.frame(case$verdicts)
-    decided <- as.data.frame(predict(case$cascade, case$votes))
+    if (has_name(expected, "probability")) {
+      renamed <- match(c("confidence", "probability"), names(expected))
+      names(expected)[renamed] <- c("agreement", "confidence")
+    }
+    decided <- as.data.frame(
+      predict(case$cascade, case$votes, ties = ties_of(case))
+    )
     expect_equal(decided[names(expected)], expected)
     expect_s3_class(ggplot2::ggplotGrob(autoplot(case$cascade)), "gtable")
     expect_false(any(check_drift(case$cascade, case$panel)$drifted))
@@ -42,7 +53,11 @@ test_that("fits of every format version predict what they did", {
     for (at in seq_along(case$fits)) {
       fit <- case$fits[[at]]
       expected <- as.data.frame(case$predictions[[at]])
-      predicted <- as.data.frame(predict(fit, case$votes))
+      predicted <- as.data.frame(if (identical(fit$scale, "score")) {
+        predict(fit, case$votes)
+      } else {
+        predict(fit, case$votes, ties = ties_of(case))
+      })
       expect_equal(predicted[names(expected)], expected, ignore_attr = "level")
       expect_setequal(tidy(fit)$voter, case$votes$voter)
       expect_output(print(fit), fit$method)
