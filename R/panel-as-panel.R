@@ -49,13 +49,27 @@ build_panel <- function(data, roles = list(), rules = encoding_rules(), call) {
   if (is.matrix(data)) {
     return(panel_from_matrix(data, roles, rules, call))
   }
+  panel_from_table(logged_votes(data, roles, rules, call), roles, rules, call)
+}
+
+# A harness gives both a verdict and a number, and the kind of panel chooses.
+logged_votes <- function(data, roles, rules, call) {
+  UseMethod("logged_votes", answer_kind(rules))
+}
+
+logged_votes.default <- function(data, roles, rules, call) {
+  is_bound <- length(roles) == 0 && is_vitals_bind(data)
+  if (is_bound) vitals_long_table(data, FALSE, call) else data
+}
+
+logged_votes.score <- function(data, roles, rules, call) {
   if (length(roles) == 0 && is_vitals_bind(data)) {
-    data <- vitals_long_table(data, is_score(rules), call)
+    data <- vitals_long_table(data, TRUE, call)
   }
-  if (is_score(rules) && is.null(roles[["answer"]])) {
-    data <- scores_as_answers(data, rules$abstain, call)
+  if (has_name(roles, "answer")) {
+    return(data)
   }
-  panel_from_table(data, roles, rules, call)
+  scores_as_answers(data, rules$abstain, call)
 }
 
 stop_needs_memory <- function(call) {

@@ -20,8 +20,13 @@ grid_frame <- function(items, n_rows, voters, source, call) {
 min_listed_scores <- 1e5
 
 are_distinct_scores <- function(cells, rules) {
-  is_score(rules) && is.double(cells) && !is.object(cells) &&
-    length(cells) >= min_listed_scores &&
+  UseMethod("are_distinct_scores", answer_kind(rules))
+}
+
+are_distinct_scores.default <- function(cells, rules) FALSE
+
+are_distinct_scores.score <- function(cells, rules) {
+  is_bare_double(cells) && length(cells) >= min_listed_scores &&
     length(run_core(core_distinct_cells, cells)) == 0
 }
 

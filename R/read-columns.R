@@ -124,6 +124,10 @@ find_column <- function(column, table, arg, call) {
       x = "{.arg {arg}} names {describe_value(column)}, and
            {count_of(length(found), 'column')} match it.",
       i = "The columns are {list_columns(table)}.",
+      i = if (length(table$key_levels) > 0) {
+        "Its keys, such as {first_few(table$cells[[1]][1])}, were read as ids,
+         and each level of them as a column."
+      },
       i = path_advice(table),
       i = if (length(header) == 1) "If there are more, set {.arg delim}."
     ), "column", call)
@@ -133,9 +137,10 @@ find_column <- function(column, table, arg, call) {
 
 path_advice <- function(table) {
   if (length(table$nested) > 0) {
-    "Lists or objects are in {first_few(table$nested)}. If one holds the votes,
-     name it as {.arg answer}. Name a field inside by its path, as in
-     {.val votes.label}, {.val labels.1} or {.val judges.*.verdict}."
+    "Lists or objects are in {first_few(table$nested)}. Name one that holds the
+     votes as {.arg answer}, or give fields by their paths:
+     {join_few(encodeString(unique(table$paths), quote = '\"'))}. In a path, {.val *}
+     stands for each key."
   }
 }
 

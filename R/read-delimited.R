@@ -2,64 +2,57 @@
 
 read_delimited <- function(text, path, format, call) {
   check_installed("readr", "to read CSV and TSV files.", call = call)
-  format$quote <- format$quote %||% "\""
-  format$delim <- format$delim %||% choose_delim(text, format, path, call)
-  grid <- parse_delimited(text, format, path, call)
-  if (length(grid$bad_quotes) > 0) {
-    stop_file(path, c(
-      x = "Row {grid$bad_quotes[1]} has a quote that isn't closed at the end
-           of its field.",
-      i = quote_advice
-    ), "format", call)
-  }
-  table <- grid_to_table(lapply(grid$columns, cell_text), path, format, call)
-  table <- fit_row_widths(table, grid$widths[table$row], call)
-  warn_if_rows_quoted(grid$columns, format$delim)
-  table
-}
-
-quote_advice <- "If quotes are plain text in this file, set
-  {.code quote = \"\"}. Otherwise put the field in quotes, and double each quote
-  inside it."
-
-# readr's first edition reports broken quotes; the second drops their rows.
-parse_delimited <- function(text, format, path, call, n_max = Inf) {
-  delim <- format$delim
+  quote <- format$quote %||% "\""
+  delim <- format$delim %||% choose_delim(text, quote, unlist(format$given))
   widths <- suppressWarnings(readr::count_fields(
     charToRaw(text),
-    readr::tokenizer_delim(delim, format$quote, skip_empty_rows = FALSE),
-    n_max = if (is.finite(n_max)) n_max else -1L
+    readr::tokenizer_delim(delim, quote, skip_empty_rows = FALSE)
   ))
   width <- max(widths, 1)
   check_table_size(length(widths), width, path, call)
   # The added line fixes the number of columns, whatever is above the header.
   first_line <- paste0(paste0("x", seq_len(width), collapse = delim), "\n")
-  columns <- suppressWarnings(readr::with_edition(1, readr::read_delim(
-    I(paste0(first_line, text)), delim, format$quote,
+  # readr's first edition reports broken quotes; the second drops their rows.
+  grid <- suppressWarnings(readr::with_edition(1, readr::read_delim(
+    I(paste0(first_line, text)), delim, quote,
     col_types = strrep("c", width), na = character(), trim_ws = TRUE,
-    n_max = n_max, skip_empty_rows = FALSE, progress = FALSE
+    skip_empty_rows = FALSE, progress = FALSE
   )))
-  problems <- readr::problems(columns)
-  list(
-    columns = unname(as.list(columns)),
-    widths = widths,
-    bad_quotes = problems$row[grepl("quote", problems$expected, fixed = TRUE)]
+  problems <- readr::problems(grid)
+  columns <- unname(as.list(grid))
+  stray <- c(
+    problems$row[grepl("quote", problems$expected, fixed = TRUE)],
+    quoted_rows(columns, delim)
   )
+  if (length(stray) > 0) {
+    stop_file(path, c(
+      x = "Row {min(stray)} has a quote that isn't closed at the end of its
+           field.",
+      i = "If quotes are plain text in this file, set {.code quote = \"\"}.
+           Otherwise put the field in quotes, and double each quote inside it."
+    ), "format", call)
+  }
+  table <- grid_to_table(lapply(columns, cell_text), path, format, call)
+  fit_row_widths(table, widths[table$row], call)
 }
 
-# The separator that reveals the most known column names, then the most columns.
-# The comma loses a tie, as it also occurs in text and in decimals.
-choose_delim <- function(text, format, path, call) {
+# The separator that reveals the most known `names`, then the most columns. The
+# comma loses a tie, as it also occurs in text and in decimals. The guesses of
+# vroom and data.table take it there, and vroom's fails under a title.
+choose_delim <- function(text, quote, names) {
   delims <- c("\t", ";", ",", "|")
-  start <- substr(text, 1, 2^20)
+  start <- charToRaw(substr(text, 1, 2^18))
   fit <- vapply(delims, function(delim) {
-    format$delim <- delim
-    grid <- parse_delimited(start, format, path, call, max_header_row)
-    rows <- top_rows(lapply(grid$columns, cell_text))
-    known <- count_known_names(rows, unlist(format$given))
-    filled <- rowSums(rows != "")
+    con <- rawConnection(start)
+    on.exit(close(con))
+    rows <- replicate(max_header_row, simplify = FALSE, suppressWarnings(scan(
+      con, "",
+      sep = delim, quote = quote, nlines = 1, na.strings = character(),
+      strip.white = TRUE, quiet = TRUE, encoding = "UTF-8"
+    )))
+    filled <- vapply(rows, function(row) sum(nzchar(row)), 1)
     usual <- stats::median(filled[filled > 0])
-    c(max(known, 0), min(filled[1], usual), usual)
+    c(max(vapply(rows, count_known_names, 1, names)), min(filled[1], usual), usual)
   }, numeric(3))
   delims[order(-fit[1, ], -fit[2, ], -fit[3, ])[1]]
 }
@@ -90,22 +83,16 @@ fit_row_widths <- function(table, widths, call) {
 }
 
 # Two stray quotes in one column make a single field of the rows between them.
-warn_if_rows_quoted <- function(columns, delim) {
+quoted_rows <- function(columns, delim) {
   width <- length(columns)
-  for (column in seq_len(width)) {
+  unlist(lapply(seq_len(width)[width > 1], function(column) {
     at <- grep("\n", columns[[column]], fixed = TRUE)
-    lines <- strsplit(sprintf("%s\n", columns[[column]][at]), "\n")
-    holds_rows <- vapply(lines, function(line) {
+    lines <- strsplit(sprintf("%s\n", columns[[column]][at]), "[\r\n]+")
+    at[vapply(lines, function(line) {
       found <- nchar(line) - nchar(gsub(delim, "", line, fixed = TRUE))
-      whole <- rep(width - 1, length(line) - 2)
-      all(found == c(width - column, whole, column - 1))
-    }, NA)
-    if (width > 2 && any(holds_rows)) {
-      return(warn_voteworth(c(
-        "Row {at[holds_rows][1]} has a quoted field that looks like
-         several rows, whose votes would be lost.",
-        i = quote_advice
-      ), "stray_quote"))
-    }
-  }
+      whole <- rep(width - 1L, max(length(line) - 2, 0))
+      length(line) + width > 4 &&
+        identical(found, c(width - column, whole, column - 1L))
+    }, NA)]
+  }))
 }

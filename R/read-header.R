@@ -7,16 +7,16 @@ top_rows <- function(columns) {
   do.call(cbind, lapply(columns, utils::head, max_header_row))
 }
 
-count_known_names <- function(rows, names) {
-  known <- name_key(c(unlist(column_aliases), names))
-  apply(rows, 1, function(row) sum(unique(name_key(row)) %in% known))
+count_known_names <- function(row, names) {
+  row <- name_key(row[nchar(row, "bytes") < 200])
+  sum(unique(row) %in% c(unlist(column_aliases, FALSE, FALSE), name_key(names)))
 }
 
 # A row that is plainly a header, or else the first that is as wide as the
 # likeliest: a title or export details fill fewer cells than the header does.
 find_header <- function(rows, names) {
   filled <- rowSums(rows != "")
-  known <- count_known_names(rows, names) * (filled > 1)
+  known <- apply(rows, 1, count_known_names, names) * (filled > 1)
   best <- order(-known, -filled)[1]
   names_items <- name_key(rows[best, 1]) %in% column_aliases$item
   if (known[best] >= 3 || (names_items && filled[best] == max(filled))) {
@@ -63,7 +63,7 @@ is_header <- function(cells, columns, below, path, format, call) {
     shape(cells[j]) %in% shape(columns[[j]][below])
   }, NA)
   names_columns <- cells[1] == "" ||
-    count_known_names(t(cells[!recurs]), unlist(format$given)) > 0
+    count_known_names(cells[!recurs], unlist(format$given)) > 0
   # Columns are given by position mostly where they have no names.
   enough <- if (isTRUE(format$by_position)) 1 else min(2, length(cells) / 2)
   if (names_columns || sum(recurs) < enough) {

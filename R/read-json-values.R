@@ -50,12 +50,16 @@ scalar_text <- function(x) {
   }
 }
 
-# The fewest digits that give the same number back.
-number_text <- function(x) {
-  text <- replace(sprintf("%.15g", x), is.na(x), NA)
-  for (digits in 16:17) {
-    rounded <- which(as.numeric(text) != x)
-    text[rounded] <- sprintf("%.*g", digits, as.double(x[rounded]))
+# The fewest digits that give the same number of `size` bytes back.
+number_text <- function(x, size = 8) {
+  text <- rep(NA_character_, length(x))
+  left <- which(!is.na(x))
+  for (digits in if (size == 4) 6:9 else 15:17) {
+    text[left] <- sprintf("%.*g", digits, as.double(x[left]))
+    back <- as.numeric(text[left])
+    if (size == 4) back <- readBin(writeBin(back, raw(), 4), 0, length(back), 4)
+    left <- left[back != x[left]]
+    if (length(left) == 0) break
   }
   text
 }

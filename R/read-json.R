@@ -7,12 +7,20 @@ gsub_outside_strings <- function(pattern, replacement, text) {
 }
 
 # Python writes NaN and Infinity, which JSON lacks, and a double would round a
-# long id. With `as_typed`, every scalar is text as typed, but 1.0 is 1.
+# long id. With `as_typed`, every scalar is text as typed, but 1.0 is 1. Neither
+# jsonlite nor yyjsonr keeps a number's text, a NUL or half a surrogate pair.
 standard_json <- function(text, as_typed) {
-  text <- gsub(
-    "\\\\\\\\(*SKIP)(*FAIL)|\\\\\"", "\\\\u0022", text,
-    perl = TRUE, useBytes = TRUE
+  escapes <- c(
+    "\"" = "u0022", u0000 = "u2400",
+    "ud[89ab]..\\\\ud[c-f]..(*SKIP)(*FAIL)|\\\\ud[89a-f][0-9a-f]{2}" = "ufffd"
   )
+  for (escape in names(escapes)[grepl("\\", text, fixed = TRUE, useBytes = TRUE)]) {
+    text <- gsub(
+      paste0("(?i)\\\\\\\\(*SKIP)(*FAIL)|\\\\", escape),
+      paste0("\\\\", escapes[[escape]]), text,
+      perl = TRUE, useBytes = TRUE
+    )
+  }
   number <- if (as_typed) {
     "true|false|-?\\d[\\d.eE+-]*+"
   } else {

@@ -41,8 +41,12 @@ holds_lists <- function(x) {
 follow_paths <- function(table, given, call) {
   answer <- given$answer
   repeat {
-    nested <- names(Filter(holds_lists, table$cells))
     paths <- setdiff(unlist(given), names(table$cells))
+    on_path <- which(starts_path(names(table$cells), paths))
+    on_path <- on_path[!names(table$cells)[on_path] %in% table$opened]
+    table$cells[on_path] <- lapply(table$cells[on_path], open_json_texts)
+    table$opened <- c(table$opened, names(table$cells)[on_path])
+    nested <- names(Filter(holds_lists, table$cells))
     entered <- nested[starts_path(nested, paths)]
     name <- Find(function(x) names_step(table$cells[[x]], x, paths), entered)
     if (!is.null(name)) {
@@ -62,8 +66,36 @@ follow_paths <- function(table, given, call) {
     }
   }
   table$nested <- nested
+  table$paths <- unlist(lapply(nested, function(name) {
+    leaf_paths(Find(is.list, table$cells[[name]]), name)
+  }))
   table$cells <- lapply(table$cells, json_text)
   table
+}
+
+# A model's structured output is JSON inside a text, often in a code fence. A
+# text that isn't, such as a refusal, then has no fields.
+open_json_texts <- function(values) {
+  if (holds_lists(values)) {
+    return(values)
+  }
+  index <- index_values(json_text(values))
+  text <- sub("(?s)^```\\w*\\s*(.*)```$", "\\1", index$values, perl = TRUE)
+  parsed <- lapply(text, function(x) {
+    value <- if (grepl("^[[{]", x)) try_json(x, as_typed = TRUE)
+    if (!is_condition(value)) value
+  })
+  if (holds_lists(parsed)) parsed[index$at] else values
+}
+
+# The paths that lead into one value, to show in errors.
+leaf_paths <- function(value, path) {
+  if (!is.list(value)) value <- open_json_texts(list(value))[[1]]
+  if (is_json_object(value)) {
+    value <- utils::head(value, 20)
+    return(unlist(Map(leaf_paths, value, paste0(path, ".", names(value)))))
+  }
+  if (is_json_object(dig(value, 1))) leaf_paths(value[[1]], path) else path
 }
 
 names_step <- function(values, name, paths) {

@@ -43,14 +43,19 @@ bind_tables <- function(parts, path, call) {
   list(
     cells = set_names(cells, header), row = row, path = path,
     nested = unique(every("nested")), places = unique(every("places")),
-    positions = unique(every("positions"))
+    positions = unique(every("positions")), paths = unique(every("paths"))
   )
 }
 
-# A document is an array of records, one record, an object of columns, or
-# objects whose keys are ids.
+# A document is an array of records, one record, an object of columns, objects
+# whose keys are ids or, from pandas and MLflow, `columns` and rows of `data`.
 document_table <- function(document, path, format, call) {
   given <- format$given
+  header <- unlist(dig(document, "columns"))
+  rows <- dig_list(document, "data")
+  if (length(rows) > 0 && all(lengths(rows) == length(dig(document, "columns")))) {
+    document <- lapply(rows, \(row) if (is_named(row)) row else set_names(row, header))
+  }
   records <- as_records(list(document))
   is_collection <- is_json_object(document) &&
     all(vapply(document, is.list, NA)) &&

@@ -24,11 +24,12 @@ is_long <- function(table, roles) {
   }
   free <- free_columns(table, roles)
   voter <- column_keys(table, columns_for(table, "voter", free))
-  n_found <- (length(voter) > 0) + (length(columns_for(table, "answer", free)) > 0)
+  answer <- names(table$cells)[columns_for(table, "answer", free)]
   judges <- names(table$cells)[possible_voters(table, roles)]
-  is_wide <- length(judges) > 1 && all(voter %in% item_parts) &&
-    (n_found < 2 || sum(names_voter(judges)) > 1)
-  n_found > 0 && !is_wide
+  is_wide <- all(length(judges) > 1, voter %in% item_parts) &&
+    !any(answer %in% table$nested) &&
+    (min(length(voter), length(answer)) == 0 || sum(names_voter(judges)) > 1)
+  length(c(voter, answer)) > 0 && !is_wide
 }
 
 long_columns <- function(table, roles, given, call) {
@@ -132,6 +133,16 @@ check_not_wide <- function(table, roles, call) {
 # A column on which all voters always agree may be the gold, or the text that
 # they judged.
 check_guessed_answer <- function(table, roles, call) {
+  first <- utils::head(first_labels(table$cells[[roles$answer]]), 100)
+  if (!is.null(table$path) && isTRUE(mean(grepl("^(json\\s*)?\\{\\s*\"", first)) > 0.9)) {
+    name <- names(table$cells)[roles$answer]
+    stop_table(table, c(
+      x = "The texts under {first_few(name)} hold JSON.",
+      i = "Set {.arg answer} to the field with the vote, among
+           {first_few(leaf_paths(setdiff(table$cells[[name]], '')[1], name))},
+           or to {first_few(name)} for the whole text."
+    ), "ambiguous", call)
+  }
   item <- row_ids(table, roles$item)
   varies <- function(x) any(varies_within(na_if_empty(cell_text(x)), item))
   free <- free_columns(table, roles)

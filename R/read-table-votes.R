@@ -2,6 +2,7 @@
 
 table_votes <- function(table, roles, given, second, na, encoding, call) {
   header <- lapply(roles, function(i) names(table$cells)[i])
+  if (is.null(roles$voters)) table <- without_blank_votes(table, roles)
   columns <- role_cells(table, roles, call)
   if (any(header[["voter"]] %in% c(table$places, table$key_levels))) {
     guessed <- is.null(given[["voter"]]) && is.null(given$answer)
@@ -32,6 +33,21 @@ table_votes <- function(table, roles, given, second, na, encoding, call) {
   with_empty_roles(votes)
 }
 
+# A failed request or an empty list has neither a voter nor an answer. Its item
+# keeps one row, as an abstention.
+without_blank_votes <- function(table, roles) {
+  blank <- Reduce(`&`, lapply(table$cells[c(roles$voter, roles$answer)], `==`, ""))
+  if (!any(blank) || all(blank)) {
+    return(table)
+  }
+  item <- row_ids(table, roles$item)
+  keep <- !blank | (!item %in% item[!blank] & !duplicated(item))
+  for (j in roles$voter) table$cells[[j]][blank] <- table$cells[[j]][!blank][1]
+  table$cells <- lapply(table$cells, `[`, keep)
+  table$row <- table$row[keep]
+  table
+}
+
 role_cells <- function(table, roles, call) {
   problem <- if (!is.null(roles$voters) && !is.null(roles$source)) {
     "A wide table has no place for sources: give {.arg source} a table with the
@@ -44,11 +60,6 @@ role_cells <- function(table, roles, call) {
   single <- roles[names(roles) %in% long_roles]
   columns <- lapply(single, joined_cells, table = table)
   columns$item <- columns$item %||% as.character(seq_along(table$row))
-  if (length(table$places) > 0 && is.null(roles$voters)) {
-    # An item whose list is empty keeps a row, as an abstention.
-    unvoted <- columns$voter == "" & columns$answer == ""
-    columns$voter[unvoted] <- c(setdiff(columns$voter, ""), "1")[1]
-  }
   for (role in intersect(c("item", "voter"), names(columns))) {
     check_ids(columns[[role]], role, roles[[role]], table, call)
   }

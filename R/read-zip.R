@@ -1,5 +1,6 @@
-# Members of a zip archive. R's unzip() can't read Zstandard, nor the later of
-# two members of one name, so each member is cut out and unpacked by itself.
+# Members of a zip archive, each cut out and unpacked by itself. Neither
+# utils::unzip() nor zip::unzip() reads Zstandard, and of several members of one
+# name they take the first or any, where the last counts.
 
 max_archive_bytes <- 2e10
 

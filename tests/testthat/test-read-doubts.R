@@ -73,10 +73,15 @@ test_that("row names under an empty corner are the items", {
 test_that("what may be a slip of the hand is reported", {
   header <- "item,voter,answer"
   warned(read_lines(c(header, "1,GPT,x", "2,gpt,x", "1,b,y")), "id_case", "GPT")
-  warned(
-    read_lines(c(header, "1,a,\"x", "1,b,y", "2,a,x\"", "2,b,y", "2,c,y")),
-    "stray_quote", "Row 2"
-  )
+})
+
+test_that("two stray quotes never swallow the rows between them", {
+  for (lines in list(
+    c("item,voter,answer", "1,a,\"x", "1,b,y", "", "2,a,x\"", "2,b,y"),
+    c("item,a", "1,\"x", "2,y", "3,x\"", "4,y")
+  )) {
+    expect_refusal(read_lines(lines), "format", "Row 2.*quote = \"\"")
+  }
 })
 
 test_that("a second table is joined by the column that holds the ids", {
