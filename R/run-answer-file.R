@@ -152,7 +152,7 @@ parse_csv_answers <- function(text) {
   cells[quoted] <- gsub("\"\"", "\"", inside, fixed = TRUE)
   column <- col(start)
   rows <- set_names(split(cells, column), answer_fields)
-  rows$cost <- as_number(rows$cost)
+  rows$cost <- plain_number(rows$cost)
   if (!any(quoted[column == 3])) {
     rows$answer <- utils::type.convert(rows$answer, as.is = TRUE)
   }

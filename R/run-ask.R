@@ -261,7 +261,7 @@ reply_values <- function(reply) {
 match_ids <- function(names, items) {
   at <- match(names, as_label(items))
   if (is.numeric(items) && !is.object(items)) {
-    at <- at %|% match(as_number(names), items)
+    at <- at %|% match(plain_number(names), items)
   }
   at
 }

@@ -216,7 +216,7 @@ output_answer <- function(output, classes) {
     return(NA)
   }
   if (is.null(classes)) {
-    number <- as_number(as_label(value))
+    number <- plain_number(as_label(value))
     return(if (is.finite(number)) number else NA)
   }
   classes[match_label(clean_label(value), clean_label(classes), fold = TRUE)]
