@@ -7,7 +7,8 @@
 own <- file.path(getwd(), ".build", "ellmer")
 dir.create(own, recursive = TRUE, showWarnings = FALSE)
 .libPaths(c(own, .libPaths()))
-packages <- c("ellmer", "vitals")
+# vitals uses dplyr, whose old versions fail with the vctrs that ellmer needs.
+packages <- c("ellmer", "dplyr", "vitals")
 lacking <- setdiff(packages, dir(own))
 
 if (commandArgs(trailingOnly = TRUE) == "test") {

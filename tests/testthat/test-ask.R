@@ -107,6 +107,21 @@ test_that("ids, answers and costs come back from the file as they were", {
   }
 })
 
+test_that("the collected table gives each voter's mean cost", {
+  panel <- judged(100)
+  ask <- from_panel(panel)
+  votes <- collect_votes(panel$items, panel$voters, function(voter, items) {
+    cost <- match(voter, letters) * c(1, 2, 3, NA)
+    structure(ask(voter, items), cost = rep_len(cost, length(items)))
+  })
+  expect_equal(
+    fit_cascade(panel, cost = votes),
+    fit_cascade(panel, cost = set_names(2 * 1:6, letters[1:6]))
+  )
+  selected <- select_voters(panel, cost = votes, max_size = 1)
+  expect_equal(selected$cost, 2 * match(selected$voters[[1]], letters))
+})
+
 test_that("a file cut at any byte of a line loses only that line", {
   items <- c("one", "t\"w\no\u00e9}")
   score <- function(voter, items) nchar(items) * 101
