@@ -3,24 +3,45 @@
 # Factor levels in their order, numbers by value, text in the C locale.
 order_values <- function(x) {
   if (is.character(x)) x <- as_utf8(x)
+  if (inherits(x, "integer64")) {
+    # vctrs sorts them by value, also past the digits of a double.
+    return(vctrs::vec_order(x))
+  }
   order(x, method = "radix")
+}
+
+# 64-bit integers as doubles where that loses nothing, and as text otherwise.
+from_integer64 <- function(x) {
+  if (!inherits(x, "integer64")) {
+    return(x)
+  }
+  number <- suppressWarnings(as.double(x))
+  if (all(abs(number) < 2^53, na.rm = TRUE)) number else as.character(x)
 }
 
 sort_text <- function(x) x[order_values(x)]
 
 # `x` in the type of `like` where that loses nothing, and as text otherwise.
 cast_like <- function(x, like) {
+  x <- from_integer64(x)
+  like <- from_integer64(like)
   if (is.null(x) || is.object(like) || is.character(like)) {
     return(x)
   }
   number <- parse_number(x)
   cast <- suppressWarnings(as.vector(number, typeof(like)))
-  if (isTRUE(all(is.na(clean_label(x)) | cast == number))) cast else x
+  labels <- clean_label(x)
+  # A double rounds the whole numbers past 2^53.
+  kept <- cast == number & (abs(number) < 2^53 | labels == as_label(number))
+  if (isTRUE(all(is.na(labels) | kept))) cast else x
 }
 
 # The columns of a wide table as one vector. Factors match by label.
 combine_columns <- function(columns) {
   columns <- unname(as.list(columns))
+  if (!all(vapply(columns, inherits, NA, "integer64"))) {
+    columns <- lapply(columns, from_integer64)
+  }
   typed <- Filter(function(x) is.factor(x) || !all(is.na(x)), columns)
   classes <- unique(lapply(typed, class))
   is_plain_number <- function(x) !is.object(x) && !is.character(x)

@@ -95,7 +95,7 @@ check_answers <- function(known, encoded, rules, uses, call) {
   }
   counts <- count_by_voter(uses, encoded$codes, length(known))
   if (seeks_failures(rules)) {
-    check_rating_codes(known, max(rowSums(counts)), call)
+    check_rating_codes(known, voted, max(rowSums(counts)), call)
   }
   check_spellings(known, counts, gold(), voted, uses$voters, call)
 }

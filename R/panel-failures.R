@@ -34,10 +34,18 @@ failure_word <- either(
   "format ?error", "no (?:response|output)"
 )
 
+# Every failure has one of these, which are quick to find among a million texts.
+failure_cue <- either(
+  "err|exception|fail|time|null|nan|undefined|invalid|pars|limit|too.many|http",
+  "unavailable|gateway|filter|sorry|as.an.ai|no.?(?:resp|out)|n\\W+a\\W*$",
+  "^#|^\\W+$"
+)
+
 # Answers that take no side, which some voters use and others never.
 undecided_words <- c(
   "tie", "draw", "both", "neither", "none", "equal", "same", "neutral", "other",
-  "unsure", "uncertain", "unclear", "unknown", "maybe", "partial", "abstain"
+  "unsure", "uncertain", "unclear", "unknown", "maybe", "partial",
+  "partially", "abstain"
 )
 verdict_words <- c(
   "yes", "no", "pass", "fail", "passed", "failed", "true", "false", "correct",
@@ -46,19 +54,22 @@ verdict_words <- c(
   "negative", "accept", "reject", "win", "loss", "lose", undecided_words
 )
 
+is_undecided <- function(labels) {
+  sub(" .*", "", label_words(labels)) %in% undecided_words
+}
+
 # Whether each is a usual verdict, a number, or a letter as in "model_a".
 is_verdict <- function(labels) {
   words <- label_words(labels)
   words %in% verdict_words | grepl("^(\\w+ )?[a-z]$", words) |
-    is_number_text(labels)
+    is_undecided(labels) | is_number_text(labels)
 }
 
 # For each label: "message" for the text of an error or a refusal, which is no
 # class; "word" for one that could be a class too; or NA.
 failure_form <- function(labels) {
   form <- rep(NA_character_, length(labels))
-  # Numbers can be millions, and none is a word.
-  at <- grep("^-?[0-9]*\\.?[0-9]+$", labels, perl = TRUE, invert = TRUE)
+  at <- grep(failure_cue, labels, ignore.case = TRUE, perl = TRUE)
   labels <- labels[at]
   words <- failure_words(labels)
   has <- function(...) grepl(paste0(...), words, perl = TRUE)
@@ -260,14 +271,18 @@ check_failure_codes <- function(scores, whose, call) {
   if (!any(found)) {
     return(invisible())
   }
-  markers <- sort(unique(unlist(codes)))
   first <- which(found)[1]
-  usual <- range(setdiff(scores[[first]], markers), na.rm = TRUE)
+  stop_failure_codes(unlist(codes), scores[[first]], whose[first], call)
+}
+
+stop_failure_codes <- function(markers, scores, whose, call) {
+  markers <- sort(unique(markers))
+  usual <- range(setdiff(scores, markers), na.rm = TRUE)
   stop_voteworth(
     c(
-      "{join_few(as_label(markers))} may mark a failed call: the other numbers
-      of {whose[first]} run from {as_label(signif(usual[1], 3))} to
-      {as_label(signif(usual[2], 3))}.",
+      "{join_few(as_label(markers))} may mark a failed call or a missing label:
+      the other numbers of {whose} run from {as_label(signif(usual[1], 3))}
+      to {as_label(signif(usual[2], 3))}.",
       i = "If it means no vote or no label, use
       {.code abstain = {deparse(markers)}}.",
       i = "If it is meant, use {.code abstain = NA}."

@@ -102,12 +102,17 @@ near_misses <- function(pairs, numbers) {
 
 # Among classes, a failure code shows only beside a short scale of ratings that
 # voters use again and again. `n_votes` is the most votes of any voter.
-check_rating_codes <- function(classes, n_votes, call) {
+check_rating_codes <- function(classes, voted, n_votes, call) {
   numbers <- parse_number(classes)
-  ratings <- setdiff(numbers, failure_codes)
-  if (length(ratings) < length(numbers) &&
-    isTRUE(all(abs(ratings) <= max_whole_class)) &&
-    n_votes >= length(numbers)) {
-    check_failure_codes(list(numbers), "this panel", call)
+  coded <- numbers %in% failure_codes
+  ratings <- numbers[!coded]
+  if (!any(coded) || !isTRUE(all(abs(ratings) <= max_whole_class)) ||
+    n_votes < length(numbers)) {
+    return(invisible())
+  }
+  check_failure_codes(list(numbers), "this panel", call)
+  # Beside 0 and 1, -1 may be a class. Gold alone has it for "no label".
+  if (!any(voted[coded]) && sum(voted) > 1 && min(ratings) >= 0) {
+    stop_failure_codes(numbers[coded], numbers, "this panel", call)
   }
 }

@@ -38,7 +38,8 @@ stop_repeats <- function(extra, items, voters, apart, call) {
       {join_few(examples, nrow(cells))}.",
       i = if (length(apart) > 0) {
         "They differ in {first_few(apart)}. If that is a part of the item's id,
-        add it to {.arg item}, as in {.code item = c(..., {first_few(apart[1])})}."
+        add it to the columns in {.arg item}, as in
+        {.code item = c(..., {first_few(apart[1])})}."
       },
       i = "Say what they are with {.arg repeats}: {.val first}, {.val last},
       {.val agree} or {.val voters}."

@@ -32,6 +32,11 @@ drop_failures <- function(values, rules, uses) {
 has_failure_code <- function(scores) any(scores %in% failure_codes)
 
 check_score_codes <- function(scores, voters, gold, call) {
+  # A few labels on a short scale around 0 may show only one step below it.
+  steps <- setdiff(gold, c(failure_codes, NA))
+  if (length(steps) < 10 && all(steps <= 2) && any(steps < 1)) {
+    gold <- setdiff(gold, c(-1, -2))
+  }
   check_failure_codes(
     c(unname(scores), list(gold)), party_names(voters), call
   )

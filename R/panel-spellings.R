@@ -53,7 +53,8 @@ check_spellings <- function(classes, counts, gold, voted, voters, call) {
   whose <- party_names(voters)
   # Those who repeat themselves show which classes they have.
   shows <- rowSums(parties) >= pmax(6, 2 * rowSums(parties > 0))
-  check_vocabularies(classes, parties[shows, , drop = FALSE], whose[shows], call)
+  parties <- parties[shows, , drop = FALSE]
+  check_vocabularies(classes, parties, whose[shows], call)
   check_typos(classes, counts, gold, voted, call)
   check_private_words(classes, counts, gold, voters, call)
 }
@@ -63,8 +64,6 @@ label_form <- function(labels) {
   letter <- grepl("^\\p{L}$", labels, perl = TRUE)
   ifelse(is_number_text(labels), "number", ifelse(letter, "letter", "word"))
 }
-
-is_undecided <- function(labels) label_words(labels) %in% undecided_words
 
 # A few labels may all be of a class that no voter gives. Not so labels of
 # another form than the votes, or of several classes.
@@ -93,7 +92,7 @@ no_gold_hint <- "If that column is no gold, set {.code gold = NULL}, or
 stop_gold_mismatch <- function(answers, gold, call) {
   stop_voteworth(
     c(
-      "The gold shares no value with the answers, so every vote would be wrong.",
+      "The gold shares no value with the answers, so every vote is wrong.",
       i = "Answers: {first_few(answers)}.",
       i = "Gold: {first_few(gold)}.",
       i = "Write both in the same way. If they do differ, list all classes in
@@ -152,31 +151,35 @@ are_one_class <- function(classes, pair, used, share, is_gold) {
 
 # A class that voters and gold don't both have, and that reads like another.
 check_typos <- function(classes, counts, gold, voted, call) {
+  doubtful <- which(!(voted & gold > 0))
+  if (length(doubtful) == 0 || !any(grepl("\\p{L}{2}", classes, perl = TRUE))) {
+    return(invisible())
+  }
   n <- colSums(counts)
   key <- fold_label(classes)
-  words <- label_words(classes)
-  for (usual in which(apply(counts, 2, max) > 1)) {
-    odd <- which(!(voted & gold > 0) & n <= n[usual])
-    odd <- odd[key[odd] != key[usual]]
-    alike <- is_variant(classes[odd], classes[usual]) |
-      (n[odd] <= n[usual] / 5 & is_typo(words[odd], words[usual]))
-    if (any(alike)) {
+  stem <- label_stem(key)
+  for (usual in which(colSums(counts > 1) > 0)) {
+    odd <- doubtful[n[doubtful] <= n[usual] & key[doubtful] != key[usual]]
+    rare <- odd[n[odd] <= n[usual] / 5]
+    odd <- union(
+      odd[stem[odd] == stem[usual]], rare[is_typo(key[rare], key[usual])]
+    )
+    if (length(odd) > 0) {
       stop_spellings(
-        "{first_few(classes[odd[alike]])} seems to be another spelling of
+        "{first_few(classes[odd])} seems to be another spelling of
         {first_few(classes[usual])}.", call
       )
     }
   }
 }
 
-# The same but for the signs between words or an ending: "no error" and
-# "no_error", "failed" and "fail".
-is_variant <- function(labels, usual) {
-  stem <- function(x) {
-    x <- gsub("(?<=\\p{L})[ _-]+(?=\\p{L})", "", fold_label(x), perl = TRUE)
-    sub("(?<=\\p{L}{4})(?:ed|ure)$", "", x, perl = TRUE)
-  }
-  stem(labels) == stem(usual)
+# What "Choice (A)" shares with "A", "no error" with "no_error", and "failed"
+# with "fail".
+label_stem <- function(key) {
+  lead <- "^(?:choice|option|(?:final )?answer|verdict)\\W*[ :]\\s*(?=\\S)"
+  key <- undecorate(sub(lead, "", key, perl = TRUE))
+  key <- gsub("(?<=\\p{L})[ _-]+(?=\\p{L})", "", key, perl = TRUE)
+  sub("(?<=\\p{L}{4})(?:ed|ure)$", "", key, perl = TRUE)
 }
 
 # One letter more or fewer, or two of them swapped, inside or at the end of a
@@ -184,22 +187,21 @@ is_variant <- function(labels, usual) {
 is_typo <- function(words, usual) {
   slips <- function(word) {
     at <- seq_len(nchar(word))[-1]
-    head <- substring(word, 1, at - 1)
-    own <- substring(word, at, at)
-    c(
-      paste0(head, substring(word, at + 1)),
-      paste0(head, substring(word, at + 1, at + 1), own, substring(word, at + 2))
-    )
+    part <- function(from, to = 100) substring(word, from, to)
+    rest <- paste0(part(at + 1, at + 1), part(at, at), part(at + 2))
+    paste0(part(1, at - 1), c(part(at + 1), rest))
   }
-  is_word <- function(x) grepl("^\\p{L}{3,30}( \\p{L}{3,30})?$", x, perl = TRUE)
-  at <- which(is_word(words) & is_word(usual) & words != usual &
-                pmax(nchar(words), nchar(usual)) > 3)
+  form <- "^(\\p{L}{2,30}[ _-])?\\p{L}{3,30}$"
+  at <- which(
+    grepl(form, words, perl = TRUE) & grepl(form, usual, perl = TRUE) &
+      pmax(nchar(words), nchar(usual)) > 3
+  )
   close <- function(word) word %in% slips(usual) || usual %in% slips(word)
   replace(logical(length(words)), at, vapply(words[at], close, NA))
 }
 
-# Among usual verdicts: another word that is never gold, which a few voters give
-# often and the others never.
+# Among usual verdicts: another word or a failure code that is never gold, which
+# a few voters give often and the others never.
 check_private_words <- function(classes, counts, gold, voters, call) {
   n <- rowSums(counts)
   often <- counts >= pmax(10, 0.1 * n)
@@ -209,7 +211,7 @@ check_private_words <- function(classes, counts, gold, voters, call) {
     return(invisible())
   }
   usual <- is_verdict(classes)
-  own <- private & !usual
+  own <- private & (!usual | parse_number(classes) %in% failure_codes)
   if (any(own) && all(usual[!private])) {
     givers <- voters[rowSums(often[, own, drop = FALSE]) > 0]
     stop_voteworth(

@@ -10,7 +10,7 @@
 # pairs()       a data frame of `a` and `b`, the values of two votes on one
 #               item, for a sample of the items
 
-max_judged_votes <- 50000
+max_judged_votes <- 20000
 
 # `gold` is from index_values(). `rows(items)` lists the `item`, `voter` and
 # `value` of the votes on these items, or on all for NULL.

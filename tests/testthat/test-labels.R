@@ -125,3 +125,15 @@ test_that("unmarked UTF-8 stays as typed in the C locale", {
   withr::local_locale(LC_CTYPE = "C")
   expect_identical(charToRaw(as_label(unmarked)), charToRaw(unmarked))
 })
+
+test_that("64-bit integers are the numbers that were stored", {
+  skip_if_not_installed("bit64")
+  digits <- c("-6", "-5", "9007199254740992", "9007199254740993")
+  big <- bit64::as.integer64(digits)
+  panel <- vote_panel(data.frame(a = big[4:1], gold = digits[4:1]), voters = a)
+  expect_identical(as_label(panel$answers), digits)
+  expect_identical(panel$gold, 4:1)
+  mixed <- data.frame(a = bit64::as.integer64(c(10, 2, NA)), b = c(10, 2, 2))
+  expect_identical(vote_panel(mixed, voters = a:b)$answers, c(2, 10))
+  expect_identical(cast_like(digits[4], 1), digits[4])
+})

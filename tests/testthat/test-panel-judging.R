@@ -140,8 +140,19 @@ test_that("scales that reach below zero are no failures", {
     expect_silent(vote_panel(drawn$votes, gold = drawn$gold, scale = "score"))
   }
   mild <- verdicts(-2:2)$votes
+  gold <- rep(c(-1, 0, 0.5, 1, NA), 24)
+  expect_silent(vote_panel(mild + 3, gold = gold, scale = "score"))
   mild[, 1] <- pmax(mild[, 1], -1)
   expect_silent(vote_panel(mild, scale = "score"))
+})
+
+test_that("beside 0 and 1, a -1 that only gold or one voter has is asked about", {
+  drawn <- verdicts(0:1)
+  expect_error(
+    vote_panel(drawn$votes, gold = replace(drawn$gold, 1:80, -1)),
+    "abstain = -1"
+  )
+  expect_error(vote_panel(replace(drawn$votes, 1:30, -1)), "-1.*abstain")
 })
 
 test_that("ratings and probabilities need a scale", {
@@ -213,7 +224,10 @@ test_that("a judge's own spelling stops, and a class of its own doesn't", {
     expect_error(vote_panel(votes), "(?s)Choice \\(A\\).*V1.*\"A\"", perl = TRUE)
   }
   expect_error(vote_panel(replace(verdicts()$votes, 9, "fial")), "fial.*fail")
-  expect_silent(vote_panel(replace(drawn$votes, 1:120, c("A", "tie"))))
+  expect_error(vote_panel(replace(drawn$votes, 1:3, "Choice (A)")), "Choice")
+  for (tie in c("tie", "tie (bothbad)")) {
+    expect_silent(vote_panel(replace(drawn$votes, 1:120, c("A", tie))))
+  }
   expect_silent(vote_panel(cbind(rep(1:3, 20), rep(3:5, 20))))
 })
 

@@ -126,6 +126,15 @@ test_that("a closed panel merges spellings and says so; an open one trims", {
   expect_equal(floats$answers, c("1", "1.5"))
 })
 
+test_that("the print stays short, and shows no item's text", {
+  data <- data.frame(item = 1:4, a = 0:1, b = 1, prompt = paste("Secret", 1:4))
+  data[paste0("a_long_name_of_a_column_", 1:30)] <- "x"
+  lines <- format(vote_panel(data, voters = a:b))
+  expect_lte(max(nchar(lines)), 80)
+  expect_match(lines, "\"prompt\".* more", all = FALSE)
+  expect_no_match(lines, "Secret")
+})
+
 test_that("one text in two encodings is one answer", {
   text <- "caf\u00e9"
   votes <- cbind(text, iconv(text, "UTF-8", "latin1"), deparse.level = 0)
