@@ -155,7 +155,6 @@ literal_text <- "(?s)^(?!\\(\\pL\\)$)(?:(['\"`]).*\\1|[[({].*[])}])$"
 drop_abstentions <- function(texts, listed) {
   empty <- texts$key %in% ""
   dropped <- listed | (empty & !texts$is_gold)
-  n_votes <- sum(dropped & !texts$is_gold)
   n_labels <- vctrs::vec_unique_count(texts$item[dropped & texts$is_gold])
   if (any(dropped)) {
     inform_voteworth(
@@ -164,7 +163,8 @@ drop_abstentions <- function(texts, listed) {
         if (n_labels > 0) ", and {count_of(n_labels, 'item')} lost the gold",
         ": {first_few(unique(texts$text[dropped]))}."
       ),
-      "abstentions"
+      "abstentions",
+      env = env(n_votes = sum(dropped & !texts$is_gold))
     )
   }
   replace(texts$key, dropped | empty, NA)

@@ -77,27 +77,23 @@ max_spelled_classes <- 100
 
 check_answers <- function(known, encoded, rules, uses, call) {
   voted <- tabulate(encoded$codes, length(known)) > 0
-  gold <- function() count_codes(encoded$gold, uses$gold(), length(known))
-  if (!any(voted)) {
+  # Two classes that both have votes are what they seem.
+  if (!any(voted) || (length(known) <= 2 && all(voted))) {
     return(invisible())
   }
+  gold <- count_codes(encoded$gold, uses$gold(), length(known))
   if (encoded$open || length(known) > max_spelled_classes) {
-    unmatched <- !any(voted[encoded$gold], na.rm = TRUE)
-    if (unmatched && sum(gold()) >= min_unmatched_gold) {
+    if (sum(gold) >= min_unmatched_gold && sum(gold[voted]) == 0) {
       stop_gold_mismatch(known[voted], known[!voted], call)
     }
-    if (is.null(rules$open)) check_habits(known, encoded, gold(), uses, call)
-    return(invisible())
-  }
-  # Two classes that both have votes are what they seem.
-  if (length(known) <= 2 && all(voted)) {
+    if (is.null(rules$open)) check_habits(known, encoded, gold, uses, call)
     return(invisible())
   }
   counts <- count_by_voter(uses, encoded$codes, length(known))
   if (seeks_failures(rules)) {
     check_rating_codes(known, voted, max(rowSums(counts)), call)
   }
-  check_spellings(known, counts, gold(), voted, uses$voters, call)
+  check_spellings(known, counts, gold, voted, uses$voters, call)
 }
 
 check_classes <- function(classes, labels, call) {

@@ -163,8 +163,8 @@ stop_doubtful <- function(markers, others, call) {
     c(
       "{first_few(markers)} may mark a failed call or a missing value, or be a
       class beside {first_few(others)}.",
-      i = "Pass it as {.arg abstain} if it means no vote, or list all classes in
-      {.arg classes}."
+      i = "In {.fn vote_panel}, pass it as {.arg abstain} if it means no vote,
+      or list all classes in {.arg classes}."
     ),
     "failure_marker",
     markers = markers, call = call
@@ -174,10 +174,12 @@ stop_doubtful <- function(markers, others, call) {
 # As "error" has in "no_error", "invalid" in "valid", or either in a lone "ok".
 has_counterpart <- function(word, others) {
   opposite <- c(invalid = "valid", error = "warning")[word]
-  (length(others) < 2 && word %in% c("error", "invalid")) ||
-    (length(others) == 1 && !is_verdict(others) && !grepl(" ", word)) ||
-    opposite %in% others ||
-    any(grepl(paste0(" ", word, " "), paste0(" ", others, " "), fixed = TRUE))
+  any(
+    length(others) < 2 & word %in% c("error", "invalid"),
+    length(others) == 1 & !is_verdict(others) & !grepl(" ", word),
+    opposite %in% others,
+    grepl(paste0(" ", word, " "), paste0(" ", others, " "), fixed = TRUE)
+  )
 }
 
 # Any text can be an open answer, and a stray one is only a wrong vote. So plain
@@ -219,18 +221,18 @@ report_failures <- function(labels, failed, gold, uses) {
     return(invisible())
   }
   counts <- uses$votes(exact = TRUE)
-  n <- sum(counts$n[counts$value %in% failed])
   inform_voteworth(
     c(
       if (length(failed) > 0) {
-        "Read {count_of(n, 'answer')} as failed calls, which abstain:
+        "Read {count_of(n_votes, 'answer')} as failed calls, which abstain:
         {first_few(unique(labels[failed]), 3)}."
       },
       if (length(gold) > 0) "Read the gold {first_few(gold, 3)} as no label.",
       i = "To take every value as given, use {.code abstain = NA}."
     ),
     "failure_marker",
-    markers = unique(c(labels[failed], gold))
+    markers = unique(c(labels[failed], gold)),
+    env = env(n_votes = sum(counts$n[counts$value %in% failed]))
   )
 }
 
@@ -281,13 +283,12 @@ stop_failure_codes <- function(markers, scores, whose, call) {
   stop_voteworth(
     c(
       "{join_few(as_label(markers))} may mark a failed call or a missing label:
-      the other numbers of {whose} run from {as_label(signif(usual[1], 3))}
-      to {as_label(signif(usual[2], 3))}.",
+      the other numbers of {whose} run from {ends[1]} to {ends[2]}.",
       i = "If it means no vote or no label, use
-      {.code abstain = {deparse(markers)}}.",
+      {.code vote_panel(abstain = {deparse(markers)})}.",
       i = "If it is meant, use {.code abstain = NA}."
     ),
     "failure_marker",
-    markers = markers, call = call
+    markers = markers, call = call, env = env(ends = as_label(signif(usual, 3)))
   )
 }

@@ -18,7 +18,6 @@ check_not_scores <- function(labels, uses, call) {
   }
   votes <- vctrs::vec_slice(votes, is.finite(votes$x))
   if (look_like_scores(votes, function() near_misses(uses$pairs(), numbers))) {
-    ends <- as_label(signif(range(votes$x), 3))
     stop_voteworth(
       c(
         "The answers look like ratings or probabilities, from {ends[1]} to
@@ -29,7 +28,7 @@ check_not_scores <- function(labels, uses, call) {
         equal or wrong."
       ),
       "scale",
-      call = call
+      call = call, env = env(ends = as_label(signif(range(votes$x), 3)))
     )
   }
 }

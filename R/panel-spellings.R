@@ -74,10 +74,12 @@ check_gold_overlap <- function(classes, counts, gold, voted, call) {
   }
   given <- classes[voted]
   form <- label_form(own)
-  are_classes <- max(rowSums(counts)) >= 2 * length(given) ||
-    all(label_words(given) %in% c(verdict_words, 0:1)) ||
-    (length(own) > 1 && all(form == "letter"))
-  several <- length(own) > 1 && (sum(gold) >= 5 || all(form == "word"))
+  are_classes <- any(
+    max(rowSums(counts)) >= 2 * length(given),
+    all(label_words(given) %in% c(verdict_words, 0:1)),
+    sum(form == "letter") > 1
+  )
+  several <- length(own) > 1 & (sum(gold) >= 5 | all(form == "word"))
   if (are_classes && (several || !any(form %in% label_form(given)))) {
     stop_gold_mismatch(given, classes[gold > 0], call)
   }
@@ -213,7 +215,6 @@ check_private_words <- function(classes, counts, gold, voters, call) {
   usual <- is_verdict(classes)
   own <- private & (!usual | parse_number(classes) %in% failure_codes)
   if (any(own) && all(usual[!private])) {
-    givers <- voters[rowSums(often[, own, drop = FALSE]) > 0]
     stop_voteworth(
       c(
         "{first_few(givers, 2)} often gave {first_few(classes[own])}, which is
@@ -223,7 +224,8 @@ check_private_words <- function(classes, counts, gold, voters, call) {
         i = "If it is a class, list all classes in {.arg classes}."
       ),
       "failure_marker",
-      markers = classes[own], call = call
+      markers = classes[own], call = call,
+      env = env(givers = voters[rowSums(often[, own, drop = FALSE]) > 0])
     )
   }
 }
@@ -262,7 +264,7 @@ check_habits <- function(answers, encoded, gold, uses, call) {
 
 stop_spellings <- function(problem, call, remedy = NULL, env = caller_env()) {
   remedy <- remedy %||% "Write each class in one way. If they do differ, list
-    all classes in {.arg classes}."
+    all classes in {.code vote_panel(classes = )}."
   stop_voteworth(c(problem, i = remedy), "spellings", call = call, env = env)
 }
 

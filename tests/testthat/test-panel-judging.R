@@ -122,7 +122,8 @@ test_that("a failure code among ratings stops, in votes or in gold", {
       )
       settled <- vote_panel(failing, scale = scale, abstain = code)
       expect_equal(sort(settled$answers), 1:10)
-      expect_length(vote_panel(failing, scale = scale, abstain = NA)$answers, 11)
+      meant <- vote_panel(failing, scale = scale, abstain = NA)
+      expect_length(meant$answers, 11)
     }
   }
   many <- seeded(matrix(stats::runif(1e5), ncol = 4))
@@ -146,7 +147,7 @@ test_that("scales that reach below zero are no failures", {
   expect_silent(vote_panel(mild, scale = "score"))
 })
 
-test_that("beside 0 and 1, a -1 that only gold or one voter has is asked about", {
+test_that("beside 0 and 1, a -1 in gold or one voter alone is asked about", {
   drawn <- verdicts(0:1)
   expect_error(
     vote_panel(drawn$votes, gold = replace(drawn$gold, 1:80, -1)),
@@ -221,7 +222,7 @@ test_that("a judge's own spelling stops, and a class of its own doesn't", {
   for (own in list(1, 1:2)) {
     votes <- drawn$votes
     votes[, own] <- sprintf("Choice (%s)", votes[, own])
-    expect_error(vote_panel(votes), "(?s)Choice \\(A\\).*V1.*\"A\"", perl = TRUE)
+    expect_error(vote_panel(votes), "Choice \\(A\\).*V1.*\"A\"")
   }
   expect_error(vote_panel(replace(verdicts()$votes, 9, "fial")), "fial.*fail")
   expect_error(vote_panel(replace(drawn$votes, 1:3, "Choice (A)")), "Choice")
@@ -237,7 +238,8 @@ test_that("a class that no voter gives is no error", {
     replace(drawn$gold, 1:3, "off topic"), replace(drawn$gold, 1:40, "tie"),
     c("off topic", rep(NA, 119))
   )) {
-    expect_length(suppressMessages(vote_panel(drawn$votes, gold = gold))$answers, 3)
+    panel <- suppressMessages(vote_panel(drawn$votes, gold = gold))
+    expect_length(panel$answers, 3)
   }
 })
 
@@ -254,7 +256,7 @@ test_that("the only letter in both cases is two classes", {
   expect_message(vote_panel(verdicts(c("a", "A", "B"))$votes), "Merged")
   starred <- replace(drawn$votes, 1, "**m**")
   expect_error(vote_panel(starred), class = "voteworth_error_spellings")
-  expect_error(vote_panel(starred, classes = c("m", "M")), "**m**", fixed = TRUE)
+  expect_error(vote_panel(starred, classes = c("m", "M")), "[*]m[*]")
   words <- verdicts(c("us", "US", "them"))
   expect_error(vote_panel(words$votes, gold = words$gold), "classes")
 })
@@ -284,7 +286,7 @@ test_that("a mean doesn't take in the -1 of failed calls", {
   votes <- use_case("failed-score-in-mean", "votes.jsonl")
   expect_error(estimate_mean(votes), "abstain = -1")
   means <- estimate_mean(vote_panel(votes, abstain = -1))
-  expect_equal(means$estimate[means$estimator == "vote"], 7.883, tolerance = 1e-3)
+  expect_equal(round(means$estimate[means$estimator == "vote"], 2), 7.88)
 })
 
 test_that("a voter who writes 417.0 is not called wrong", {
