@@ -83,7 +83,7 @@ check_answers <- function(known, encoded, rules, uses, call) {
   }
   gold <- count_codes(encoded$gold, uses$gold(), length(known))
   if (encoded$open || length(known) > max_spelled_classes) {
-    if (sum(gold) >= min_unmatched_gold && sum(gold[voted]) == 0) {
+    if (all(sum(gold) >= min_unmatched_gold, gold[voted] == 0)) {
       stop_gold_mismatch(known[voted], known[!voted], call)
     }
     if (is.null(rules$open)) check_habits(known, encoded, gold, uses, call)
