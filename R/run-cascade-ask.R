@@ -4,7 +4,7 @@
 #' voter fails, the cascade goes on to the next. The answers must be written as
 #' they were in the cascade's panel.
 #'
-#' @inheritSection collect_votes Writing `ask`
+#' @inheritSection collect_votes Your own function
 #' @inheritSection collect_votes When something fails
 #' @inheritSection collect_votes The file
 #'

@@ -4,7 +4,7 @@
 #' arrives, and the same call again asks only for what is missing or failed.
 #' All arguments are checked before the first call of `ask`.
 #'
-#' @section Writing `ask`:
+#' @section Your own function:
 #' For language models, [ask_ellmer()] makes one. Your own is called with a
 #' voter's name and some of the ids, and returns a vector or list of answers.
 #' * The answers are in the items' order, or named by item. If any name is an
@@ -29,7 +29,8 @@
 #' `item`, `voter`, `answer`, `cost` and `fingerprint`. [read_votes()] reads it.
 #' If a killed process left the last line unfinished, the next run removes that
 #' line. A file with any other content is refused and left as it is. Give each
-#' process that runs at the same time its own file.
+#' process that runs at the same time its own file. Text is stored as it is, so
+#' import a CSV file into a spreadsheet as text, or a formula in it may run.
 #'
 #' Answers are found by item and voter, so an id must mean the same item in
 #' every run on one file. With [ask_ellmer()] that is checked: `fingerprint` is
