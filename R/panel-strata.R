@@ -1,7 +1,5 @@
 # The strata of a panel: sets of items that had the same chance of a label.
 
-# A stratum or slice needs this many labels for a figure of its own.
-min_slice_labels <- 5
 # The chance that random labels are taken to be uneven over a column. Weighting
 # costs nothing where every value has labels, so less is asked for there.
 strata_test_level <- c(well_labelled = 0.05, otherwise = 0.001)

@@ -13,19 +13,46 @@
 #' are trimmed, and accents match however they are stored. A closed panel also
 #' merges the spellings of one class, and says so: `"Yes"`, `"**yes**"`,
 #' `"Yes."` and `"[[Yes]]"` are one, as are `"0.50"` and `".5"`, or `TRUE` and
-#' `1`. Factors match by label. Labelled columns from the haven package give
-#' their values, and those declared missing abstain. Results give answers in the
-#' type that they came in.
+#' `1`. If the only letter among the classes comes in both cases from most
+#' voters, as `m` and `M` do, those are two classes.
+#'
+#' Factors match by label. Labelled columns from the haven package give their
+#' values, and those declared missing abstain. Results give answers in the type
+#' that they came in.
 #'
 #' Answers sort by factor levels in their order, numbers by value, and text in
 #' the C locale. With `ties = "first"`, the answer that sorts first wins a tie.
 #'
+#' @section What is checked:
+#' A failed call is no vote. Text such as `API_ERROR`, `Error: 429 ...`,
+#' `timeout`, `null` or `N/A` abstains, with a message. Such a word is a class
+#' if it is ever gold or has its counterpart, as `error` has in `no_error`.
+#' Among open answers, a plain word abstains once it is a tenth of some voter's
+#' votes. Where the data could mean two things, the call stops and asks:
+#'
+#' * Most voters give such a word, among classes that are no usual verdicts. Or,
+#'   among usual verdicts, a few voters often give a word of their own. Pass
+#'   `abstain` or `classes`.
+#' * A code such as -1, -99 or 999 is off the scale of the other numbers. Pass
+#'   `abstain`.
+#' * The answers are probabilities, or ratings finer than 0 to 10. Pass `scale`.
+#' * Gold or a voter writes a class otherwise than the others, or one class
+#'   reads like a slip for another. Correct it, or pass `classes`.
+#' * Gold or a voter often writes open answers otherwise, as `417.0` for `417`.
+#'   Use [cluster_answers()], or pass `open = TRUE`.
+#'
+#' A failure that is written as an ordinary answer, such as 0 on a scale from 0,
+#' can't be noticed. New votes in [predict()][predict.voteworth_fit] are read as
+#' the fit's were, and none of these checks stops them.
+#'
 #' @section Scores:
 #' With `scale = "score"`, answers and gold are numbers: ratings, metric values,
 #' rewards or probabilities. Each voter may have its own scale, and it may run
-#' backwards. Text is read as a number, with a decimal point or comma; other
-#' text and infinite values are errors unless `abstain` lists them. A voter
-#' whose score never varies is left out, with a warning.
+#' backwards. Text is read as a number, with a decimal point or comma. A comma
+#' that could also mark thousands, as in `1,000`, is an error unless other
+#' values settle it. So are infinite values and words that mark no failure,
+#' unless `abstain` lists them. A voter whose score never varies is left out,
+#' with a warning.
 #'
 #' The readers of logs give a judge's verdict as `answer` and its number as
 #' `score`, and that column is then taken; gold such as `"pass"` and `"fail"`
@@ -34,10 +61,10 @@
 #'
 #' @section Slices:
 #' A slice is the items that share a value of an item column, such as the system
-#' whose output is judged. Functions with a `by` argument give their rows once
-#' for each slice. The columns of a [dplyr::group_by()] are kept as item
-#' columns and are the default `by`; a function without slices warns that it
-#' pools them.
+#' whose output is judged. Its spellings are merged as those of a class are.
+#' Functions with a `by` argument give their rows once for each slice. The
+#' columns of a [dplyr::group_by()] are the default `by`; a function without
+#' slices warns that it pools them.
 #'
 #' @section Labels:
 #' Where only some items have gold, every figure from it must stand for all
@@ -72,17 +99,21 @@
 #'   with no further argument but `strata` and `labelled`.
 #' @param voters The voters' columns of a wide data frame, in
 #'   [tidyselect][tidyselect::language] syntax.
-#' @param item,voter,answer Columns of a data frame, bare or as strings; by
-#'   default those of these names. A wide one needs no `item`.
+#' @param item,voter,answer Columns of a data frame, bare or as strings. `item`
+#'   and `voter` may be several. Any role that you don't give is found by the
+#'   names that [read_votes()] lists, and a message says what was taken for
+#'   what. A wide table needs no `item`.
 #' @param gold,group The right answer where it is known, and the set of items
 #'   that an item is not independent of (one query, one document). Columns of a
-#'   data frame, by default those of these names, and `NULL` to ignore them. For
-#'   a matrix, vectors in the order of the items or named by them. Intervals
-#'   resample whole groups; the subjects of a benchmark are not groups.
+#'   data frame, or `NULL` for none. For a matrix, vectors in the order of the
+#'   items or named by them. Intervals resample whole groups; the subjects of a
+#'   benchmark are not groups.
 #' @param source The model behind each voter: a column of a long data frame, a
 #'   vector named by voter or, for a wide data frame or a matrix, a vector in
 #'   the voters' order. A voter without one is its own source.
 #' @param abstain A vector of further values that mean no vote, such as `-1`.
+#'   `NA` says that only missing values do, and that no word or code marks a
+#'   failure.
 #' @param classes A vector of all classes, including any that nobody chose.
 #' @param open `TRUE` for an open panel and `FALSE` for a closed one. By default
 #'   it is closed if `classes` is given or it has at most 26 distinct answers.
@@ -93,16 +124,15 @@
 #'     asked in both orders, with its verdicts flipped back first.
 #'   * `"voters"`: samples, each a voter of its own, all of one source.
 #' @param scale A string: `"class"` for answers that are equal or not, or
-#'   `"score"` for numbers.
-#' @param item_data Item columns to keep for `by`: columns of a data frame in
-#'   tidyselect syntax or, for a matrix, a data frame with a row for each item.
-#'   A column is kept without being named if some of its values have clearly
-#'   more than their share of the labels, as figures from gold must allow for
-#'   it.
+#'   `"score"` for numbers. By default they are classes, and numbers that look
+#'   like scores are an error.
+#' @param item_data Item columns, for `by`. For a matrix, a data frame with a
+#'   row for each item. A data frame keeps every column that has one value for
+#'   each item; name some, in tidyselect syntax, to insist that they do.
 #' @param gold_from A character vector of voters who are the reference raters.
-#'   They leave the panel, and their plurality or mean score is gold. An item on
-#'   which they are tied has no gold. [voter_metrics()] reports them beside the
-#'   other voters.
+#'   They leave the panel, and their plurality or mean score is gold. Where they
+#'   are tied, they take turns to give it, so that hard items count too.
+#'   [voter_metrics()] reports them beside the other voters.
 #' @param shown_first For pairwise verdicts, the column of a long data frame
 #'   that holds the answer whose candidate was shown first. [voter_metrics()]
 #'   then measures position bias, from all rows before `repeats` settles them.

@@ -1,5 +1,7 @@
 # What a panel's design (see panel-design.R) says of its labels.
 
+# A stratum or slice needs this many labels for a figure of its own.
+min_slice_labels <- 5
 # Strata without labels that hold no more of the items move no figure by more.
 max_uncovered_share <- 0.01
 
