@@ -1,21 +1,28 @@
 # Plots of the scorecard and of the panel's agreement.
 
-# `unit` turns a figure into what is shown, and `fair` is where it is neutral.
-metric_styles <- data.frame(
-  metric = c(
-    "accuracy", "accuracy_answered", "balanced_accuracy", "kappa", "recall",
-    "precision", "pearson", "spearman", "bias", "position_bias",
-    "order_consistency", "gain_over_raters"
-  ),
-  title = c(
-    "Accuracy", "Accuracy where it answered", "Balanced accuracy", "Kappa",
-    "Recall", "Precision", "Pearson correlation", "Spearman correlation",
-    "Bias", "Bias to the first shown", "Same in both orders",
-    "Gain over a rater"
-  ),
-  unit = c(
-    "%", "%", "%", "", "%", "%", "", "", "points", "points", "%", "points"
-  )
+# `unit` turns a figure into what is shown.
+metric_styles <- tibble::tribble(
+  ~metric, ~title, ~unit,
+  "accuracy", "Accuracy", "%",
+  "accuracy_answered", "Accuracy where it answered", "%",
+  "balanced_accuracy", "Balanced accuracy", "%",
+  "kappa", "Kappa", "",
+  "recall", "Recall", "%",
+  "precision", "Precision", "%",
+  "pearson", "Pearson correlation", "",
+  "spearman", "Spearman correlation", "",
+  "auc", "AUC", "",
+  "bias", "Bias", "points",
+  "position_bias", "Bias to the first shown", "points",
+  "order_consistency", "Same in both orders", "%",
+  "gain_over_raters", "Gain over a rater", "points",
+  "share", "Share of its votes", "%",
+  "agreement", "Agrees with the others", "%",
+  "outvoted", "Outvoted", "%",
+  "self_agreement", "Agrees with itself", "%",
+  "mean", "Mean score", "",
+  "correlation", "Correlation with the others", "",
+  "self_correlation", "Correlation with itself", ""
 )
 
 # The metrics' titles and units. On scores nothing is a share.
@@ -77,10 +84,7 @@ autoplot.voteworth_voter_metrics <- function(object, metric = NULL, ...) {
       title, scorecard_subtitle(metric, on_scores),
       c(
         interval_caption(object),
-        missing_caption(rows$voter, rows$estimate, rows$note),
-        if (any(grepl(selected_gold_note, rows$note, fixed = TRUE))) {
-          selected_gold_note
-        }
+        missing_caption(rows$voter, rows$estimate, rows$note)
       )
     ) +
     plot_theme(1.1 * n_rows) +
@@ -93,12 +97,12 @@ telling_metrics <- function(rows) {
   if (length(known) <= 3) {
     return(known)
   }
-  quality <- intersect(c("accuracy_answered", "accuracy", "pearson"), known)
+  quality <- c("accuracy_answered", "accuracy", "auc", "pearson", "agreement")
   wanted <- c(
-    utils::head(quality, 1),
-    if (length(unique(rows$class)) <= length(plot_colours)) "bias",
-    "position_bias", "gain_over_raters", "kappa", "spearman",
-    "balanced_accuracy"
+    utils::head(intersect(c(quality, "correlation"), known), 1),
+    if (length(unique(rows$class)) <= length(plot_colours)) c("bias", "share"),
+    "mean", "position_bias", "gain_over_raters", "kappa", "spearman",
+    "self_agreement", "self_correlation", "outvoted", "balanced_accuracy"
   )
   shown <- intersect(wanted, known)
   utils::head(if (length(shown) > 0) shown else known, 3)
@@ -112,16 +116,16 @@ scorecard_marks <- function(rows, metric, on_scores) {
   classes <- unique(stats::na.omit(rows$colour))
   style <- metric_style(rows$metric, on_scores)
   if (length(classes) %in% 1:2 && !any(c("recall", "precision") %in% metric)) {
-    # Of two classes, one's bias is the other's turned round.
+    # Of two classes, one's figure is the other's turned round.
     last <- classes[length(classes)]
-    style$title[rows$metric == "bias"] <-
-      paste("Bias to", first_few(axis_label(last, 14)))
+    titles <- c(bias = "Bias to", share = "Votes for")[rows$metric]
+    style$title[!is.na(titles)] <-
+      paste(stats::na.omit(titles), first_few(axis_label(last, 14)))
     rows$colour[rows$colour %in% last] <- NA
     style <- style[is.na(rows$colour), ]
     rows <- rows[is.na(rows$colour), ]
   }
   figures <- c("estimate", "lower", "upper")
-  rows[grepl(other_scale_note, rows$note, fixed = TRUE), figures] <- NA
   rows[figures] <- rows[figures] * ifelse(style$unit == "", 1, 100)
   titles <- sub(" ()", "", sprintf("%s (%s)", style$title, style$unit),
     fixed = TRUE
@@ -189,6 +193,9 @@ scorecard_subtitle <- function(metric, on_scores) {
       "Bias is the voter's mean score minus gold's, if they share a scale."
     } else if ("bias" %in% metric) {
       "Right of the dashed line, a voter gives a class more often than gold."
+    },
+    if (any(c("agreement", "outvoted", "correlation") %in% metric)) {
+      "Who is right can't be told without gold."
     },
     if ("gain_over_raters" %in% metric) {
       "The gain is over a rater, when both are held against the other raters."

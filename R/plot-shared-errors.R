@@ -27,7 +27,7 @@ autoplot.voteworth_shared_errors <- function(object, measure = NULL, ...) {
 
 pair_plot <- function(pairs, chosen, by_default, object) {
   voters <- voters_by_source(pairs)
-  on_scores <- is_score(attributes(object))
+  on_scores <- identical(attr(object, "scale"), "score")
   shown <- if (on_scores && chosen == "agreement") "correlation" else chosen
   heat_map(pairs, chosen, voters) + heat_scale(shown) + plot_titles(
     "Who errs together",

@@ -10,9 +10,9 @@ correlation_table <- function(held_out, baseline, panel, plan,
   values <- c(held_out$credit, baseline)
   dim(values) <- dim(held_out$credit) + c(0, 0, 1)
   found <- resample_correlations(values, gold, plan)
-  found$influence <- if (!is.null(plan$design)) {
+  found$influence <- if (plan$weighted) {
     t(apply(values[, 1, , drop = FALSE], 3, \(x) {
-      correlate(as.vector(x), gold, plan$weight)$influence
+      pearson(as.vector(x), gold, plan$weight)$influence
     }))
   }
   own <- seq_len(n_columns)
@@ -92,21 +92,6 @@ resample_correlations <- function(values, gold, plan) {
     draws = correlation_of(means) -
       luck[, rep_len(seq_len(n_repeats), plan$resamples), drop = FALSE]
   )
-}
-
-# Pearson's `estimate`, and the `influence` values whose mean varies as it does.
-correlate <- function(x, y, weight) {
-  average <- function(x) sum(weight * x) / sum(weight)
-  standard <- function(x) {
-    # From the first value, so that equal values have no spread by rounding.
-    x <- x - x[1]
-    x <- x - average(x)
-    x / sqrt(average(x^2))
-  }
-  x <- standard(x)
-  y <- standard(y)
-  r <- share(average(x * y), 1)
-  list(estimate = r, influence = x * y - r * (x^2 + y^2) / 2)
 }
 
 # The rows of `means` are those of y and y^2, then of each x, x^2 and x * y.

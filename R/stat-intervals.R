@@ -1,62 +1,51 @@
-# Every recipe for an interval. They differ because their figures do:
+# Every recipe for an interval. Three ideas make them hold on few labels:
 #
-# wilson_interval()      a share, whose interval must not collapse at 0 or 1
-# correlation_interval() a correlation, whose interval must stay within 1
-# normal_interval()      any other figure with a known variance
-# centred_interval()     a mean over pairs, which every resample shifts
-# dependence_interval()  the same, on the scale where its spread is even
-# mean_intervals()       held-out credit, whose repeats must add no precision
+# - Few units understate their own spread, so the critical value is Student's,
+#   on as many units as bear the variance.
+# - A bounded figure is measured where its spread is even: a share on Wilson's
+#   scale, a correlation on Fisher's.
+# - Data can't show the spread of what never occurred, so one or two made-up
+#   items join the real ones. Their part fades as the items grow.
 #
-# A variance in closed form is the one that resampling the units would approach.
-
-# `sums` has, over units, the sums of a total `y`, a count `n`, `yy`, `yn` and
-# `nn`. Those of weighted labels have the design's `variance` too.
-ratio_variance <- function(sums) {
-  ratio <- share(sums$y, sums$n)
-  sums[["variance"]] %||%
-    share(pmax(sums$yy - 2 * ratio * sums$yn + ratio^2 * sums$nn, 0), sums$n^2)
-}
-
-# Those sums for the mean of each column of `values`, which has a row for each
-# of the plan's items. `counted`, a vector or a like matrix, says which items
-# the mean is over, or how often each counts.
-mean_sums <- function(values, plan, counted = 1) {
-  values <- as.matrix(values)
-  counted <- array(as.double(counted), dim(values))
-  values[counted == 0] <- 0
-  weight <- counted * plan$weight
-  by_column <- function(x) rep(replace(x, is.na(x), 0), each = nrow(values))
-  # As in the plan, `n` is what the counted items are worth.
-  weight <- weight *
-    by_column(share(colSums(weight), colSums(weight * plan$weight)))
-  y <- rowsum(weight * values, plan$unit)
-  n <- rowsum(weight, plan$unit)
-  sums <- list(y = y, n = n, yy = y^2, yn = y * n, nn = n^2)
-  sums <- vctrs::new_data_frame(lapply(sums, \(x) unname(colSums(x))))
-  if (!is.null(plan$design)) {
-    apart <- counted * (values - by_column(share(sums$y, sums$n)))
-    sums$variance <-
-      unname(share(plan$design(apart), plan_means(counted, plan)^2))
-    sums$n_items <- unname(colSums(counted))
-  }
-  sums
-}
-
-ratio_sums <- function(values, unit) {
-  totals <- rowsum(cbind(values, 1), unit, reorder = FALSE)
-  y <- totals[, 1]
-  n <- totals[, 2]
-  list(y = sum(y), n = sum(n), yy = sum(y^2), yn = sum(y * n), nn = sum(n^2))
-}
+# Each function takes a vector of figures. A variance in closed form is the one
+# that resampling the units would approach.
 
 critical_value <- function(plan) {
   tail <- (1 + plan$level) / 2
   if (!plan$grouped) {
     return(stats::qnorm(tail))
   }
-  n <- plan$n_units
+  n <- pmin(plan$n_units, pmax(plan[["n_steady"]] %||% NA, 2), na.rm = TRUE)
   n[which(n < 2)] <- NA
   stats::qt(tail, n - 1) * sqrt(n / (n - 1))
+}
+
+# The plan for a figure whose spread is estimated apart from its size, as a
+# share's is not. Its items then need Student's t as groups do.
+student_plan <- function(plan, n_steady = plan[["n_steady"]]) {
+  replace(plan, c("grouped", "n_steady"), list(TRUE, n_steady))
+}
+
+# The units that a variance is worth, from each unit's `influence`: twice as
+# many as bear it, by Satterthwaite. With skewed scores that can be a handful.
+steady_units <- function(influence) {
+  2 * share(sum(influence^2)^2, sum(influence^4))
+}
+
+# What `count` made-up items of this `size` add to the mean of `n` items.
+made_up_variance <- function(n, count = 1, size = 1) {
+  share(count * size^2, n^2)
+}
+
+# The size of a made-up gain or loss. It fades as the real differences show the
+# spread.
+made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
+
+# For `sums` see mean_sums().
+ratio_variance <- function(sums) {
+  ratio <- share(sums$y, sums$n)
+  sums[["variance"]] %||%
+    share(pmax(sums$yy - 2 * ratio * sums$yn + ratio^2 * sums$nn, 0), sums$n^2)
 }
 
 # The number of independent items that a share is worth, and never more than
@@ -66,7 +55,8 @@ effective_items <- function(sums) {
   n <- share(p * (1 - p), ratio_variance(sums))
   n <- ifelse(p * (1 - p) > 0, n, share(sums$n^2, sums$nn))
   # Strata can make it worth more, if it stays so with one made-up item.
-  most <- share(p * (1 - p), (sums[["variance"]] %||% NA) + 1 / sums$n^2)
+  padded <- (sums[["variance"]] %||% NA) + made_up_variance(sums$n)
+  most <- share(p * (1 - p), padded)
   pmin(n, pmax(sums$n, most, na.rm = TRUE), na.rm = TRUE)
 }
 
@@ -95,18 +85,81 @@ normal_interval <- function(estimate, variance, plan, least = -Inf,
   )
 }
 
-# On Fisher's scale, where a correlation's spread is even.
-correlation_interval <- function(r, variance, plan) {
-  z <- normal_interval(atanh(r), variance / pmax(1 - r^2, 1e-9)^2, plan)
-  vctrs::data_frame(estimate = r, lower = tanh(z$lower), upper = tanh(z$upper))
+# For a mean of values from -1 to 1, with a made-up item at `size` and one at
+# minus that. By default the values are paired differences, mostly 0.
+difference_interval <- function(sums, plan, size = made_up_difference(sums$yy)) {
+  estimate <- share(sums$y, sums$n)
+  variance <- ratio_variance(sums) +
+    made_up_variance(plan[["worth"]] %||% sums$n, 2, size)
+  limit <- pmax(abs(estimate), 1)
+  normal_interval(estimate, variance, plan, -limit, limit)
 }
 
-# For a mean of paired differences. One made-up gain and one loss keep the
-# interval from collapsing when few items differ.
-difference_interval <- function(sums, plan) {
-  made_up <- share(2 * made_up_difference(sums$yy)^2, sums$n^2)
-  normal_interval(
-    share(sums$y, sums$n), ratio_variance(sums) + made_up, plan, -1, 1
+# For 1 - observed / expected, two shares of disagreement: Wilson's interval of
+# the observed share, on as many items as give the coefficient its `variance`.
+# The made-up item is an agreement on a rare class.
+chance_corrected_interval <- function(observed, expected, variance, plan) {
+  ratio <- share(observed, expected)
+  made_up <- made_up_variance(
+    plan$worth, 0.5, observed + 2 * ratio * (1 - expected)
+  )
+  n <- share(observed * (1 - observed), variance * expected^2 + made_up)
+  n <- ifelse(observed > 0 & observed < 1, n, plan$n_units)
+  limits <- wilson_interval(observed, n, plan)
+  vctrs::data_frame(
+    estimate = 1 - ratio,
+    lower = pmin(pmax(1 - share(limits$upper, expected), -1), 1 - ratio),
+    upper = 1 - share(limits$lower, expected)
+  )
+}
+
+# For the mean recall of each `voter`'s classes. Made-up hits and misses, as in
+# Agresti and Caffo's interval, keep a rare class from seeming certain.
+# `variance`, of the sum of the recalls, shows how far groups tie them together.
+mean_recall_interval <- function(recall, voter, variance, plan) {
+  total <- function(x) sum_by(x, voter, length(variance))
+  k <- total(1 + 0 * voter)
+  p <- recall$y / recall$n
+  n <- effective_items(recall)
+  padded <- (p * n + 1) / (n + 2)
+  own <- total(padded * (1 - padded) / (n + 4 / k[voter]))
+  shared <- pmax(variance - total(ratio_variance(recall)), 0)
+  centre <- share(total((p * n + 2 / k[voter]) / (n + 4 / k[voter])), k)
+  interval <- normal_interval(centre, share(own + shared, k^2), plan, 0, 1)
+  estimate <- share(total(p), k)
+  vctrs::data_frame(
+    estimate = estimate,
+    lower = pmin(interval$lower, estimate),
+    upper = pmax(interval$upper, estimate)
+  )
+}
+
+# An AUC is worth at least as many items as its `rarer` class has.
+auc_interval <- function(auc, variance, rarer, plan) {
+  n <- share(auc * (1 - auc), variance + made_up_variance(rarer, size = 0.5))
+  wilson_interval(auc, pmax(n, rarer), plan)
+}
+
+# Fisher's scale for a mean correlation among `m` voters, and the way back.
+to_fisher <- function(r, m) log(pmax(1 + (m - 1) * r, 0)) - log(pmax(1 - r, 0))
+
+from_fisher <- function(z, m) {
+  odds <- exp(pmin(z, 100))
+  (odds - 1) / (odds + m - 1)
+}
+
+# At the ends of its range the items show no spread, and there is no interval.
+correlation_interval <- function(r, variance, plan, m = 2) {
+  r <- pmin(r, 1)
+  inside <- r < 1 - 1e-12 & 1 + (m - 1) * r > 1e-12 &
+    (plan[["n_items"]] %||% length(plan$items)) > 3
+  slope <- m / ((1 + (m - 1) * r) * (1 - r))
+  z <- normal_interval(
+    ifelse(inside, to_fisher(r, m), NA), variance * slope^2, plan
+  )
+  vctrs::data_frame(
+    estimate = r,
+    lower = from_fisher(z$lower, m), upper = from_fisher(z$upper, m)
   )
 }
 
@@ -118,8 +171,7 @@ draw_limits <- function(draws, plan, centre) {
     return(c(NA_real_, NA_real_))
   }
   tail <- (1 + plan$level) / 2
-  n <- plan$n_units
-  stretch <- stats::qt(tail, n - 1) / stats::qnorm(tail) * sqrt(n / (n - 1))
+  stretch <- critical_value(student_plan(plan)) / stats::qnorm(tail)
   limits <- stats::quantile(defined, c(1 - tail, tail), names = FALSE, type = 6)
   centre + stretch * (limits - centre)
 }
@@ -130,42 +182,21 @@ centred_interval <- function(estimate, draws, plan) {
   estimate + c(-0.5, 0.5) * diff(draw_limits(draws, plan, 0))
 }
 
-# Fisher's transformation for m voters makes the draws' spread nearly the same
-# at every r. At the ends of the range it is infinite, and r itself serves.
+# That interval on Fisher's scale. At the ends of the range the scale is
+# infinite, and r itself serves.
 dependence_interval <- function(r, m, draws, plan) {
-  fisher <- function(r) log(pmax(1 + (m - 1) * r, 0)) - log(pmax(1 - r, 0))
-  odds <- exp(centred_interval(fisher(r), fisher(draws), plan))
-  if (all(is.finite(odds) & odds > 0)) {
-    return((odds - 1) / (odds + m - 1))
+  z <- centred_interval(to_fisher(r, m), to_fisher(draws, m), plan)
+  if (all(is.finite(z))) {
+    return(from_fisher(z, m))
   }
   pmin(range(r, draw_limits(draws, plan, r)), 1)
 }
 
-# The mean of each column of `values`, an array of the plan's items by repeats
-# by columns, with its interval. A column is a share from 0 to 1, or `paired`:
-# a difference of two. `extra_variance` is what resampling items doesn't show.
-mean_intervals <- function(values, plan, paired, extra_variance = 0) {
-  draws <- if (plan$resamples > 0) resample_means(values, plan, paired)
-  draw_intervals(
-    colMeans(plan_means(values, plan)), draws, plan, extra_variance, -paired, 1
-  )
-}
-
-# `draws` has a row for each estimate.
-draw_intervals <- function(estimate, draws, plan, extra_variance, least, most) {
-  if (plan$resamples == 0) {
-    return(tibble(estimate = estimate, lower = NA_real_, upper = NA_real_))
-  }
-  reach <- vapply(seq_along(estimate), function(column) {
-    draw_limits(draws[column, ], plan, estimate[column]) - estimate[column]
-  }, numeric(2))
-  widen <- function(distance) {
-    sqrt(pmax(distance, 0)^2 + critical_value(plan)^2 * extra_variance)
-  }
-  tibble(
-    estimate = estimate,
-    lower = pmax(estimate - widen(-reach[1, ]), least),
-    upper = pmin(estimate + widen(reach[2, ]), most)
+# For each figure, why it has no interval.
+no_interval_note <- function(interval) {
+  first_reason(
+    "No interval: too few items or groups, or no spread among them." =
+      !is.na(interval$estimate) & is.na(interval$lower)
   )
 }
 

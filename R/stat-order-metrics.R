@@ -16,7 +16,7 @@ order_metrics <- function(panel, layout, level) {
     sums <- voter_ratio_sums(verdicts, length(layout$voters))
     plan <- figure_plan(sums, panel, level)
     asked <- vctrs::vec_unique(verdicts[c("voter", "item")])$voter
-    plan$n_items <- tabulate(asked, length(layout$voters))
+    plan$n_items <- plan$worth <- tabulate(asked, length(layout$voters))
     metric_rows(
       layout$voters, metric, interval(sums, plan), plan,
       ifelse(sums$n == 0, reason, NA)
@@ -24,7 +24,7 @@ order_metrics <- function(panel, layout, level) {
   }
   bias <- rows(
     "position_bias", first_picks(orders, panel$gold, layout$candidates),
-    function(sums, plan) padded_interval(sums, plan) / 2,
+    function(sums, plan) difference_interval(sums, plan, 1) / 2,
     "It needs verdicts in both orders, to tell position from merit."
   )
   ties <- setdiff(orders$answer, layout$candidates)

@@ -2,8 +2,14 @@
 
 rater_metrics <- function(panel, has_gaps, level) {
   raters <- aside_panel(panel, "raters")
+  plan <- bootstrap_plan(panel, labelled_items(panel), 0, level)
   seats <- rater_seats(raters)
-  rows <- gold_metrics(seat_panel(raters, seats), TRUE, level)
+  seats$at <- match(seats$item, plan$items)
+  seats <- vctrs::vec_slice(seats, !is.na(seats$at))
+  rows <- gold_metrics(
+    raters, list(has_gaps = TRUE, has_auc = FALSE), level, plan,
+    split_by_voter(seats, seats$at, seats$others, length(raters$voters))
+  )
   # Nobody expects a rater to label every item, so a gap is no miss.
   answered <- rows$metric == "accuracy_answered"
   rows[rows$metric == "accuracy", -2] <- rows[answered, -2]
@@ -13,24 +19,24 @@ rater_metrics <- function(panel, has_gaps, level) {
   )
   seated <- raters$voters[unique(seats$voter)]
   rows$note[!rows$voter %in% seated] <- "No other rater can be held against it."
-  vctrs::vec_rbind(rows, gain_over_raters(panel, seats, level))
+  vctrs::vec_rbind(rows, gain_over_raters(panel, seats, plan))
 }
 
 # The raters' votes, each with what the `others` say of its item: a code, or a
 # score. Votes without others, or whose others are tied, are left out.
-rater_seats <- function(raters) {
+rater_seats <- function(raters) UseMethod("rater_seats", answer_kind(raters))
+
+rater_seats.default <- function(raters) {
   votes <- list_votes(raters)
-  votes$others <- if (is_score(raters)) {
-    votes$answer <- raters$answers[votes$answer]
-    total <- sum_by(votes$answer, votes$item, length(raters$items))
-    others <- share(
-      total[votes$item] - votes$answer, tabulate(votes$item)[votes$item] - 1
-    )
-    # Subtracting leaves rounding errors, which would rank equal means apart.
-    signif(others, 12)
-  } else {
-    plurality_of_others(votes)
-  }
+  votes$others <- plurality_of_others(votes)
+  vctrs::vec_slice(votes, !is.na(votes$others))
+}
+
+rater_seats.score <- function(raters) {
+  votes <- list_votes(raters)
+  votes$answer <- raters$answers[votes$answer]
+  # Subtracting leaves rounding errors, which would rank equal means apart.
+  votes$others <- signif(mean_of_others(votes$answer, votes$item), 12)
   vctrs::vec_slice(votes, !is.na(votes$others))
 }
 
@@ -48,77 +54,61 @@ plurality_of_others <- function(votes) {
   replace(answer[top], rowSums(count == count[top]) > 1, NA)
 }
 
-# A panel with an item for each seat, whose gold is what the others say.
-seat_panel <- function(raters, seats) {
-  if (nrow(seats) == 0) {
-    return(replace(raters, "gold", list(NULL)))
-  }
-  n <- nrow(seats)
-  if (is_score(raters)) {
-    raters$answers <- c(seats$answer, seats$others)
-    seats[c("answer", "others")] <- list(seq_len(n), n + seq_len(n))
-  }
-  raters["group"] <- list(raters$group[seats$item])
-  raters$items <- seats$item <- seq_len(n)
-  raters$gold <- seats$others
-  raters$votes <- store_votes(
-    seats, n, length(raters$voters), length(raters$answers)
-  )
-  raters
-}
-
-# Each voter in each seat of the items that it answered.
-gain_over_raters <- function(panel, seats, level) {
-  rated <- unique(seats$item)
-  own <- if (nrow(seats) > 0) list_votes(take_items(panel, rated))
-  n_seats <- tabulate(match(seats$item, rated), length(rated))
-  first <- match(rated, seats$item)
-  unit <- unit_ids(panel)
-  voter <- factor(own$voter, seq_along(panel$voters))
-  sums <- lapply(unname(split(seq_along(voter), voter)), function(at) {
-    item <- as.integer(own$item[at])
-    taken <- vctrs::vec_slice(seats, sequence(n_seats[item], first[item]))
-    gain <- seat_gains(rep(own$answer[at], n_seats[item]), taken, panel)
-    item <- taken$item[!is.na(gain)]
-    # Every seat counts alike. Were it every item, one with only its dissenter
-    # seated would count against the raters three times over.
-    gain <- gain[!is.na(gain)]
-    sums <- if (length(item) > 0) ratio_sums(gain, unit[item])
+# Each voter in each seat of the items that it answered. Every seat counts
+# alike: were it every item, one with only its dissenter seated would count
+# against the raters three times over.
+gain_over_raters <- function(panel, seats, plan) {
+  n_seats <- tabulate(seats$at, length(plan$items))
+  first <- match(seq_along(n_seats), seats$at, nomatch = 1)
+  seats$weight <- plan$weight[seats$at]
+  cards <- lapply(plan_votes(panel, plan), function(own) {
+    n <- n_seats[own$at]
+    taken <- vctrs::vec_slice(seats, sequence(n, first[own$at]))
+    gain <- seat_gains(panel, rep(own$answer, n), taken)
+    total <- function(x) sum_by(x, rep(seq_along(n), n), length(n))
+    counted <- total(!is.na(gain))
+    gain <- total(gain %|% 0) / pmax(counted, 1)
+    part <- plan_part(plan, own$at)
+    sums <- mean_sums(gain, part, counted)
+    apart <- part$weight * counted * (gain - sums$y / sums$n)
     vctrs::data_frame(
-      !!!sums,
-      n_items = length(unique(item)),
-      n_steady = steady_units(rowsum(gain - mean(gain), unit[item]))
+      sums = sums, n_items = sum(counted > 0),
+      n_steady = steady_units(unit_totals(apart, part)),
+      worth = effective_count(part$weight[counted > 0])
     )
   })
-  empty <- vctrs::data_frame(y = 0, n = 0, yy = 0, yn = 0, nn = 0)
-  sums <- vctrs::vec_rbind(empty[0, ], !!!sums)
-  sums[is.na(sums)] <- 0
-  plan <- figure_plan(sums, panel, level)
-  plan$n_items <- sums$n_items
-  interval <- padded_interval(
-    sums, if (is_score(panel)) student_plan(plan, sums$n_steady) else plan
+  cards <- vctrs::vec_rbind(!!!cards)
+  plan <- figure_plan(cards$sums, panel, plan$level)
+  plan[c("n_items", "worth")] <- cards[c("n_items", "worth")]
+  if (is.double(seats$others)) plan <- student_plan(plan, cards$n_steady)
+  metric_rows(
+    panel$voters, "gain_over_raters", difference_interval(cards$sums, plan, 1),
+    plan, first_reason(
+      "It shares too few items with two or more raters." = cards$n_items == 0
+    )
   )
-  metric_rows(panel$voters, "gain_over_raters", interval, plan, first_reason(
-    "It shares too few items with two or more raters." = sums$n == 0
-  ))
 }
 
 # What a voter's `answer` gains in each of the `seats` over the rater's own.
-seat_gains <- function(answer, seats, panel) {
-  if (!is_score(panel)) {
-    return((answer == seats$others) - (seats$answer == seats$others))
+seat_gains <- function(panel, answer, seats) {
+  UseMethod("seat_gains", answer_kind(panel))
+}
+
+seat_gains.default <- function(panel, answer, seats) {
+  as.double((answer == seats$others) - (seats$answer == seats$others))
+}
+
+# Terms whose mean is a correlation, and whose spread is its influence.
+seat_gains.score <- function(panel, answer, seats) {
+  gain <- rep(NA_real_, length(answer))
+  for (at in split(seq_along(answer), seats$voter)) {
+    terms <- function(score) {
+      r <- pearson(score, seats$others[at], seats$weight[at])
+      r$estimate + r$plain
+    }
+    if (length(at) > 3) {
+      gain[at] <- terms(panel$answers[answer[at]]) - terms(seats$answer[at])
+    }
   }
-  by_rater <- function(x, f) stats::ave(x, seats$voter, FUN = f)
-  standard <- function(x) {
-    by_rater(as.double(x), function(x) {
-      x <- x - x[1]
-      share(x - mean(x), sqrt(mean((x - mean(x))^2)) * (length(x) > 3))
-    })
-  }
-  others <- standard(seats$others)
-  # Terms whose mean is a correlation, and whose spread is its influence.
-  terms <- function(z) {
-    z * others - by_rater(z * others, mean) * ((z^2 + others^2) / 2 - 1)
-  }
-  terms(standard(panel$answers[answer])) - terms(standard(seats$answer))
+  replace(gain, is.na(gain), NA)
 }

@@ -1,115 +1,4 @@
-# What is resampled, and the resamples.
-
-min_groups <- 20
-min_items <- 100
-
-check_interval <- function(resamples, level, call = caller_env()) {
-  check_number(resamples, min = 0, max = 1e6, whole = TRUE, call = call)
-  if (resamples > 0 && resamples < 20) {
-    stop_argument(resamples, "0 or at least 20", "resamples", call)
-  }
-  check_number(level, min = 0.5, max = 0.9999, call = call)
-}
-
-draw_seed <- function() sample.int(.Machine$integer.max, 1)
-
-# The unit of each of `items`: its group, or itself. Units are numbered by
-# their ids, so that the order of the items changes no result.
-item_units <- function(panel, items) {
-  ids <- (panel$group %||% panel$items)[items]
-  if (is.factor(ids)) ids <- as.character(ids)
-  distinct <- if (is.null(panel$group)) ids else unique(ids)
-  vctrs::vec_match(ids, distinct[order_values(distinct)])
-}
-
-count_labelled_units <- function(panel) {
-  length(unique((panel$group %||% panel$items)[labelled_items(panel)]))
-}
-
-# The `items` are labelled ones unless `weighted` is FALSE. Their weights sum to
-# the number of equally weighted items that they are worth (Kish), so that a
-# made-up item weighs 1 on any plan. Only a weighted plan has a `design`: the
-# function that gives the variance of the mean of each column of values.
-bootstrap_plan <- function(panel, items, resamples, level,
-                           weighted = is_weighted(panel)) {
-  unit <- item_units(panel, items)
-  weight <- if (weighted) label_weights(panel, items) else rep(1, length(items))
-  list(
-    items = items, unit = unit, n_units = max(unit),
-    weight = weight * sum(weight) / sum(weight^2),
-    design = if (weighted) \(values) design_variance(values, panel, items),
-    grouped = !is.null(panel$group), resamples = resamples, level = level,
-    seed = if (resamples > 0) draw_seed() else 0L
-  )
-}
-
-# For work that walks the labelled items: they come in the order of their ids.
-labelled_plan <- function(panel, resamples, level) {
-  items <- labelled_items(panel)
-  ids <- as_label(panel$items[items])
-  bootstrap_plan(panel, items[order_values(ids)], resamples, level)
-}
-
-# Why the plan's intervals are not to be trusted, or NULL.
-plan_caveat <- function(plan) {
-  if (plan$n_units < 2) {
-    paste0("No interval from one ", if (plan$grouped) "group." else "item.")
-  } else if (plan$grouped && plan$n_units < min_groups) {
-    sprintf("With %d groups the interval may be too narrow.", plan$n_units)
-  } else if (length(plan$items) < min_items) {
-    sprintf("With %d items the interval may be too narrow.", length(plan$items))
-  }
-}
-
-count_groups <- function(panel, against) {
-  length(unique(panel$group[reference_items(panel, against)]))
-}
-
-warn_few_groups <- function(panel, against) {
-  n_groups <- count_groups(panel, against)
-  if (n_groups > 0 && n_groups < min_groups) {
-    warn_voteworth(
-      c(
-        "The intervals rest on {count_of(n_groups, 'group')}, and below
-        {min_groups} they tend to be too narrow.",
-        i = "Collect more groups. The subjects of a benchmark are not groups."
-      ),
-      "few_groups"
-    )
-  }
-}
-
-# Each resample's mean of the measures over pairs: for each measure a list of
-# `all` pairs, those of the `same` source and those `across` sources.
-resample_pair_means <- function(panel, against, counts, measures, plan,
-                                by_class = FALSE) {
-  sums <- if (is_score(panel)) {
-    do.call(rbind, lapply(measures, resample_score_pairs, panel, counts, plan))
-  } else {
-    plan$unit <- replace(rep(1L, length(panel$items)), plan$items, plan$unit)
-    run_core(
-      core_resample_pairs, panel, reference_of(panel, against), measures,
-      by_class, source_ids(panel), plan,
-      task = "Resampling"
-    )
-  }
-  dim(sums) <- c(4, length(measures), plan$resamples)
-  lapply(set_names(seq_along(measures), measures), function(measure) {
-    part <- function(i) sums[i, measure, ]
-    list(
-      all = share(part(1) + part(3), part(2) + part(4)),
-      same = share(part(1), part(2)),
-      across = share(part(3), part(4))
-    )
-  })
-}
-
-pair_plan <- function(panel, against, resamples, level) {
-  bootstrap_plan(
-    panel, reference_items(panel, against), resamples, level,
-    against == "gold" && is_weighted(panel)
-  )
-}
+# Resamples of means over items, and their intervals.
 
 max_resampled_units <- 20000L
 
@@ -122,13 +11,6 @@ merge_units <- function(plan) {
     plan$n_units <- max_resampled_units
   }
   plan
-}
-
-# The weighted means over the plan's items, which are the first dimension.
-plan_means <- function(values, plan) {
-  if (is.null(dim(values))) dim(values) <- c(length(values), 1)
-  if (!is.null(plan$design)) values <- values * plan$weight / mean(plan$weight)
-  colMeans(values)
 }
 
 # A matrix of the columns by the units, of weighted sums. `column(i)` gives a
@@ -153,18 +35,14 @@ resample_ratios <- function(sums, n_columns, plan) {
 # row of `draws` the spread that the design gives the mean of that column of
 # `influence`. The `made_up` variance is in both, and stays.
 with_design_spread <- function(draws, estimate, influence, plan, made_up = 0) {
-  if (is.null(plan$design)) {
+  if (!plan$weighted) {
     return(draws)
   }
   centred <- sweep(influence, 2, plan_means(influence, plan))
-  plain <- colSums(rowsum(centred * plan$weight, plan$unit)^2) /
-    sum(plan$weight)^2
-  ratio <- share(plan$design(influence) + made_up, plain + made_up)
+  plain <- plan_variance(centred, replace(plan, "weighted", FALSE))
+  ratio <- share(plan_variance(centred, plan) + made_up, plain + made_up)
   estimate + sqrt(replace(ratio, is.na(ratio), 1)) * (draws - estimate)
 }
-
-# It fades as the real differences show the spread.
-made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
 
 # A matrix of the columns by the resamples. Resampling can't vary what never
 # occurred, so two made-up units join the real ones: a hit and a miss, as in the
@@ -190,6 +68,34 @@ resample_means <- function(values, plan, paired) {
     (by_repeat - estimate)[, rep_len(seq_len(n_repeats), plan$resamples)]
   with_design_spread(
     draws, estimate, matrix(values[, 1, ], ncol = length(paired)), plan,
-    (1 + paired) * (high / sum(plan$weight))^2
+    made_up_variance(sum(plan$weight), 1 + paired, high)
+  )
+}
+
+# The mean of each column of `values`, an array of the plan's items by repeats
+# by columns, with its interval. A column is a share from 0 to 1, or `paired`:
+# a difference of two. `extra_variance` is what resampling items doesn't show.
+mean_intervals <- function(values, plan, paired, extra_variance = 0) {
+  draws <- if (plan$resamples > 0) resample_means(values, plan, paired)
+  draw_intervals(
+    colMeans(plan_means(values, plan)), draws, plan, extra_variance, -paired, 1
+  )
+}
+
+# `draws` has a row for each estimate.
+draw_intervals <- function(estimate, draws, plan, extra_variance, least, most) {
+  if (plan$resamples == 0) {
+    return(tibble(estimate = estimate, lower = NA_real_, upper = NA_real_))
+  }
+  reach <- vapply(seq_along(estimate), function(column) {
+    draw_limits(draws[column, ], plan, estimate[column]) - estimate[column]
+  }, numeric(2))
+  widen <- function(distance) {
+    sqrt(pmax(distance, 0)^2 + critical_value(plan)^2 * extra_variance)
+  }
+  tibble(
+    estimate = estimate,
+    lower = pmax(estimate - widen(-reach[1, ]), least),
+    upper = pmin(estimate + widen(reach[2, ]), most)
   )
 }

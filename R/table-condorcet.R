@@ -1,7 +1,5 @@
 # What dependence costs the majority, for the audit. Needs gold.
 
-# Each of these resamples is a simulation, so fewer serve for a standard error.
-condorcet_resamples <- 100
 # With fewer labels for a voter and class, the simulation reuses the same few
 # items and their shared errors, and the gap comes out too small.
 min_pool_size <- 8
@@ -9,49 +7,53 @@ min_pool_size <- 8
 # The tables `condorcet` and `panel_size` of an audit. `error` is the row of
 # effective_votes() for "error".
 condorcet_tables <- function(panel, error, resamples, level) {
-  if (is_score(panel)) {
-    return(list(panel_size = score_size_curves(panel, error)))
-  }
-  plan <- labelled_plan(panel, condorcet_resamples, level)
-  plan$resamples <- min(resamples, condorcet_resamples)
+  UseMethod("condorcet_tables", answer_kind(panel))
+}
+
+condorcet_tables.score <- function(panel, error, resamples, level) {
+  curves <- score_size_curves(panel, error)
+  list(panel_size = without_figures(curves, no_label_reason(panel)))
+}
+
+condorcet_tables.default <- function(panel, error, resamples, level) {
+  plan <- labelled_plan(panel, 1, level)
   simulated <- run_core(
-    core_condorcet, as_evidence(panel), plan,
+    core_condorcet, as_evidence(panel), plan$items, plan$seed,
     task = "Simulating independent voters"
   )
   rows <- condorcet_rows(simulated, plan, panel$open)
+  if (resamples == 0) rows[c("lower", "upper")] <- NA_real_
   curves <- size_curves(simulated, error)
-  if (is.na(rows$estimate[1])) {
+  if (simulated$pool_size * mean(plan$weight) < min_pool_size) {
+    rows <- without_figures(rows, sprintf(
+      "A Condorcet gap needs about %d labels for each voter%s.",
+      min_pool_size, if (panel$open) "" else " and class"
+    ))
     curves$accuracy_independent[] <- NA
     curves$note[] <- rows$note[1]
   }
-  list(
-    condorcet = vctrs::vec_rbind(rows, unanimous_row(panel, level)),
-    panel_size = curves
+  rows <- vctrs::vec_rbind(rows, unanimous_row(panel, level))
+  rows$note <- add_note(rows$note, scope_note(panel), !is.na(rows$estimate))
+  lapply(
+    list(condorcet = rows, panel_size = curves),
+    without_figures, no_label_reason(panel)
   )
 }
 
 condorcet_rows <- function(simulated, plan, open) {
-  figure <- c("independent_accuracy", "condorcet_gap")
-  if (simulated$pool_size < min_pool_size) {
-    return(tibble(
-      figure = figure, estimate = NA_real_, lower = NA_real_, upper = NA_real_,
-      n_items = length(plan$items),
-      note = sprintf(
-        "A Condorcet gap needs about %d labels for each voter%s.",
-        min_pool_size, if (open) "" else " and class"
-      )
-    ))
-  }
   whole <- function(curve) curve[length(curve)]
-  draws <- matrix(simulated$draws, nrow = 2)
   independent <- whole(simulated$independent)
-  estimate <- c(independent, independent - whole(simulated$real))
-  spread <- c(stats::sd(draws[2, ]), stats::sd(draws[2, ] - draws[1, ]))
-  # One made-up item keeps a flawless sample from claiming certainty.
-  variance <- spread^2 + 1 / length(plan$items)^2
+  influence <- simulated$independent_influence -
+    cbind(0, simulated$real_influence)
+  influence <- sweep(influence, 2, plan_means(influence, plan))
+  variance <- plan_variance(influence, plan) +
+    made_up_variance(sum(plan$weight))
   tibble(
-    figure = figure,
-    normal_interval(estimate, variance, plan, c(0, -1), 1),
+    figure = c("independent_accuracy", "condorcet_gap"),
+    normal_interval(
+      independent - c(0, whole(simulated$real)), variance, student_plan(plan),
+      c(0, -1), 1
+    ),
     n_items = length(plan$items),
     note = join_notes(
       if (open) "Independent wrong answers are taken never to coincide.",
@@ -72,7 +74,7 @@ unanimous_row <- function(panel, level) {
   }
   plan <- bootstrap_plan(panel, items, 0, level)
   wrong <- majority$answer[items] != panel$gold[items]
-  vctrs::vec_cbind(row, share_interval(ratio_sums(wrong, plan$unit), plan))
+  vctrs::vec_cbind(row, share_interval(mean_sums(wrong, plan), plan))
 }
 
 size_curves <- function(simulated, error) {

@@ -22,8 +22,8 @@
 #'   the answers.
 #' * `"deviation"`: `"error"` with the plurality in place of gold. It can't see
 #'   errors that the majority shares. A voter is part of the plurality that it
-#'   is compared with, so on small panels it often exceeds \eqn{m} and then
-#'   means nothing.
+#'   is compared with, so on small panels it would often exceed \eqn{m}. It is
+#'   then `NA`.
 #'
 #' Without gold, read `"agreement"` to `"deviation"` as a rough range and not as
 #' bounds. About 100 random labels settle the matter.
@@ -51,6 +51,9 @@
 #'
 #' On scores, a resample adds up the effects of the items or groups that it
 #' draws. One's effect is how much \eqn{r} changes without it (the jackknife).
+#' Weighted labels (see `strata` and `labelled` in [vote_panel()]) get the
+#' variance that their design gives these effects. Past 20,000 items or groups,
+#' a random part of them is resampled, and its spread is scaled to the whole.
 #'
 #' @inheritParams shared_errors
 #' @param method A character vector of the methods below. By default
@@ -97,13 +100,7 @@ effective_votes <- function(panel, method = NULL, resamples = 1000,
   }
   uses_gold <- "gold" %in% wanted$against && has_gold(panel)
   rows <- over_slices(panel, by, function(slice) {
-    rows <- dependence_table(slice, wanted, resamples, level)
-    if (!uses_gold) {
-      return(rows)
-    }
-    assumes <- wanted$against == "gold" & !is.na(rows$estimate)
-    rows$note <- add_note(rows$note, label_sample_note(slice), assumes)
-    rows
+    dependence_table(slice, wanted, resamples, level)
   })
   if (resamples > 0) {
     warn_few_groups(panel, if (uses_gold) "gold" else "majority")
@@ -146,33 +143,31 @@ dependence_methods <- data.frame(
 estimate_dependence <- function(batch, panel, resamples, level) {
   against <- batch$against[1]
   by_class <- batch$by_class[1]
-  obstacle <- first_reason(
-    "Needs gold." = against == "gold" && !has_gold(panel),
-    "Needs a closed panel." = by_class && !has_classes(panel)
+  obstacle <- c(
+    if (against == "gold") no_label_reason(panel),
+    if (by_class && !has_classes(panel)) "Needs a closed panel."
   )
-  if (!is.na(obstacle)) {
-    return(dependence_row(batch$method, NA_real_, NA, NA, note = obstacle))
+  if (length(obstacle) > 0) {
+    counted <- has_gold(panel) && !is.null(label_gap(panel))
+    n_items <- if (counted) vote_coverage(panel, against)$n_items else NA
+    return(dependence_row(batch$method, NA_real_, NA, n_items, obstacle[1]))
   }
   counts <- if (!by_class) pair_counts(panel, against)
+  values <- lapply(set_names(batch$measure), function(measure) {
+    if (by_class) conditional_phi(panel) else pair_values(counts, measure)
+  })
   present <- vote_coverage(panel, against)
   plan <- draws <- NULL
   if (resamples > 0 && length(panel$voters) > 1) {
     plan <- pair_plan(panel, against, resamples, level)
-    draws <- resample_pair_means(
-      panel, against, counts, batch$measure, plan, by_class
-    )
+    draws <- resample_pair_means(panel, against, counts, values, plan, by_class)
   }
   rows <- Map(function(method, measure) {
-    values <- if (by_class) {
-      conditional_phi(panel)
-    } else {
-      pair_values(counts, measure)
-    }
+    voters <- counted_voters(panel, values[[measure]], measure, present)
     row <- summarise_pairs(
-      method, values, counted_voters(panel, values, measure, present),
-      present, draws[[measure]]$all, plan
+      method, values[[measure]], voters, present, draws[[measure]]$all, plan
     )
-    if (is_score(panel)) row$note <- score_dependence_note(row, panel, counts)
+    row$note <- dependence_note(panel, row, counts)
     row
   }, batch$method, batch$measure)
   vctrs::vec_rbind(!!!unname(rows))
@@ -194,9 +189,14 @@ summarise_pairs <- function(method, values, voters, present, draws, plan) {
   r <- mean_defined(values)
   m <- voters$n
   row <- dependence_row(method, r, m, present$n_items)
+  # Each voter is part of the plurality, which makes deviations repel.
+  is_artefact <- method == "deviation" && isTRUE(r < 0)
+  if (is_artefact) row$estimate <- NA_real_
   if (is.na(row$estimate) || m == 1) {
     row$note <- first_reason(
       "One voter is one vote." = m == 1,
+      "No figure: each voter sways the plurality too much. It takes gold." =
+        is_artefact,
       "The errors are so negatively correlated that no finite figure fits." =
         !is.na(r),
       "No pair has a defined phi." = !is.null(voters$left_out),
@@ -248,14 +248,17 @@ estimate_notes <- function(row, left_out, present) {
         present$most_votes, row$n_voters
       )
     },
-    if (row$method == "deviation" && row$estimate > row$n_voters) {
-      "Above the number of voters, as each is part of the plurality."
-    },
     if (row$dependence <= 0) "No ceiling, as the dependence is not positive."
   )
 }
 
-score_dependence_note <- function(row, panel, counts) {
+dependence_note <- function(panel, row, counts) {
+  UseMethod("dependence_note", answer_kind(panel))
+}
+
+dependence_note.default <- function(panel, row, counts) row$note
+
+dependence_note.score <- function(panel, row, counts) {
   if (is.na(row$dependence) && !isTRUE(row$n_voters == 1)) {
     return(paste0(
       "No pair has a correlation, which takes scores that vary on three items",

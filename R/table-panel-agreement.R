@@ -43,40 +43,33 @@
 panel_agreement <- function(panel, by = NULL, level = 0.95) {
   check_interval(0, level)
   panel <- as_panel(panel, sliced = TRUE, by = by)
-  measure <- if (is_score(panel)) score_agreement else answer_agreement
-  rows <- over_slices(panel, by, function(slice) measure(slice, level))
+  rows <- over_slices(panel, by, function(slice) agreement_rows(slice, level))
   warn_few_groups(panel, "majority")
   new_result(rows, "panel_agreement", level = level, by = by %||% panel$by)
 }
 
 # A coefficient is 1 - observed / expected disagreement. Each of the two is a
 # list of its `value` and each item's `influence` on it.
-weighted_mean <- function(x, weight) {
+item_mean <- function(x, weight) {
   value <- share(sum(weight * x), sum(weight))
   list(value = value, influence = weight * (x - value) / sum(weight))
 }
 
-# `interval(observed, expected, variance, plan)` is the recipe for them.
+# `interval(observed, expected, influence, plan)` is the recipe for them, from a
+# matrix of each unit's influence on each coefficient.
 agreement_table <- function(observed, expected, paired, panel, level,
                             interval, note) {
   unit <- unit_ids(panel)
-  influence <- unname(Map(function(observed, expected) {
+  influence <- do.call(cbind, unname(Map(function(observed, expected) {
     ratio <- observed$value / expected$value
     influence <- observed$influence - ratio * expected$influence
     if (!is.null(panel$group)) influence <- rowsum(influence, unit)
     influence * share(1, expected$value)
-  }, observed, expected))
-  variance <- vapply(influence, function(own) sum(own^2), 0)
+  }, observed, expected)))
   values <- function(parts) unname(vapply(parts, `[[`, 0, "value"))
   size <- tabulate(unit[paired])
   plan <- figure_plan(list(n = sum(size), nn = sum(size^2)), panel, level)
-  # Rounding can leave an expected disagreement of zero slightly positive.
-  chance <- values(expected)
-  if (has_classes(panel)) chance[which(chance < 1e-12)] <- 0
-  steady <- if (is_score(panel)) {
-    student_plan(plan, vapply(influence, steady_units, 0))
-  }
-  rows <- interval(values(observed), chance, variance, steady %||% plan)
+  rows <- interval(values(observed), values(expected), influence, plan)
   undefined <- first_reason(
     "No item has two votes." = !any(paired),
     "The votes vary too little for a figure." = is.na(rows$estimate)
@@ -84,22 +77,26 @@ agreement_table <- function(observed, expected, paired, panel, level,
   notes <- add_note(undefined, note, is.na(undefined))
   vctrs::data_frame(
     method = names(observed), rows, n_items = sum(paired),
-    note = add_note(notes, figure_caveats(rows, plan))
+    note = add_note(notes, no_interval_note(rows))
   )
 }
 
-answer_agreement <- function(panel, level) {
+agreement_rows <- function(panel, level) {
+  UseMethod("agreement_rows", answer_kind(panel))
+}
+
+agreement_rows.default <- function(panel, level) {
   items <- run_core(core_answer_agreement, panel)
   n <- items$n_votes
   paired <- n > 1
-  by_item <- weighted_mean(items$differing, paired)
+  by_item <- item_mean(items$differing, paired)
   observed <- list(
-    krippendorff_alpha = weighted_mean(items$differing, n * paired),
+    krippendorff_alpha = item_mean(items$differing, n * paired),
     fleiss_kappa = by_item, gwet_ac1 = by_item
   )
   # A line in the chance that two votes agree, to which an item adds twice.
   line <- function(alike, weight, intercept, slope) {
-    chance <- weighted_mean(alike / sum(weight), weight)
+    chance <- item_mean(alike / sum(weight), weight)
     list(
       value = intercept + slope * chance$value,
       influence = 2 * slope * chance$influence
@@ -117,24 +114,27 @@ answer_agreement <- function(panel, level) {
     expected[] <- list(list(value = 1, influence = 0))
     note <- "Open answers have no chance agreement, so this is plain agreement."
   }
-  agreement_table(
-    observed, expected, paired, panel, level, chance_corrected_interval, note
-  )
+  interval <- function(observed, expected, influence, plan) {
+    # Rounding can leave an expected disagreement of zero slightly positive.
+    expected[which(expected < 1e-12)] <- 0
+    chance_corrected_interval(observed, expected, colSums(influence^2), plan)
+  }
+  agreement_table(observed, expected, paired, panel, level, interval, note)
 }
 
-score_agreement <- function(panel, level) {
+agreement_rows.score <- function(panel, level) {
   sums <- run_core(core_score_agreement, panel)
   n <- sums$n_votes
   paired <- n > 1
   n_votes <- sum(n)
   squares <- sums$within + sums$total^2 / pmax(n, 1)
-  spread <- weighted_mean(squares / pmax(n, 1), n)
+  spread <- item_mean(squares / pmax(n, 1), n)
   within <- sums$within / pmax(n - 1, 1)
   observed <- list(
-    krippendorff_alpha = weighted_mean(within, n),
-    icc = weighted_mean(within, pmax(n - 1, 0))
+    krippendorff_alpha = item_mean(within, n),
+    icc = item_mean(within, pmax(n - 1, 0))
   )
-  lean <- weighted_mean(sums$between_voters / pmax(n, 1), n)
+  lean <- item_mean(sums$between_voters / pmax(n, 1), n)
   voter_share <- share(sum(sums$voter_votes^2), n_votes^2)
   expected <- list(
     lapply(spread, `*`, share(n_votes, n_votes - 1)),
@@ -145,8 +145,14 @@ score_agreement <- function(panel, level) {
     )
   )
   m <- share(sum(n^2), n_votes)
-  interval <- function(observed, expected, variance, plan) {
-    fisher_interval(1 - share(observed, expected), variance, plan, m)
+  # As in a jackknife, an outlying item is held against the others alone.
+  own <- rowsum(squares * share(1, sum(squares)), unit_ids(panel))
+  interval <- function(observed, expected, influence, plan) {
+    influence <- influence / pmax(1 - as.vector(own), 0.1)
+    correlation_interval(
+      1 - share(observed, expected), colSums(influence^2),
+      student_plan(plan, apply(influence, 2, steady_units)), m
+    )
   }
   agreement_table(
     observed, expected, paired, panel, level, interval, scale_note(sums)

@@ -19,6 +19,10 @@
 #'   (agreement - e) / (1 - e), e = a1 a2 + (1 - a1)(1 - a2) / (K - 1).}
 #' Both use the labelled items on which both voters voted.
 #'
+#' Against gold, the figures follow the design of the labels (`strata` and
+#' `labelled` in [vote_panel()]). The counts stay plain, so with weights `rate`
+#' is not their ratio.
+#'
 #' @section Scores:
 #' `agreement` is the Pearson correlation of two voters' scores, and `phi` that
 #' of their errors: their residuals from a straight line on gold. A voter whose
@@ -56,14 +60,15 @@ shared_errors <- function(panel, against = c("majority", "gold")) {
   pairs <- voter_pairs(length(panel$voters))
   source <- voter_sources(panel)
   agreement <- pair_values(counts, "agreement")
+  plain <- counts[["plain"]] %||% counts
   columns <- list(
     voter_a = panel$voters[pairs$a],
     voter_b = panel$voters[pairs$b],
     same_source = source[pairs$a] == source[pairs$b],
-    n_items = as_count(counts$common),
+    n_items = as_count(plain$common),
     agreement = agreement,
-    n_both = as_count(counts$both %||% rep(NA, length(agreement))),
-    n_same = as_count(counts$same %||% rep(NA, length(agreement))),
+    n_both = as_count(plain$both %||% rep(NA, length(agreement))),
+    n_same = as_count(plain$same %||% rep(NA, length(agreement))),
     rate = pair_values(counts, "rate")
   )
   if (against == "gold") {
@@ -72,17 +77,15 @@ shared_errors <- function(panel, against = c("majority", "gold")) {
   }
   columns$source_a <- source[pairs$a]
   columns$source_b <- source[pairs$b]
-  columns$note <- if (is_score(panel)) {
-    score_pair_notes(columns, counts$is_turned)
-  } else {
-    pair_notes(columns, panel$open)
-  }
-  if (against == "gold" && !is_database(panel)) {
-    columns$note <- add_note(columns$note, label_sample_note(panel))
+  columns$note <- pair_notes(panel, columns, counts)
+  gap <- if (against == "gold") label_gap(panel)
+  if (!is.null(gap)) {
+    columns[c("agreement", "rate", "phi", "capa")] <- list(NA_real_)
+    columns$note <- gap_note(gap)
   }
   new_result(
     columns, "shared_errors",
-    against = against, scale = if (is_score(panel)) "score"
+    against = against, scale = if (!has_name(counts, "same")) "score"
   )
 }
 
@@ -97,11 +100,15 @@ capa <- function(counts, agreement, panel) {
   share(agreement - chance, 1 - chance)
 }
 
-pair_notes <- function(columns, open) {
+pair_notes <- function(panel, columns, counts) {
+  UseMethod("pair_notes", answer_kind(panel))
+}
+
+pair_notes.default <- function(panel, columns, counts) {
   reasons <- c(
     rate = "No rate: they never deviate on the same item.",
     phi = "No phi: one is always right or always wrong.",
-    capa = if (open) {
+    capa = if (panel$open) {
       "No capa: the panel is open."
     } else {
       "No capa: they can only agree."
@@ -117,7 +124,8 @@ pair_notes <- function(columns, open) {
   replace(notes[pattern], columns$n_items == 0, "No item in common.")
 }
 
-score_pair_notes <- function(columns, is_turned) {
+pair_notes.score <- function(panel, columns, counts) {
+  is_turned <- counts$is_turned
   reason <- first_reason(
     "No correlation: it takes scores that vary on three common items." =
       is.na(columns$agreement),

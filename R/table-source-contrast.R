@@ -16,33 +16,36 @@ source_contrast <- function(panel, resamples, level) {
 }
 
 contrast_rows <- function(panel, against, measures, resamples, level) {
-  if (is_score(panel)) measures <- setdiff(measures, "rate")
   counts <- pair_counts(panel, against)
+  # Scores have correlations, and no counts for a rate.
+  on_counts <- has_name(counts, "same")
+  if (!on_counts) measures <- setdiff(measures, "rate")
+  gap <- if (against == "gold") no_label_reason(panel)
+  values <- lapply(set_names(measures), function(measure) {
+    pair_values(counts, measure) * if (is.null(gap)) 1 else NA
+  })
   pairs <- voter_pairs(length(panel$voters))
   same <- panel$source[pairs$a] == panel$source[pairs$b]
   plan <- pair_plan(panel, against, resamples, level)
-  draws <- resample_pair_means(panel, against, counts, measures, plan)
+  draws <- if (is.null(gap)) {
+    resample_pair_means(panel, against, counts, values, plan)
+  }
   rows <- lapply(measures, function(measure) {
-    values <- pair_values(counts, measure)
-    within <- mean_defined(values[same])
-    across <- mean_defined(values[!same])
-    interval <- centred_interval(
-      within - across, draws[[measure]]$same - draws[[measure]]$across, plan
-    )
-    widest <- if (measure == "phi" || is_score(panel)) 2 else 1
-    interval <- pmin(pmax(interval, -widest), widest)
+    within <- mean_defined(values[[measure]][same])
+    across <- mean_defined(values[[measure]][!same])
+    widest <- if (on_counts && measure != "phi") 1 else 2
+    limits <- centred_interval(within - across, draws[[measure]]$contrast, plan)
+    limits <- pmin(pmax(limits, -widest), widest)
     tibble(
       against = against, measure = measure,
       same_source = within, cross_source = across,
-      difference = within - across, lower = interval[1], upper = interval[2],
+      difference = within - across, lower = limits[1], upper = limits[2],
       n_items = length(plan$items),
-      note = if (is.na(within - across)) {
-        "Undefined for all pairs of one kind."
-      } else if (resamples > 0 && anyNA(interval)) {
-        "No interval: too many resamples have no figure."
-      } else {
-        join_notes(plan_caveat(plan))
-      }
+      note = gap %||% first_reason(
+        "Undefined for all pairs of one kind." = is.na(within - across),
+        "No interval: too many resamples have no figure." =
+          resamples > 0 && anyNA(limits)
+      )
     )
   })
   vctrs::vec_rbind(!!!rows)

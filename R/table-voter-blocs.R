@@ -108,25 +108,33 @@ bloc_prior_items <- 5
 # the voters at `positions`; the agreement of blind guesses; and an item's
 # `variance` at a disagreement. On scores that is 1 less the correlation.
 disagreements <- function(panel, positions) {
-  counts <- pair_counts(panel, "majority")
-  square <- function(values) {
-    as_square(values, length(positions))[positions, positions, drop = FALSE]
+  pairs <- pair_disagreements(panel, pair_counts(panel, "majority"))
+  for (name in c("common", "differ")) {
+    square <- as_square(pairs[[name]], length(positions))
+    pairs[[name]] <- square[positions, positions, drop = FALSE]
   }
-  if (is_score(panel)) {
-    common <- counts$common * !is.na(counts$agreement)
-    differ <- common * round(1 - pmax(counts$agreement, 0, na.rm = TRUE), 12)
-    return(list(
-      common = square(common), differ = square(differ), chance = 0,
-      variance = function(d) (d * (2 - d))^2
-    ))
-  }
+  pairs
+}
+
+pair_disagreements <- function(panel, counts) {
+  UseMethod("pair_disagreements", answer_kind(panel))
+}
+
+pair_disagreements.default <- function(panel, counts) {
   list(
-    common = square(counts$common),
-    differ = square(
-      counts$wrong_a - counts$both + counts$wrong_b - counts$same
-    ),
+    common = counts$common,
+    differ = counts$wrong_a - counts$both + counts$wrong_b - counts$same,
     chance = if (panel$open) 0 else 1 / length(panel$answers),
     variance = function(d) d * (1 - d)
+  )
+}
+
+pair_disagreements.score <- function(panel, counts) {
+  common <- counts$common * !is.na(counts$agreement)
+  list(
+    common = common,
+    differ = common * round(1 - pmax(counts$agreement, 0, na.rm = TRUE), 12),
+    chance = 0, variance = function(d) (d * (2 - d))^2
   )
 }
 

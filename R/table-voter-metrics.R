@@ -1,7 +1,8 @@
 #' How good is each voter, and how is it biased?
 #'
 #' A scorecard for each voter: how well it matches gold, whether it is lenient
-#' or strict, and whether it favours the answer that was shown first.
+#' or strict, how steady it is, and whether it favours the answer that was shown
+#' first. Without gold it shows how each voter differs from the others.
 #'
 #' @section Metrics:
 #' On classes and open answers:
@@ -18,8 +19,29 @@
 #'
 #' On scores:
 #' * `"pearson"` and `"spearman"`: its correlations with gold.
-#' * `"bias"`: its mean score minus gold's, which means something only if the
-#'   two share a scale.
+#' * `"auc"`, where gold is 0 or 1: the chance that it scores an item whose gold
+#'   is 1 above one whose gold is 0, a tie counting half.
+#' * `"bias"`: its mean score minus gold's. It is `NA` for a voter whose scale
+#'   is plainly another: one that runs backwards, is over three times as wide,
+#'   lies far off, or fills only the bottom of gold's.
+#'
+#' These follow the design of the labels (`strata` and `labelled` in
+#' [vote_panel()]), and are `NA` where the labels don't stand for the items.
+#'
+#' A panel without gold has these in their place, where it has the votes for
+#' them. None of them says who is right.
+#' * `"share"`, for each of up to 26 classes: how often it gives that class.
+#' * `"agreement"`: how often another voter gives the same answer.
+#' * `"outvoted"`: how often another answer has more votes, on the items with
+#'   three votes or more. The note names a voter that is clearly the odd one
+#'   out.
+#' * On scores, its `"mean"`, and its mean `"correlation"` with the others, once
+#'   scales that run backwards are turned.
+#'
+#' Where a source voted more than once, as with `repeats = "voters"` in
+#' [vote_panel()], its voters have, with or without gold:
+#' * `"self_agreement"`: how often another vote of its source on the item is the
+#'   same. On scores it is their mean `"self_correlation"`.
 #'
 #' With `shown_first` in [vote_panel()], on all items and with no need of gold:
 #' * `"position_bias"`: the share of its verdicts that go to the candidate shown
@@ -72,30 +94,34 @@ voter_metrics <- function(panel, by = NULL, level = 0.95) {
   check_interval(0, level)
   panel <- as_panel(panel, sliced = TRUE, by = by)
   # Settled for the whole panel, so that every slice has the same rows.
-  layout <- list(
+  layout <- c(scale_layout(panel), list(
+    has_gold = has_gold(panel),
     has_gaps = any(
       voter_records(panel)$n_labelled < length(labelled_items(panel))
     ),
     candidates = order_candidates(panel),
     voters = unique(c(panel$voters, panel$orders$voter, panel$raters$voters))
-  )
+  ))
   rows <- over_slices(panel, by, \(slice) scorecard(slice, layout, level))
   warn_few_groups(panel, if (has_gold(panel)) "gold" else "majority")
   new_result(rows, "voter_metrics", level = level, by = by %||% panel$by)
 }
 
 scorecard <- function(panel, layout, level) {
-  rows <- gold_metrics(panel, layout$has_gaps, level)
-  if (!has_gold(panel)) rows$note <- "Needs gold."
-  if (!is.null(panel$raters)) {
-    rows <- vctrs::vec_rbind(rows, rater_metrics(panel, layout$has_gaps, level))
-  }
-  rows$note <- add_note(
-    rows$note, label_sample_note(panel), !is.na(rows$estimate)
+  labelled <- vctrs::vec_rbind(
+    if (layout$has_gold) gold_metrics(panel, layout, level),
+    if (!is.null(panel$raters)) rater_metrics(panel, layout$has_gaps, level)
   )
-  if (!is.null(panel$orders)) {
-    rows <- vctrs::vec_rbind(rows, order_metrics(panel, layout, level))
+  if (nrow(labelled) > 0) {
+    labelled <- without_figures(labelled, no_label_reason(panel))
+    labelled$note <-
+      add_note(labelled$note, scope_note(panel), !is.na(labelled$estimate))
   }
+  rows <- vctrs::vec_rbind(
+    labelled,
+    peer_metrics(panel, !layout$has_gold, level),
+    if (!is.null(panel$orders)) order_metrics(panel, layout, level)
+  )
   rows <- vctrs::vec_slice(rows, order(match(rows$voter, layout$voters)))
   sources <- c(voter_sources(panel), panel$raters$source)
   vctrs::data_frame(

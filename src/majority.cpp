@@ -24,16 +24,19 @@ std::vector<double> core_influence(const Rcpp::List& panel,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_condorcet(const Rcpp::List& panel, const Rcpp::List& plan,
+Rcpp::List core_condorcet(const Rcpp::List& panel, SEXP items, int seed,
                           const Rcpp::List& settings) {
   Run run(settings);
   const vw::Evidence evidence = as_evidence(panel);
-  const vw::Bootstrap bootstrap = as_bootstrap(plan);
-  const vw::Condorcet condorcet(evidence, as_units(plan, evidence.votes));
-  const auto curves = condorcet.curves(bootstrap.seed, run.executor);
+  vw::require(Rf_length(items) > 0, "no item has gold");
+  const vw::Condorcet condorcet(
+      evidence,
+      as_positions(items, Rf_length(items), evidence.votes.n_items()));
+  const auto curves = condorcet.curves(seed, run.executor);
   return Rcpp::List::create(
       Rcpp::Named("real") = curves.real,
       Rcpp::Named("independent") = curves.independent,
-      Rcpp::Named("pool_size") = curves.pool_size,
-      Rcpp::Named("draws") = condorcet.resample(bootstrap, run.executor));
+      Rcpp::Named("real_influence") = curves.real_influence,
+      Rcpp::Named("independent_influence") = curves.independent_influence,
+      Rcpp::Named("pool_size") = curves.pool_size);
 }

@@ -4,7 +4,9 @@
 #include "core/pairs/copies.h"
 #include "core/pairs/pair_counts.h"
 #include "core/pairs/pair_measures.h"
+#include "core/resample/count_effects.h"
 #include "core/resample/resample_pairs.h"
+#include "units.h"
 
 namespace {
 
@@ -64,6 +66,15 @@ class CountColumns {
   Rcpp::NumericVector both_;
   Rcpp::NumericVector same_;
 };
+
+std::vector<double> flatten(const std::vector<vw::PairSums>& all) {
+  std::vector<double> flat;
+  for (const vw::PairSums& sums : all) {
+    flat.insert(flat.end(), {sums.same_source, sums.n_same_source,
+                             sums.cross_source, sums.n_cross_source});
+  }
+  return flat;
+}
 
 }  // namespace
 
@@ -143,11 +154,26 @@ std::vector<double> core_resample_pairs(
   for (const std::string& name : measures) {
     study.measures.push_back(vw::find_measure(name));
   }
-  std::vector<double> flat;
-  for (const vw::PairSums& sums :
-       vw::resample_pairs(votes, study, bootstrap, run.kernel, run.executor)) {
-    flat.insert(flat.end(), {sums.same_source, sums.n_same_source,
-                             sums.cross_source, sums.n_cross_source});
-  }
-  return flat;
+  return flatten(
+      vw::resample_pairs(votes, study, bootstrap, run.kernel, run.executor));
+}
+
+// Each labelled item's effect on those four sums, under a weighted plan.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_count_effects(const Rcpp::List& panel,
+                                       const std::string& measure,
+                                       bool by_class, SEXP source,
+                                       const Rcpp::List& plan,
+                                       const Rcpp::List& settings) {
+  Run run(settings);
+  const vw::Votes votes = as_votes(panel);
+  const std::vector<double> weight = as_item_weights(plan, votes);
+  vw::require(!weight.empty(), "the labels have no weights");
+  const vw::PairStudy study{
+      as_answers(field(panel, "gold"), votes),
+      {},
+      as_positions(source, votes.n_voters(), votes.n_voters()),
+      {vw::find_measure(measure)},
+      by_class};
+  return flatten(vw::count_effects(votes, study, weight, run.executor));
 }

@@ -27,7 +27,7 @@ Rcpp::List as_correlations(const std::vector<vw::Products>& sums) {
   Rcpp::NumericVector n(sums.size());
   Rcpp::NumericVector correlation(sums.size());
   for (std::size_t at = 0; at < sums.size(); ++at) {
-    n[at] = sums[at].n;
+    n[at] = sums[at].count;
     correlation[at] = or_na(sums[at].correlation());
   }
   return Rcpp::List::create(Rcpp::Named("n") = n,
@@ -36,15 +36,15 @@ Rcpp::List as_correlations(const std::vector<vw::Products>& sums) {
 
 }  // namespace
 
-// The correlations on `items` of all `pairs`: of their scores, or of their
-// `errors`. Then there is also each voter's correlation with `gold`.
+// The correlations on the plan's items of all `pairs`: of their scores, or of
+// their `errors`. Then there is also each voter's correlation with `gold`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_score_pairs(const Rcpp::List& panel, SEXP items, bool errors,
-                            const Rcpp::List& settings) {
+Rcpp::List core_score_pairs(const Rcpp::List& panel, const Rcpp::List& plan,
+                            bool errors, const Rcpp::List& settings) {
   Run run(settings);
   const vw::Votes votes = as_scores(panel);
-  const std::vector<int> at = as_items(items, votes);
-  vw::StandardScores scores(votes, at);
+  const std::vector<int> at = as_items(field(plan, "items"), votes);
+  vw::StandardScores scores(votes, at, as_item_weights(plan, votes));
   std::vector<vw::Products> with_gold;
   if (errors) with_gold = scores.remove_gold(at, as_gold(panel, votes));
   return Rcpp::List::create(Rcpp::Named("gold") = as_correlations(with_gold),
@@ -63,7 +63,7 @@ std::vector<double> core_pair_effects(const Rcpp::List& panel,
   vw::require(static_cast<int>(sign.size()) == n_voters,
               "the signs don't match the voters");
   const std::vector<int> at = as_items(field(plan, "items"), votes);
-  vw::StandardScores scores(votes, at);
+  vw::StandardScores scores(votes, at, as_item_weights(plan, votes));
   if (errors) scores.remove_gold(at, as_gold(panel, votes));
   return vw::pair_effects(scores, as_units(plan, votes),
                           as_positions(source, n_voters, n_voters), sign,

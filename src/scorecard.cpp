@@ -1,23 +1,12 @@
 #include "core/analysis/scorecard.h"
 
-#include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "bridge.h"
 #include "core/analysis/agreement.h"
+#include "core/analysis/peers.h"
 
 namespace {
-
-const double* as_score_values(const Rcpp::List& panel) {
-  SEXP answers = field(panel, "answers");
-  vw::require(TYPEOF(answers) == REALSXP, "the scores are not numbers");
-  const double* values = REAL(answers);
-  vw::require(std::all_of(values, values + Rf_xlength(answers),
-                          [](double value) { return std::isfinite(value); }),
-              "a score is not finite");
-  return values;
-}
 
 vw::LabelledVotes as_labelled_votes(const Rcpp::List& panel, SEXP unit,
                                     vw::Executor& executor) {
@@ -59,22 +48,19 @@ Rcpp::List core_answer_cards(const Rcpp::List& panel, SEXP unit, bool by_class,
                             Rcpp::Named("classes") = classes);
 }
 
-// The fields of each voter's card as one vector.
+// The five sums of each figure of peer_sums(), voter after voter.
 // [[Rcpp::export(rng = false)]]
-std::vector<double> core_score_cards(const Rcpp::List& panel, SEXP unit,
-                                     const Rcpp::List& settings) {
+std::vector<double> core_peer_sums(const Rcpp::List& panel, SEXP unit,
+                                   SEXP source, bool by_class,
+                                   const Rcpp::List& settings) {
   Run run(settings);
+  const vw::Votes votes = as_votes(panel);
   std::vector<double> flat;
-  for (const vw::ScoreCard& card :
-       vw::score_cards(as_labelled_votes(panel, unit, run.executor),
-                       as_score_values(panel), run.executor)) {
-    for (const double value :
-         {card.spread, card.gold_spread, card.pearson.estimate,
-          card.pearson.variance, card.spearman.estimate,
-          card.spearman.variance}) {
-      flat.push_back(or_na(value));
-    }
-    append(flat, card.excess);
+  for (const vw::RatioSums& sums : vw::peer_sums(
+           votes, as_positions(unit, votes.n_items(), votes.n_items()),
+           as_positions(source, votes.n_voters(), votes.n_voters()),
+           by_class ? votes.n_answers() : 0, run.executor)) {
+    append(flat, sums);
   }
   return flat;
 }
@@ -94,8 +80,10 @@ Rcpp::List core_answer_agreement(const Rcpp::List& panel,
 Rcpp::List core_score_agreement(const Rcpp::List& panel,
                                 const Rcpp::List& settings) {
   Run run(settings);
-  const auto sums = vw::score_agreement(as_votes(panel), as_score_values(panel),
-                                        run.executor);
+  const vw::Votes votes = as_votes(panel);
+  vw::require(votes.shape().has_scores(), "the answers are not scores");
+  const auto sums =
+      vw::score_agreement(votes, votes.shape().values, run.executor);
   return Rcpp::List::create(
       Rcpp::Named("n_votes") = sums.n_votes, Rcpp::Named("total") = sums.total,
       Rcpp::Named("within") = sums.within,

@@ -8,6 +8,7 @@
 #include "core/analysis/influence.h"
 #include "core/analysis/slice_covariance.h"
 #include "core/resample/bootstrap.h"
+#include "core/resample/count_effects.h"
 #include "panels.h"
 
 namespace voteworth::test {
@@ -49,16 +50,25 @@ void check_influence(const Panel& panel, const Votes& votes,
   }
 }
 
-void check_resamples(const Evidence& evidence, const Units& units) {
+void check_resamples(Evidence evidence, const Units& units) {
   const Bootstrap bootstrap{static_cast<int>(units.size()), 6, units.size()};
-  const Condorcet condorcet(evidence, units);
+  std::vector<int> items;
+  for (const auto& unit : units)
+    items.insert(items.end(), unit.begin(), unit.end());
+  evidence.weight.resize(evidence.gold.size());
+  for (const int item : items) evidence.weight[item] = 0.5 + item % 3;
+  const Condorcet condorcet(evidence, items);
   Executor executor;
   const Condorcet::Curves curves = condorcet.curves(bootstrap.seed, executor);
   expect(are_shares(curves.real) && are_shares(curves.independent),
          "the Condorcet curves are accuracies");
-  expect_steady_shares("Condorcet resamples are steady", [&](Executor& own) {
-    return condorcet.resample(bootstrap, own);
-  });
+  const PairStudy study{
+      evidence.gold, {}, evidence.source, {Measure::kPhi}, true};
+  for (const PairSums& effect :
+       count_effects(evidence.votes, study, evidence.weight, executor)) {
+    expect(std::isfinite(effect.same_source + effect.cross_source),
+           "each item has a finite effect");
+  }
   // Two columns in two versions, each of which adds up to 1.
   const std::vector<double> sums(4 * units.size(), 1.0 / bootstrap.n_units);
   expect_steady_shares("resampled totals are steady", [&](Executor& own) {

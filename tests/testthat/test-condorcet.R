@@ -58,3 +58,12 @@ test_that("few labels in a class give the gap of many, or none", {
   expect_true(all(is.na(audit$panel_size$accuracy_independent)))
   expect_match(audit$verdict$message[2], "needs about 8 labels")
 })
+
+test_that("a sample that gave no answer is paid for, and earns nothing", {
+  votes <- withr::with_seed(1, matrix(sample(c(1, 1, 2, NA), 900, TRUE), 300))
+  panel <- vote_panel(votes, gold = rep(1, 300))
+  expect_equal(
+    seeded(condorcet_of(panel))$panel_size$accuracy[1], mean(votes %in% 1),
+    tolerance = 0.01
+  )
+})

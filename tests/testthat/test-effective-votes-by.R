@@ -26,12 +26,11 @@ test_that("a group_by() gives the slices, and an unknown column is refused", {
   )
 })
 
-test_that("figures against selected gold say so", {
-  withr::local_seed(1)
-  votes <- as.data.frame(simulate_panel(600, rep(0.7, 5)))
-  votes$gold[votes$gold == votes$gold[1]] <- NA
-  worth <- effective_votes(votes, resamples = 0)
-  expect_identical(grepl("random sample", worth$note), worth$method == "error")
+test_that("deviation gives no figure above the number of voters", {
+  worth <- seeded(effective_votes(simulate_panel(40, rep(0.8, 3)), "deviation"))
+  expect_lt(worth$dependence, 0)
+  expect_true(all(is.na(worth[c("estimate", "lower", "upper")])))
+  expect_match(worth$note, "sways the plurality")
 })
 
 test_that("the plot has a row for each slice", {

@@ -39,3 +39,14 @@ test_that("the luck of picking among equals falls with the items", {
   expect_gt(variance, 0.3 * 2 * optimism^2)
   expect_lt(variance, 1.2 * 2 * optimism^2)
 })
+
+test_that("a part of the items gives effective votes the width of the whole", {
+  set.seed(1)
+  panel <- simulate_panel(60000, c(0.7, 0.8))
+  row <- effective_votes(panel, "agreement")
+  r <- row$dependence
+  expect_equal(
+    (2 / row$lower - 2 / row$upper) / (3.92 * sqrt(r * (1 - r) / 60000)), 1,
+    tolerance = 0.1
+  )
+})

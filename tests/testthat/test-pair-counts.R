@@ -53,7 +53,7 @@ test_that("effective votes, weights and the vote are those of plain R", {
     confidence <- apply(data$votes, 1, function(row) {
       if (all(is.na(row))) NA else max(prop.table(plain_totals(row, weights)))
     })
-    vote <- corrected_vote(panel)
+    vote <- corrected_vote(panel, ties = "first")
     expect_equal(vote$answer, unname(vapply(winners, `[`, 0L, 1)))
     expect_equal(vote$tied, unname(lengths(winners) > 1))
     expect_equal(vote$confidence, unname(confidence))
@@ -61,8 +61,10 @@ test_that("effective votes, weights and the vote are those of plain R", {
   }
 })
 
-gold_resamples <- function(panel, ...) {
-  resample_pair_means(panel, "gold", pair_counts(panel, "gold"), ...)
+gold_resamples <- function(panel, measures, ...) {
+  counts <- pair_counts(panel, "gold")
+  values <- lapply(set_names(measures), pair_values, counts = counts)
+  resample_pair_means(panel, "gold", counts, values, ...)
 }
 
 test_that("a resample's counts are those of the resampled rows", {

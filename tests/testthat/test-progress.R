@@ -42,7 +42,7 @@ test_that("the core reports a share from 0 to 1, and stops on an error", {
   )
   # The Condorcet curves check in before any parallel loop has begun.
   before_loop <- share_at_stop(
-    core_condorcet, as_evidence(panel), labelled_plan(panel, 1e4, 0.95)
+    core_condorcet, as_evidence(panel), labelled_items(panel), 1
   )
   expect_true(all(c(inside_loop, before_loop) >= 0))
   expect_true(all(c(inside_loop, before_loop) < 1))

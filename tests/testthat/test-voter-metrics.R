@@ -41,7 +41,9 @@ test_that("the metrics of classes are those of the confusion matrix", {
 
 test_that("accuracy is that of voter_influence(), on open answers too", {
   rows <- voter_metrics(ten_voters)
-  expect_identical(unique(rows$metric), "accuracy")
+  expect_identical(unique(rows$metric), c("accuracy", "self_agreement"))
+  rows <- rows[rows$metric == "accuracy", ]
+  expect_match(rows$note, "some voter is right")
   expect_equal(rows$estimate, voter_influence(ten_voters)$accuracy)
   expect_equal(rows$lower, voter_influence(ten_voters)$accuracy_lower)
 })
@@ -89,7 +91,7 @@ test_that("what can't be computed is NA with its reason", {
         suppressWarnings(vote_panel(answers, gold = gold, scale = scale))
       )
       expect_false(any(is.nan(c(rows$estimate, rows$lower, rows$upper))))
-      expect_true(anyNA(rows$estimate))
+      expect_identical(anyNA(rows$estimate), !is.null(gold))
       expect_false(anyNA(rows$note[is.na(rows$lower)]))
       expect_draws(autoplot(rows))
     }
@@ -102,11 +104,84 @@ test_that("rows grow with the votes, and not with voters times classes", {
   expect_lt(nrow(voter_metrics(vote_panel(crowd, open = FALSE))), 8 * 1500)
 })
 
-test_that("selected labels put a note on each figure", {
-  agreed <- which(votes$answers[, "a"] == votes$answers[, "b"])
-  gold <- replace(votes$gold, agreed, NA)
-  rows <- voter_metrics(vote_panel(votes$answers, gold = gold))
-  expect_match(rows$note, "random sample")
+test_that("a voter on another scale has no bias, and a lenient one has", {
+  withr::local_seed(1)
+  gold <- sample(5, 200, TRUE)
+  scores <- cbind(
+    lenient = 4 + (gold > 1), percent = 20 * gold + rnorm(200),
+    unit = gold / 5 + rnorm(200, sd = 0.01), backwards = 6 - gold
+  )
+  rows <- voter_metrics(vote_panel(scores, gold = gold, scale = "score"))
+  expect_equal(figures(rows, "bias"), c(mean(scores[, 1] - gold), NA, NA, NA))
+  expect_false("auc" %in% rows$metric)
+})
+
+test_that("scores against 0/1 gold get Wilcoxon's AUC with DeLong's error", {
+  withr::local_seed(1)
+  gold <- rbinom(1500, 1, 0.3)
+  x <- round(gold + rnorm(1500), 1)
+  rows <- voter_metrics(vote_panel(
+    cbind(a = x, flawless = gold + runif(1500) / 2),
+    gold = gold, scale = "score"
+  ))
+  wins <- (sign(outer(x[gold == 1], x[gold == 0], `-`)) + 1) / 2
+  wilcoxon <- wilcox.test(x[gold == 1], x[gold == 0])$statistic[[1]]
+  expect_equal(figures(rows, "auc"), c(wilcoxon / length(wins), 1))
+  se <- sqrt(
+    var(rowMeans(wins)) / nrow(wins) + var(colMeans(wins)) / ncol(wins)
+  )
+  auc <- rows[rows$metric == "auc", ]
+  expect_equal((auc$upper - auc$lower)[1] / 3.92 / se, 1, tolerance = 0.02)
+  expect_lt(auc$lower[2], 1)
+})
+
+test_that("without gold, each voter is held against the others", {
+  rows <- voter_metrics(votes$answers)
+  expect_false(anyNA(rows[c("estimate", "lower", "upper")]))
+  expect_true(all(is.na(rows$note)))
+  given <- votes$answers[!is.na(votes$answers[, "a"]), ]
+  own <- given[, "a"]
+  expect_equal(figures(rows, "share", "a"), as.vector(prop.table(table(own))))
+  expect_equal(
+    figures(rows, "agreement", "a"),
+    mean(rowMeans(given[, -2] == own, na.rm = TRUE), na.rm = TRUE)
+  )
+  outvoted <- apply(given, 1, \(x) table(x)[[x[["a"]]]] < max(table(x)))
+  expect_equal(
+    figures(rows, "outvoted", "a"), mean(outvoted[rowSums(!is.na(given)) > 2])
+  )
+  expect_draws(autoplot(rows))
+})
+
+test_that("the odd one out is named, among classes and among scores", {
+  withr::local_seed(1)
+  noise <- rep(c(0.1, 3, 0.1), each = 40)
+  scores <- rnorm(40) + matrix(rnorm(120, sd = noise), 40)
+  colnames(scores) <- c("a", "odd", "c")
+  for (panel in list(scores > 0, vote_panel(scores, scale = "score"))) {
+    rows <- voter_metrics(panel)
+    expect_identical(rows$voter[!is.na(rows$note)], "odd")
+  }
+  expect_equal(figures(rows, "mean"), unname(colMeans(scores)))
+  expect_equal(figures(rows, "correlation", "a"), mean(cor(scores)[1, -1]))
+})
+
+test_that("a source that voted more than once is held against itself", {
+  source <- c("x", "y", "x", "z", "x")
+  rows <- voter_metrics(
+    vote_panel(votes$answers, gold = votes$gold, source = source)
+  )
+  self <- rows[rows$metric == "self_agreement", ]
+  expect_identical(self$voter, c("b", "h1", "h3"))
+  alike <- votes$answers[, c("h1", "h3")] == votes$answers[, "b"]
+  expect_equal(
+    self$estimate[1], mean(rowMeans(alike, na.rm = TRUE), na.rm = TRUE)
+  )
+  scores <- withr::with_seed(1, rnorm(50) + matrix(rnorm(250), 50))
+  rows <- voter_metrics(vote_panel(scores, source = source, scale = "score"))
+  expect_equal(
+    figures(rows, "self_correlation")[1], mean(cor(scores)[1, c(3, 5)])
+  )
 })
 
 test_that("slices show a judge that favours one system", {

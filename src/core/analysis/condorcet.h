@@ -4,7 +4,6 @@
 #define VOTEWORTH_ANALYSIS_CONDORCET_H_
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -17,7 +16,6 @@
 #include "core/base/random.h"
 #include "core/base/tally.h"
 #include "core/methods/rule.h"
-#include "core/resample/bootstrap.h"
 
 namespace voteworth {
 
@@ -26,132 +24,148 @@ class Condorcet {
   struct Curves {
     std::vector<double> real;  // by the number of votes, from 1
     std::vector<double> independent;
+    // By item: values whose means vary as the accuracies with all votes do.
+    std::vector<double> real_influence;
+    std::vector<double> independent_influence;
     // The answers that a vote is redrawn from, as a harmonic mean over votes.
     double pool_size;
   };
 
-  // `units` lists the labelled items of each unit. Votes are kept in the order
-  // of the voters' names, so that the panel's order changes no draw.
-  Condorcet(const Evidence& evidence,
-            const std::vector<std::vector<int>>& units)
+  // `items` are the labelled ones. Votes are kept in the order of the voters'
+  // names, so that the panel's order changes no draw.
+  Condorcet(const Evidence& evidence, const std::vector<int>& items)
       : n_answers_(evidence.votes.n_answers()), open_(evidence.open) {
     std::map<std::pair<int, int>, int> pools;
     Tally tally(evidence.votes.n_voters());
     Ballot ballot;
-    for (std::size_t unit = 0; unit < units.size(); ++unit) {
-      for (const int item : units[unit]) {
-        evidence.votes.read_ballot(item, ballot);
-        std::sort(ballot.begin(), ballot.end(), [&](Vote a, Vote b) {
-          return evidence.name_rank[a.voter] < evidence.name_rank[b.voter];
-        });
-        const int gold = evidence.gold[item];
-        items_.push_back({static_cast<int>(unit), gold, votes_.size(),
-                          votes_.size() + ballot.size(),
-                          decide(tally.count(ballot), gold).credit});
-        for (const Vote& vote : ballot) {
-          const auto pool = pools.try_emplace({vote.voter, open_ ? 0 : gold},
-                                              static_cast<int>(pools.size()));
-          votes_.push_back({pool.first->second, vote.answer});
-        }
-        most_votes_ = std::max(most_votes_, ballot.size());
+    for (const int item : items) {
+      evidence.votes.read_ballot(item, ballot);
+      std::sort(ballot.begin(), ballot.end(), [&](Vote a, Vote b) {
+        return evidence.name_rank[a.voter] < evidence.name_rank[b.voter];
+      });
+      const int gold = evidence.gold[item];
+      items_.push_back({gold, evidence.weight_of(item), pool_of_.size(),
+                        pool_of_.size() + ballot.size(),
+                        decide(tally.count(ballot), gold).credit});
+      for (const Vote& vote : ballot) {
+        const auto pool = pools.try_emplace({vote.voter, open_ ? 0 : gold},
+                                            static_cast<int>(pools.size()));
+        pools_.resize(pools.size());
+        pool_of_.push_back(pool.first->second);
+        answer_of_.push_back(vote.answer);
       }
+      most_votes_ = std::max(most_votes_, ballot.size());
     }
-    n_pools_ = pools.size();
-    n_units_ = units.size();
+    // Outside a crowd all voters were asked, and a missing vote takes a turn.
+    const auto n_voters = static_cast<std::size_t>(evidence.votes.n_voters());
+    asked_all_ = 2 * pool_of_.size() > items.size() * n_voters ||
+                 most_votes_ == n_voters;
+    if (asked_all_) most_votes_ = n_voters;
+    fill_pools();
   }
 
   // Accuracy with the first k of each item's votes, in a random order.
   Curves curves(std::uint64_t seed, Executor& executor) const {
-    const Pools pools = fill_pools(std::vector<std::uint8_t>(n_units_, 1));
-    Curves curves{std::vector<double>(most_votes_),
-                  std::vector<double>(most_votes_),
-                  static_cast<double>(votes_.size()) /
-                      static_cast<double>(std::max<std::size_t>(n_pools_, 1))};
-    const std::size_t n_passes = passes(kCurveItems);
-    const double worth = 1.0 / static_cast<double>(n_passes * items_.size());
+    Curves curves{
+        std::vector<double>(most_votes_),
+        std::vector<double>(most_votes_),
+        {},
+        std::vector<double>(items_.size()),
+        static_cast<double>(pool_of_.size()) /
+            static_cast<double>(std::max<std::size_t>(pools_.size(), 1))};
+    const std::size_t n_passes = (kCurveItems - 1) / items_.size() + 1;
+    const auto passes = static_cast<double>(n_passes);
     RunningMajority real(n_answers_, most_votes_);
     RunningMajority independent(n_answers_, most_votes_);
     Random random(seed, kCurveStream);
-    std::vector<PooledVote> order;
+    std::vector<std::size_t> order;
+    std::vector<int> kinds;
+    std::vector<Mean> given_kind(kind_pool_.size());
     DistinctItems distinct_items(items_.size());
     for (std::size_t draw = 0; draw < n_passes * items_.size(); ++draw) {
       if (draw % 1024 == 0) executor.checkpoint();
       const Item& item = items_[draw % items_.size()];
-      order.assign(votes_.data() + item.first, votes_.data() + item.last);
+      const double worth = item.weight / (passes * total_weight_);
+      order.resize(asked_all_ ? most_votes_ : item.last - item.first);
+      std::iota(order.begin(), order.end(), item.first);
       real.start(item.gold);
       independent.start(item.gold);
       distinct_items.clear();
+      kinds.clear();
       for (std::size_t k = 0; k < most_votes_; ++k) {
         if (k < order.size()) {
           const auto n_left = static_cast<std::uint32_t>(order.size() - k);
           std::swap(order[k], order[k + random.below(n_left)]);
-          real.add(order[k].answer);
-          const std::size_t at =
-              distinct_items.draw(pools, order[k].pool, random);
-          independent.add(answer_at(pools, at, item.gold));
+        }
+        if (k < order.size() && order[k] < item.last) {
+          real.add(answer_of_[order[k]]);
+          const Entry& entry = distinct_items.draw(
+              pools_[pool_of_[order[k]]].draw(random), random);
+          independent.add(open_ ? entry.answer * item.gold : entry.answer);
+          kinds.push_back(entry.kind);
         }
         curves.real[k] += worth * real.credit();
         curves.independent[k] += worth * independent.credit();
       }
+      const double credit = independent.credit();
+      curves.independent_influence[draw % items_.size()] += credit / passes;
+      for (const int kind : kinds) given_kind[kind].add(credit, worth);
     }
+    add_answers(given_kind, curves.independent_influence);
+    for (const Item& item : items_)
+      curves.real_influence.push_back(item.credit);
     return curves;
   }
 
-  // The real and the independent accuracy of each resample, in turn, to be
-  // used for their spread alone. A large panel gets smaller resamples, and
-  // their spread is scaled down to that of whole ones.
-  std::vector<double> resample(const Bootstrap& bootstrap,
-                               Executor& executor) const {
-    const int n_draws = std::min<int>(bootstrap.n_units, kResampleItems);
-    const double scale = std::sqrt(1.0 * n_draws / bootstrap.n_units);
-    std::vector<double> accuracy(std::size_t{2} * bootstrap.n_resamples);
-    executor.run(bootstrap.n_resamples, [&](std::size_t resample) {
-      std::vector<std::uint8_t> times;
-      bootstrap.draw_some(resample, n_draws, times);
-      Random random(bootstrap.seed, kCurveStream + 1 + resample);
-      const auto [real, independent] = accuracies(times, random);
-      accuracy[2 * resample] = scale * real;
-      accuracy[2 * resample + 1] = scale * independent;
-    });
-    return accuracy;
-  }
-
  private:
-  // Simulated items: enough to keep their noise near a quarter of a point in
-  // the curves, and under the sampling noise of a small panel in a resample.
+  // Simulated items: enough to keep their noise near a quarter of a point.
   static constexpr std::size_t kCurveItems = 40000;
-  static constexpr std::size_t kResampleItems = 3000;
   static constexpr std::uint64_t kCurveStream = std::uint64_t{1} << 32;
 
   struct Item {
-    int unit;
     int gold;
-    std::size_t first;
+    double weight;
+    std::size_t first;  // of its votes
     std::size_t last;
     double credit;
   };
 
-  // A pool holds one voter's answers to the items of one gold class. On an
-  // open panel it holds all of them, as right (1) or wrong (0).
-  struct PooledVote {
-    int pool;
-    int answer;
+  struct Mean {
+    double total = 0;
+    double weight = 0;
+
+    void add(double value, double worth) {
+      total += worth * value;
+      weight += worth;
+    }
+    double value() const { return total / weight; }
   };
 
-  // Pool p's answers are at positions start[p] to start[p + 1] - 1.
-  struct Pools {
-    std::vector<std::size_t> start;
-    std::vector<int> answers;
-    std::vector<int> items;
+  // Entries of one `kind` have the same pool and answer.
+  struct Entry {
+    int item;
+    int answer;
+    int kind;
+  };
+  using Entries = std::vector<Entry>;
 
-    std::size_t size(int pool) const { return start[pool + 1] - start[pool]; }
-    std::size_t draw(int pool, Random& random) const {
-      return start[pool] + random.below(static_cast<std::uint32_t>(size(pool)));
+  // One voter's answers to the items of one gold class, in cells of equal
+  // weight. On an open panel it holds all of them, as right (1) or wrong (0).
+  struct Pool {
+    std::vector<Entries> cells;
+    std::vector<double> weight_so_far;
+
+    const Entries& draw(Random& random) const {
+      if (cells.size() == 1) return cells.front();
+      const double at = random.uniform() * weight_so_far.back();
+      const auto first = weight_so_far.begin();
+      return cells[std::upper_bound(first, weight_so_far.end() - 1, at) -
+                   first];
     }
   };
 
   // Two answers from one item keep their shared error, so each vote of a
-  // simulated item comes from another item, until a pool may have run out.
+  // simulated item comes from another item, until a cell may have run out.
   class DistinctItems {
    public:
     explicit DistinctItems(std::size_t n_items) : last_round_(n_items) {}
@@ -161,15 +175,16 @@ class Condorcet {
       n_used_ = 0;
     }
 
-    std::size_t draw(const Pools& pools, int pool, Random& random) {
-      if (n_used_ >= pools.size(pool)) clear();
-      std::size_t at = pools.draw(pool, random);
-      while (last_round_[pools.items[at]] == round_) {
-        at = pools.draw(pool, random);
+    const Entry& draw(const Entries& cell, Random& random) {
+      if (n_used_ >= cell.size()) clear();
+      const auto size = static_cast<std::uint32_t>(cell.size());
+      const Entry* entry = &cell[random.below(size)];
+      while (last_round_[entry->item] == round_) {
+        entry = &cell[random.below(size)];
       }
-      last_round_[pools.items[at]] = round_;
+      last_round_[entry->item] = round_;
       ++n_used_;
-      return at;
+      return *entry;
     }
 
    private:
@@ -178,71 +193,62 @@ class Condorcet {
     std::size_t n_used_ = 0;
   };
 
-  std::size_t passes(std::size_t n_wanted) const {
-    return (n_wanted + items_.size() - 1) / items_.size();
-  }
-
-  Pools fill_pools(const std::vector<std::uint8_t>& times) const {
-    // Each pool is filled from its end, which leaves its start behind.
-    Pools pools{std::vector<std::size_t>(n_pools_ + 1), {}, {}};
-    for (const Item& item : items_) {
-      const std::size_t copies = times[item.unit];
-      for (std::size_t at = item.first; copies > 0 && at < item.last; ++at) {
-        pools.start[votes_[at].pool] += copies;
+  void fill_pools() {
+    std::vector<std::map<double, Entries>> cells(pools_.size());
+    std::vector<std::map<int, int>> kinds(pools_.size());
+    for (int index = static_cast<int>(items_.size()); index-- > 0;) {
+      const Item& item = items_[index];
+      total_weight_ += item.weight;
+      for (std::size_t at = item.first; at < item.last; ++at) {
+        const int pool = pool_of_[at];
+        const int answer = open_ ? static_cast<int>(answer_of_[at] == item.gold)
+                                 : answer_of_[at];
+        const auto [kind, is_new] = kinds[pool].try_emplace(
+            answer, static_cast<int>(kind_pool_.size()));
+        if (is_new) kind_pool_.push_back(pool);
+        cells[pool][item.weight].push_back({index, answer, kind->second});
       }
     }
-    std::partial_sum(pools.start.begin(), pools.start.end(),
-                     pools.start.begin());
-    pools.answers.resize(pools.start.back());
-    pools.items.resize(pools.start.back());
-    for (const Item& item : items_) {
-      for (int copy = times[item.unit]; copy > 0; --copy) {
-        for (std::size_t at = item.first; at < item.last; ++at) {
-          const PooledVote vote = votes_[at];
-          const std::size_t place = --pools.start[vote.pool];
-          pools.items[place] = static_cast<int>(&item - items_.data());
-          pools.answers[place] =
-              open_ ? static_cast<int>(vote.answer == item.gold) : vote.answer;
+    for (std::size_t pool = 0; pool < pools_.size(); ++pool) {
+      double so_far = 0;
+      for (auto& [weight, entries] : cells[pool]) {
+        so_far += weight * static_cast<double>(entries.size());
+        pools_[pool].weight_so_far.push_back(so_far);
+        pools_[pool].cells.push_back(std::move(entries));
+      }
+    }
+  }
+
+  // An item's answers stand in the pools too. Each adds what the simulated
+  // items that drew such an answer earned over all that drew from its pool.
+  void add_answers(const std::vector<Mean>& given_kind,
+                   std::vector<double>& influence) const {
+    std::vector<Mean> given_pool(pools_.size());
+    for (std::size_t kind = 0; kind < given_kind.size(); ++kind) {
+      given_pool[kind_pool_[kind]].total += given_kind[kind].total;
+      given_pool[kind_pool_[kind]].weight += given_kind[kind].weight;
+    }
+    for (std::size_t pool = 0; pool < pools_.size(); ++pool) {
+      for (const Entries& cell : pools_[pool].cells) {
+        for (const Entry& entry : cell) {
+          const Mean& own = given_kind[entry.kind];
+          if (own.weight == 0) continue;
+          influence[entry.item] += own.value() - given_pool[pool].value();
         }
       }
     }
-    return pools;
-  }
-
-  int answer_at(const Pools& pools, std::size_t at, int gold) const {
-    return open_ ? pools.answers[at] * gold : pools.answers[at];
-  }
-
-  std::pair<double, double> accuracies(const std::vector<std::uint8_t>& times,
-                                       Random& random) const {
-    const Pools pools = fill_pools(times);
-    const std::size_t n_passes = passes(kResampleItems);
-    RunningMajority majority(n_answers_, most_votes_);
-    double real = 0;
-    double independent = 0;
-    double n_drawn = 0;
-    for (const Item& item : items_) {
-      for (std::size_t draw = 0; draw < n_passes * times[item.unit]; ++draw) {
-        majority.start(item.gold);
-        for (std::size_t at = item.first; at < item.last; ++at) {
-          const std::size_t drawn = pools.draw(votes_[at].pool, random);
-          majority.add(answer_at(pools, drawn, item.gold));
-        }
-        real += item.credit;
-        independent += majority.credit();
-        ++n_drawn;
-      }
-    }
-    return {real / n_drawn, independent / n_drawn};
   }
 
   int n_answers_;
   bool open_;
+  bool asked_all_ = false;
   std::vector<Item> items_;
-  std::vector<PooledVote> votes_;
+  std::vector<int> pool_of_;  // by vote
+  std::vector<int> answer_of_;
+  std::vector<Pool> pools_;
+  std::vector<int> kind_pool_;
   std::size_t most_votes_ = 0;
-  std::size_t n_pools_ = 0;
-  std::size_t n_units_ = 0;
+  double total_weight_ = 0;
 };
 
 }  // namespace voteworth

@@ -4,9 +4,7 @@
 #define VOTEWORTH_ANALYSIS_SCORECARD_H_
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -214,137 +212,6 @@ inline std::vector<AnswerCard> answer_cards(const LabelledVotes& votes,
       });
       if (n_classes > 0) counter.count(entries, card);
     };
-  });
-  return cards;
-}
-
-struct Correlation {
-  double estimate = kUndefined;
-  double variance = kUndefined;
-};
-
-struct ScoreCard {
-  RatioSums excess;  // of its score over gold
-  double spread = kUndefined;
-  double gold_spread = kUndefined;
-  Correlation pearson;
-  Correlation spearman;
-};
-
-namespace detail {
-
-// Values as z-scores, which are NaN if the values are all equal.
-struct Standardised {
-  explicit Standardised(std::vector<double> values) : z(std::move(values)) {
-    const auto n = static_cast<double>(z.size());
-    // From the first value, so that equal values have no spread by rounding.
-    const double origin = z.front();
-    for (double& value : z) value -= origin;
-    const double mean = std::accumulate(z.begin(), z.end(), 0.0) / n;
-    for (double& value : z) value -= mean;
-    spread =
-        std::sqrt(std::inner_product(z.begin(), z.end(), z.begin(), 0.0) / n);
-    for (double& value : z) value /= spread;
-  }
-
-  std::vector<double> z;
-  double spread;
-};
-
-class Ranking {
- public:
-  explicit Ranking(const std::vector<double>& values) {
-    for (std::size_t at = 0; at < values.size(); ++at) {
-      sorted_.emplace_back(values[at], at);
-    }
-    std::sort(sorted_.begin(), sorted_.end());
-  }
-
-  // For each value, the weight of the smaller ones and half that of its ties.
-  template <typename Weight>
-  std::vector<double> below(const Weight& weight) const {
-    std::vector<double> result(sorted_.size());
-    double sum = 0;
-    for (std::size_t first = 0, last = 0; first < sorted_.size();) {
-      double tied = 0;
-      do {
-        tied += weight(sorted_[last++].second);
-      } while (last < sorted_.size() &&
-               sorted_[last].first == sorted_[first].first);
-      while (first < last) result[sorted_[first++].second] = sum + tied / 2;
-      sum += tied;
-    }
-    return result;
-  }
-
- private:
-  std::vector<std::pair<double, std::size_t>> sorted_;
-};
-
-// extra(position) is what else an entry does to n times the correlation.
-template <typename Extra>
-double correlation_variance(const Entries& entries, const Standardised& x,
-                            const Standardised& y, double r,
-                            const Extra& extra) {
-  const auto n = static_cast<double>(entries.size());
-  const auto influence = [&](int at) {
-    const double square = (x.z[at] * x.z[at] + y.z[at] * y.z[at]) / 2;
-    // As in a jackknife, an outlying entry is held against the others alone.
-    const double others = std::max(n - 1 - square, 1.0);
-    return (x.z[at] * y.z[at] - r * square + extra(at)) / others;
-  };
-  return sum_by_unit(entries, influence).yy;
-}
-
-inline double correlate(const Standardised& x, const Standardised& y) {
-  return std::inner_product(x.z.begin(), x.z.end(), y.z.begin(), 0.0) /
-         static_cast<double>(x.z.size());
-}
-
-inline Correlation spearman(const Entries& entries, const Ranking& by_x,
-                            const Ranking& by_y) {
-  const auto one = [](std::size_t) { return 1.0; };
-  const Standardised x(by_x.below(one));
-  const Standardised y(by_y.below(one));
-  const double r = correlate(x, y);
-  // An entry also moves the ranks of all those above it.
-  const std::vector<double> through_x = by_x.below(
-      [&](std::size_t at) { return (r * x.z[at] - y.z[at]) / x.spread; });
-  const std::vector<double> through_y = by_y.below(
-      [&](std::size_t at) { return (r * y.z[at] - x.z[at]) / y.spread; });
-  return {r, correlation_variance(entries, x, y, r, [&](int at) {
-            return through_x[at] + through_y[at];
-          })};
-}
-
-}  // namespace detail
-
-// `values[answer - 1]` is the score that an answer stands for.
-inline std::vector<ScoreCard> score_cards(const LabelledVotes& votes,
-                                          const double* values,
-                                          Executor& executor) {
-  std::vector<ScoreCard> cards(votes.n_voters());
-  executor.run(cards.size(), [&](std::size_t voter) {
-    const detail::Entries& entries = votes.of(voter);
-    if (entries.empty()) return;
-    std::vector<double> score;
-    std::vector<double> gold;
-    for (const auto& entry : entries) {
-      score.push_back(values[entry.answer - 1]);
-      gold.push_back(values[entry.gold - 1]);
-    }
-    ScoreCard& card = cards[voter];
-    card.excess = detail::sum_by_unit(
-        entries, [&](int at) { return score[at] - gold[at]; });
-    card.spearman = detail::spearman(entries, detail::Ranking(score),
-                                     detail::Ranking(gold));
-    const detail::Standardised x(std::move(score));
-    const detail::Standardised y(std::move(gold));
-    const double r = detail::correlate(x, y);
-    card.pearson = {r, detail::correlation_variance(entries, x, y, r,
-                                                    [](int) { return 0.0; })};
-    card.spread = x.spread;
-    card.gold_spread = y.spread;
   });
   return cards;
 }

@@ -26,11 +26,12 @@ enum Outcome : std::uint8_t {
 
 // `times(outcome)` is the number of items with that outcome.
 template <typename Times>
-PairCounts counts_of_outcomes(const Times& times) {
-  const int both = times(kWrongApart) + times(kWrongAlike);
-  const int wrong_a = times(kOnlyAWrong) + both;
-  return {times(kNeitherWrong) + times(kOnlyBWrong) + wrong_a, wrong_a,
-          times(kOnlyBWrong) + both, both, times(kWrongAlike)};
+auto counts_of_outcomes(const Times& times) {
+  const auto both = times(kWrongApart) + times(kWrongAlike);
+  const auto wrong_a = times(kOnlyAWrong) + both;
+  return BasicPairCounts<decltype(+both)>{
+      times(kNeitherWrong) + times(kOnlyBWrong) + wrong_a, wrong_a,
+      times(kOnlyBWrong) + both, both, times(kWrongAlike)};
 }
 
 class ListCounter {

@@ -73,7 +73,8 @@ inline Terms measure_terms(Measure measure,
     case Measure::kPhi:
       break;
   }
-  const double per_item = 1 / std::max(n, 1.0);
+  // Weighted counts can be below 1.
+  const double per_item = 1 / std::max(n, 1e-12);
   return {(n * both - wrong_a * wrong_b) * per_item,
           wrong_a * (n - wrong_a) * per_item,
           wrong_b * (n - wrong_b) * per_item};

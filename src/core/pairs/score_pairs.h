@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "core/base/moments.h"
@@ -24,8 +25,10 @@ class StandardScores {
   };
   using Row = std::vector<Cell>;
 
-  StandardScores(const Votes& votes, const std::vector<int>& items)
-      : votes_(votes), lines_(votes.n_voters()) {
+  // `weight` is by item, for all sums of products, and empty if all are equal.
+  StandardScores(const Votes& votes, const std::vector<int>& items,
+                 std::vector<double> weight = {})
+      : votes_(votes), weight_(std::move(weight)), lines_(votes.n_voters()) {
     require(votes.shape().has_scores(), "the answers are not scores");
     std::vector<Moments> moments(votes.n_voters());
     for (const int item : items) {
@@ -47,7 +50,8 @@ class StandardScores {
     std::vector<Products> sums(lines_.size());
     for (const int item : items) {
       for (const Cell& cell : row(item)) {
-        sums[cell.voter] += Products::of(cell.value, gold[item]);
+        sums[cell.voter] +=
+            Products::of(cell.value, gold[item], weight_of(item));
       }
     }
     for (std::size_t voter = 0; voter < lines_.size(); ++voter) {
@@ -83,11 +87,12 @@ class StandardScores {
   template <typename Visit>
   void visit_pairs(int item, const Visit& visit) {
     const Row& cells = row(item);
+    const double weight = weight_of(item);
     for (auto a = cells.begin(); a != cells.end(); ++a) {
       const std::size_t next = pair_index(a->voter, a->voter + 1, n_voters());
       for (auto b = a + 1; b != cells.end(); ++b) {
         visit(next + (b->voter - a->voter - 1),
-              Products::of(a->value, b->value));
+              Products::of(a->value, b->value, weight));
       }
     }
   }
@@ -101,7 +106,12 @@ class StandardScores {
     double scale = 0;
   };
 
+  double weight_of(int item) const {
+    return weight_.empty() ? 1 : weight_[item];
+  }
+
   Votes votes_;
+  std::vector<double> weight_;
   std::vector<Line> lines_;
   std::vector<double> gold_;
   Ballot ballot_;

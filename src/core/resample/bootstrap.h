@@ -20,17 +20,11 @@ struct Bootstrap {
   // How often each unit is drawn. A byte is enough: the chance of 256 draws
   // of one unit is below 1e-500.
   void draw(std::size_t resample, std::vector<std::uint8_t>& times) const {
-    draw_some(resample, n_units, times);
-  }
-
-  // A smaller resample, of n_draws units.
-  void draw_some(std::size_t resample, int n_draws,
-                 std::vector<std::uint8_t>& times) const {
     times.assign(n_units, 0);
     std::uint8_t* const tally = times.data();
     const auto bound = static_cast<std::uint32_t>(n_units);
     Random random(seed, resample);
-    for (int i = 0; i < n_draws; ++i) ++tally[random.below(bound)];
+    for (int i = 0; i < n_units; ++i) ++tally[random.below(bound)];
   }
 };
 

@@ -54,7 +54,7 @@ inline std::vector<double> pair_effects(
     for (const int item : units[unit]) {
       executor.checkpoint();
       scores.visit_pairs(item, [&](std::size_t at, const Products& products) {
-        if (pairs[at].unit.n == 0) seen.push_back(at);
+        if (pairs[at].unit.count == 0) seen.push_back(at);
         pairs[at].unit += products;
       });
     }
