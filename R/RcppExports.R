@@ -77,8 +77,8 @@ core_influence <- function(panel, plan, settings) {
     .Call(`_voteworth_core_influence`, panel, plan, settings)
 }
 
-core_condorcet <- function(panel, plan, settings) {
-    .Call(`_voteworth_core_condorcet`, panel, plan, settings)
+core_condorcet <- function(panel, items, seed, settings) {
+    .Call(`_voteworth_core_condorcet`, panel, items, seed, settings)
 }
 
 core_pair_counts <- function(panel, reference, settings) {
@@ -105,6 +105,10 @@ core_resample_pairs <- function(panel, reference, measures, by_class, source, pl
     .Call(`_voteworth_core_resample_pairs`, panel, reference, measures, by_class, source, plan, settings)
 }
 
+core_count_effects <- function(panel, measure, by_class, source, plan, settings) {
+    .Call(`_voteworth_core_count_effects`, panel, measure, by_class, source, plan, settings)
+}
+
 core_list_votes <- function(panel, number) {
     .Call(`_voteworth_core_list_votes`, panel, number)
 }
@@ -121,8 +125,8 @@ core_resample_totals <- function(sums, n_columns, plan, settings) {
     .Call(`_voteworth_core_resample_totals`, sums, n_columns, plan, settings)
 }
 
-core_score_pairs <- function(panel, items, errors, settings) {
-    .Call(`_voteworth_core_score_pairs`, panel, items, errors, settings)
+core_score_pairs <- function(panel, plan, errors, settings) {
+    .Call(`_voteworth_core_score_pairs`, panel, plan, errors, settings)
 }
 
 core_pair_effects <- function(panel, plan, errors, source, sign, settings) {
@@ -137,8 +141,8 @@ core_answer_cards <- function(panel, unit, by_class, settings) {
     .Call(`_voteworth_core_answer_cards`, panel, unit, by_class, settings)
 }
 
-core_score_cards <- function(panel, unit, settings) {
-    .Call(`_voteworth_core_score_cards`, panel, unit, settings)
+core_peer_sums <- function(panel, unit, source, by_class, settings) {
+    .Call(`_voteworth_core_peer_sums`, panel, unit, source, by_class, settings)
 }
 
 core_answer_agreement <- function(panel, settings) {

@@ -244,14 +244,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_condorcet
-Rcpp::List core_condorcet(const Rcpp::List& panel, const Rcpp::List& plan, const Rcpp::List& settings);
-RcppExport SEXP _voteworth_core_condorcet(SEXP panelSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+Rcpp::List core_condorcet(const Rcpp::List& panel, SEXP items, int seed, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_condorcet(SEXP panelSEXP, SEXP itemsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type items(itemsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_condorcet(panel, plan, settings));
+    rcpp_result_gen = Rcpp::wrap(core_condorcet(panel, items, seed, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -327,6 +328,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_count_effects
+std::vector<double> core_count_effects(const Rcpp::List& panel, const std::string& measure, bool by_class, SEXP source, const Rcpp::List& plan, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_count_effects(SEXP panelSEXP, SEXP measureSEXP, SEXP by_classSEXP, SEXP sourceSEXP, SEXP planSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type measure(measureSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_class(by_classSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_count_effects(panel, measure, by_class, source, plan, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_list_votes
 Rcpp::List core_list_votes(const Rcpp::List& panel, const std::vector<int>& number);
 RcppExport SEXP _voteworth_core_list_votes(SEXP panelSEXP, SEXP numberSEXP) {
@@ -373,15 +389,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_score_pairs
-Rcpp::List core_score_pairs(const Rcpp::List& panel, SEXP items, bool errors, const Rcpp::List& settings);
-RcppExport SEXP _voteworth_core_score_pairs(SEXP panelSEXP, SEXP itemsSEXP, SEXP errorsSEXP, SEXP settingsSEXP) {
+Rcpp::List core_score_pairs(const Rcpp::List& panel, const Rcpp::List& plan, bool errors, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_score_pairs(SEXP panelSEXP, SEXP planSEXP, SEXP errorsSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type items(itemsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
     Rcpp::traits::input_parameter< bool >::type errors(errorsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_score_pairs(panel, items, errors, settings));
+    rcpp_result_gen = Rcpp::wrap(core_score_pairs(panel, plan, errors, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -425,15 +441,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_score_cards
-std::vector<double> core_score_cards(const Rcpp::List& panel, SEXP unit, const Rcpp::List& settings);
-RcppExport SEXP _voteworth_core_score_cards(SEXP panelSEXP, SEXP unitSEXP, SEXP settingsSEXP) {
+// core_peer_sums
+std::vector<double> core_peer_sums(const Rcpp::List& panel, SEXP unit, SEXP source, bool by_class, const Rcpp::List& settings);
+RcppExport SEXP _voteworth_core_peer_sums(SEXP panelSEXP, SEXP unitSEXP, SEXP sourceSEXP, SEXP by_classSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type panel(panelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_class(by_classSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_score_cards(panel, unit, settings));
+    rcpp_result_gen = Rcpp::wrap(core_peer_sums(panel, unit, source, by_class, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -534,13 +552,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_hardware_threads", (DL_FUNC) &_voteworth_core_hardware_threads, 0},
     {"_voteworth_core_kernels", (DL_FUNC) &_voteworth_core_kernels, 0},
     {"_voteworth_core_influence", (DL_FUNC) &_voteworth_core_influence, 3},
-    {"_voteworth_core_condorcet", (DL_FUNC) &_voteworth_core_condorcet, 3},
+    {"_voteworth_core_condorcet", (DL_FUNC) &_voteworth_core_condorcet, 4},
     {"_voteworth_core_pair_counts", (DL_FUNC) &_voteworth_core_pair_counts, 3},
     {"_voteworth_core_coverage", (DL_FUNC) &_voteworth_core_coverage, 3},
     {"_voteworth_core_pair_values", (DL_FUNC) &_voteworth_core_pair_values, 3},
     {"_voteworth_core_shared_error_weights", (DL_FUNC) &_voteworth_core_shared_error_weights, 2},
     {"_voteworth_core_copy_disagreement", (DL_FUNC) &_voteworth_core_copy_disagreement, 0},
     {"_voteworth_core_resample_pairs", (DL_FUNC) &_voteworth_core_resample_pairs, 7},
+    {"_voteworth_core_count_effects", (DL_FUNC) &_voteworth_core_count_effects, 6},
     {"_voteworth_core_list_votes", (DL_FUNC) &_voteworth_core_list_votes, 2},
     {"_voteworth_core_item_votes", (DL_FUNC) &_voteworth_core_item_votes, 2},
     {"_voteworth_core_voter_records", (DL_FUNC) &_voteworth_core_voter_records, 1},
@@ -549,7 +568,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_voteworth_core_pair_effects", (DL_FUNC) &_voteworth_core_pair_effects, 6},
     {"_voteworth_core_score_influence", (DL_FUNC) &_voteworth_core_score_influence, 3},
     {"_voteworth_core_answer_cards", (DL_FUNC) &_voteworth_core_answer_cards, 4},
-    {"_voteworth_core_score_cards", (DL_FUNC) &_voteworth_core_score_cards, 3},
+    {"_voteworth_core_peer_sums", (DL_FUNC) &_voteworth_core_peer_sums, 5},
     {"_voteworth_core_answer_agreement", (DL_FUNC) &_voteworth_core_answer_agreement, 2},
     {"_voteworth_core_score_agreement", (DL_FUNC) &_voteworth_core_score_agreement, 2},
     {"_voteworth_core_select", (DL_FUNC) &_voteworth_core_select, 5},
