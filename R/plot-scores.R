@@ -47,6 +47,7 @@ evenly_drawn <- function(rows) {
 score_reliability_plot <- function(fit, call = caller_env()) {
   require_held_out(fit$held_out$answer, call)
   items <- plot_table(fit$held_out, c("answer", "gold"), call = call)
+  items$weight <- held_out_weights(fit$held_out)
   items <- items[order(items$answer, na.last = NA), ]
   bins <- score_bins(items)
   ggplot2::ggplot(bins, ggplot2::aes(.data$answer, .data$gold)) +
@@ -73,14 +74,15 @@ score_reliability_plot <- function(fit, call = caller_env()) {
 score_bins <- function(items) {
   bins <- unname(split(items, equal_bins(items$answer)))
   vctrs::vec_rbind(!!!lapply(bins, function(bin) {
-    n <- nrow(bin)
-    gold <- mean(bin$gold)
+    average <- function(x) weighted_mean(x, bin$weight)
+    n <- effective_count(bin$weight)
+    gold <- average(bin$gold)
     if (all(items$gold %in% 0:1)) {
-      limits <- accuracy_interval(sum(bin$gold), n)
+      limits <- accuracy_interval(gold * n, n)
     } else {
-      reach <- stats::qt(0.975, max(n - 1, 1)) * stats::sd(bin$gold) / sqrt(n)
-      limits <- list(lower = gold - reach, upper = gold + reach)
+      plan <- list(level = 0.95, grouped = TRUE, n_units = n)
+      limits <- normal_interval(gold, average((bin$gold - gold)^2) / n, plan)
     }
-    tibble(answer = mean(bin$answer), gold, !!!limits[c("lower", "upper")])
+    tibble(answer = average(bin$answer), gold, !!!limits[c("lower", "upper")])
   }))
 }

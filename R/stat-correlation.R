@@ -25,7 +25,7 @@ correlation_table <- function(held_out, baseline, panel, plan,
     draw_intervals(estimate, draws, plan, extra_variance, -most, most)
   }
   fit <- interval(lapply(found, \(r) r[own, , drop = FALSE]), 1)
-  guesses <- held_out[["score"]] %||% held_out$confidence
+  guesses <- held_out$score
   rmse <- apply(guesses, 2:3, function(guess) {
     guess[is.na(guess)] <- plan_means(gold, plan)
     sqrt(plan_means((guess - gold)^2, plan))

@@ -134,13 +134,6 @@ mean_sums <- function(values, plan, counted = 1) {
   vctrs::new_data_frame(sums)
 }
 
-ratio_sums <- function(values, unit) {
-  totals <- rowsum(cbind(values, 1), unit, reorder = FALSE)
-  y <- totals[, 1]
-  n <- totals[, 2]
-  list(y = sum(y), n = sum(n), yy = sum(y^2), yn = sum(y * n), nn = sum(n^2))
-}
-
 # The votes on the plan's items, a list for each voter: the positions `at` of
 # its items in the plan, and its `answer` and the `gold` there, as codes.
 plan_votes <- function(panel, plan) {

@@ -41,7 +41,7 @@ condorcet_tables.default <- function(panel, error, resamples, level) {
 }
 
 condorcet_rows <- function(simulated, plan, open) {
-  whole <- function(curve) curve[length(curve)]
+  whole <- function(curve) rev(curve)[1]
   independent <- whole(simulated$independent)
   influence <- simulated$independent_influence -
     cbind(0, simulated$real_influence)
