@@ -6,9 +6,8 @@
 #'
 #' The object has an `encoding`, and a `rule` for a fit or a `cascade`.
 #' `unused` names the voters of the fit's panel that the rule does without. It
-#' has a `reliance`, and may have a `promise`. Version 1 lacks those two, a
-#' voter's `scale`, and a step's `release_at` and `give_up_at`, and is otherwise
-#' read in the same way.
+#' has a `reliance`, and may have a `promise`. Version 1 lacks those two, and
+#' `sway`, `scale`, `release_at` and `give_up_at`. It is read in the same way.
 #'
 #' @section Encoding:
 #' * `kind`: `"closed"`, `"open"` or `"score"`.
@@ -74,10 +73,11 @@
 #' `threshold`, to within the factor of a tie. On scores with `limits` of 0 and
 #' 1, the verdict is the likelier of the two, and its confidence is that chance.
 #'
-#' Let `c` be the confidence, and `e` the sum of the `sway` in `reliance` of the
-#' voters who were asked and gave no vote, less `slack`, and at least 0. The
-#' assured confidence is `c / (c + (1 - c) * exp(e))` if `odds` is true, and
-#' otherwise `c * (1 - e)`.
+#' Let `c` be the confidence, and `e` the sum of the `sway` of the voters who
+#' were asked and gave no vote, less the `slack` of `reliance`, and at least 0.
+#' `sway` stands beside the `rule`: in a cascade, that of the last step asked.
+#' The assured confidence is `c / (c + (1 - c) * exp(e))` if `odds` in
+#' `reliance` is true, and otherwise `c * (1 - e)`.
 #'
 #' @section Cascade:
 #' A list of steps, each with a `voter`, its `cost`, three limits, and two

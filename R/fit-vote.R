@@ -179,6 +179,7 @@ as_fit <- function(fit, call = caller_env()) {
 
 has_reliance <- function(fit) {
   own <- fit[["reliance"]]
-  is.list(own) && is_double(own$sway, length(fit[["voters"]]), finite = TRUE) &&
-    is_double(own$slack, 1, finite = TRUE) && is_bool(own$odds)
+  is.list(own) && length(own$sway) == length(fit[["voters"]]) &&
+    is_double(c(own$slack, unlist(own$sway)), finite = TRUE) &&
+    length(own$slack) == 1 && is_bool(own$odds)
 }

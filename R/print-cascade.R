@@ -27,20 +27,35 @@ format.voteworth_cascade <- function(x, ...) {
       `One voter` = describe_single_voter(x[["single"]]),
       Samples = describe_samples(steps$sample_of)
     )),
-    "", "Order:",
+    "", "Order:", format_steps(steps),
+    if (nrow(settings) > 1) {
+      c("", "By agreement (* this one):", format_settings(settings, x$agreement))
+    }
+  )
+}
+
+max_shown_steps <- 10
+
+format_steps <- function(steps) {
+  n_more <- nrow(steps) - max_shown_steps
+  shown <- utils::head(steps, max_shown_steps)
+  c(
     format_columns(
-      voter = encodeString(step_names(steps)),
-      cost = as_cost(steps$cost), `asked on` = as_percent(steps$asked, 0),
-      `stops at` = as_percent(steps$stop_at, 0)
+      voter = encodeString(step_names(shown)),
+      cost = as_cost(shown$cost), `asked on` = as_percent(shown$asked, 0),
+      `stops at` = if (all(steps$release_at == 0)) as_percent(shown$stop_at, 0)
     ),
-    "", "By agreement with all voters (* this one):",
-    format_columns(
-      agreement = paste0(
-        settings$agreement, ifelse(settings$agreement == x$agreement, "*", "")
-      ),
-      calls = as_decimal(settings$n_asked), cost = as_cost(settings$cost),
-      accuracy = if (!is.na(own$accuracy)) as_percent(settings$accuracy)
-    )
+    if (n_more > 0) paste0("  and ", n_more, " more; see tidy().")
+  )
+}
+
+format_settings <- function(settings, own) {
+  format_columns(
+    agreement = paste0(
+      settings$agreement, ifelse(settings$agreement == own, "*", "")
+    ),
+    calls = as_decimal(settings$n_asked), cost = as_cost(settings$cost),
+    accuracy = if (!anyNA(settings$accuracy)) as_percent(settings$accuracy)
   )
 }
 

@@ -39,7 +39,11 @@
 #' unchecked, so a plain cascade can promise less than its full fit. With
 #' `error`, the steps also learn the full fit's confidence, and the cascade goes
 #' on asking until it is nearly certain that the verdict will go out
-#' (`release_at`) or that it won't (`give_up_at`). That takes more calls. The
+#' (`release_at`) or that it won't (`give_up_at`). An item on the edge may be
+#' put to all voters. Of six sets of those limits it takes the cheapest that
+#' keeps at most 4 points fewer of the labelled items than the full fit does.
+#' That takes more calls than a plain cascade, and most where the labels only
+#' just bear the promise out. More labels, or a laxer error, then save calls. The
 #' cascade holds its row of [choose_threshold()] as `promise`, and `predict()`,
 #' [run_cascade()] and [export_rule()] keep it by default.
 #'
@@ -48,7 +52,7 @@
 #'   full fit's verdict to stop. Higher values cost more and lose less.
 #' @param max_size A whole number: the number of steps, which is the most voters
 #'   asked about an item. By default as many of 6 as are worth their cost, and
-#'   with `error` up to 12.
+#'   with `error` all voters, up to 100.
 #' @param error A number between 0 and 1: the share of the verdicts that may be
 #'   wrong. `NULL` promises nothing.
 #' @param level A number: the probability with which that promise is to hold.
@@ -59,7 +63,8 @@
 #'   `cost`, `stop_at`, `release_at` and `give_up_at`, the share of the items on
 #'   which it is `asked`, and the source that it is a `sample_of`, if any.
 #'
-#'   The field `settings` has a row for this and other values of `agreement`:
+#'   The field `settings` has a row for this and other values of `agreement`, or
+#'   with `error` for this one alone:
 #' * `n_asked`, `cost`: their means over the panel's items.
 #' * `accuracy`, `lower`, `upper`: of all verdicts, from the labelled items,
 #'   with a 95% interval. The full fit, the order and the rules are fitted anew
@@ -91,33 +96,51 @@ fit_cascade <- function(panel, cost = NULL, agreement = 0.9, max_size = NULL,
   if (!is.null(error)) require_fair_labels(panel, "A promise")
   plan <- list(
     cost = align_costs(cost, panel), agreement = agreement,
-    agreements = sort(union(agreement, shown_agreements)),
-    size = max_size %||% default_cascade_size[[1 + !is.null(error)]],
+    agreements = sort(union(agreement, if (is.null(error)) shown_agreements)),
+    size = cascade_size(max_size, error), max_size = max_size %||% max_steps,
     may_shorten = is.null(max_size) && is.null(error), n_thrifty = -1L,
     samples = sample_sets(panel),
     aim = if (!is.null(error)) promise_aim(panel, error, level)
   )
   found <- find_steps(panel, plan)
-  cascade <- new_cascade(panel, found$steps, plan)
   plan[c("size", "may_shorten", "n_thrifty")] <-
-    list(length(cascade$voters), FALSE, found$n_thrifty)
+    list(found$n_searched, FALSE, found$n_thrifty)
   held_out <- if (can_hold_out(panel)) validate_cascade(panel, plan)
-  if (!is.null(held_out)) {
-    labelled <- take_items(panel, labelled_items(panel))
-    own <- held_out[[match(agreement, plan$agreements)]]
-    record <- verdict_record(labelled, own, replay_cascade(labelled, cascade))
-    cascade <- with_held_out(cascade, record, panel)
-    cascade$single <- best_single_voter(panel, plan, error, level)
+  build <- function(at) {
+    steps <- with_variant(found$steps, found$variants[[at]])
+    new_cascade(panel, steps, plan, held_out[[at]])
   }
-  if (!is.null(error)) cascade <- with_promise(cascade, plan$aim, error, level)
-  with_settings(cascade, panel, found$stop_at, plan$agreements, held_out)
+  if (is.null(error)) {
+    cascade <- build(match(agreement, plan$agreements))
+    variants <- found$variants
+  } else {
+    chosen <- promising_cascade(build, plan$aim)
+    cascade <- chosen$cascade
+    variants <- list(list())
+    held_out <- held_out[c(chosen$at, length(held_out))]
+  }
+  cascade$single <- best_single_voter(panel, plan)
+  with_settings(cascade, panel, variants, plan$agreements, held_out)
 }
 
-default_cascade_size <- c(plain = 6, promise = 12)
+# A variant is another set of limits at which the steps stop.
+with_variant <- function(steps, variant) {
+  steps[names(variant)] <- variant
+  steps
+}
+
+# The most steps of a cascade for a promise, each of which holds two rules.
+max_steps <- 100
+
+# The number of steps that are searched for.
+cascade_size <- function(max_size, error) {
+  if (is.null(error)) max_size %||% 6 else min(max_size, 8)
+}
+
 shown_agreements <- c(0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99, 1)
 
-# The `steps` as replay_cascade() takes them, `stop_at` for each step and
-# agreement, the `full` fit's rule, and the order's `n_thrifty`.
+# The `steps` as replay_cascade() takes them, their `variants` by agreement or
+# for a promise, the `full` fit's rule, and how the order was searched for.
 find_steps <- function(panel, plan) {
   found <- run_core(
     core_fit_cascade, as_evidence(panel), plan$cost,
@@ -137,18 +160,23 @@ find_steps <- function(panel, plan) {
   steps <- list(
     voters = voters, rules = rules(found$parameters),
     calibrations = rules(found$calibration),
-    stop_at = stop_at[, match(plan$agreement, plan$agreements)],
+    stop_at = stop_at[, 1],
     release_at = numeric(length(voters)), give_up_at = numeric(length(voters)),
     answers = classes
   )
   full <- new_rule(panel, "stacked", found$full, classes)
-  if (!is.null(plan$aim)) steps <- aim_steps(steps, full, panel, plan$aim)
-  list(
-    steps = steps, stop_at = stop_at, full = full, n_thrifty = found$n_thrifty
-  )
+  varied <- if (is.null(plan$aim)) {
+    variants <- apply(stop_at, 2, function(own) list(stop_at = own))
+    list(steps = steps, variants = variants)
+  } else {
+    aim_steps(steps, full, panel, plan)
+  }
+  c(varied, list(
+    full = full, n_thrifty = found$n_thrifty, n_searched = length(voters)
+  ))
 }
 
-new_cascade <- function(panel, steps, plan) {
+new_cascade <- function(panel, steps, plan, held_out) {
   at <- match(steps$voters, panel$voters)
   cascade <- structure(
     list2(
@@ -164,7 +192,13 @@ new_cascade <- function(panel, steps, plan) {
     ),
     class = "voteworth_cascade"
   )
-  with_reliance(cascade, typical_items(cascade$baseline))
+  cascade <- with_reliance(cascade, typical_items(cascade$baseline))
+  if (is.null(held_out)) {
+    return(cascade)
+  }
+  labelled <- take_items(panel, labelled_items(panel))
+  fitted <- replay_cascade(labelled, cascade)
+  with_held_out(cascade, verdict_record(labelled, held_out, fitted), panel)
 }
 
 # For each voter its `set` of interchangeable samples, or NA, with the set's
@@ -212,8 +246,8 @@ first_samples <- function(voters, samples) {
   voters
 }
 
-# The held-out `answer` and `confidence` of the labelled items, in a data frame
-# for each agreement, and last for the full fit.
+# The held-out `answer` and `confidence` of the labelled items, for each
+# variant, and last for the full fit.
 validate_cascade <- function(panel, plan) {
   fold <- fixed_folds(panel, 5)[[1]]
   labelled <- labelled_items(panel)
@@ -222,9 +256,8 @@ validate_cascade <- function(panel, plan) {
     others <- which(fold != fold[labelled[part[1]]])
     found <- find_steps(take_items(panel, others), plan)
     held_out <- take_items(panel, labelled[part])
-    replays <- lapply(seq_along(plan$agreements), function(column) {
-      found$steps$stop_at <- found$stop_at[, column]
-      replay_cascade(held_out, found$steps)
+    replays <- lapply(found$variants, function(variant) {
+      replay_cascade(held_out, with_variant(found$steps, variant))
     })
     c(replays, list(apply_rule(held_out, found$full)))
   })
@@ -237,20 +270,25 @@ validate_cascade <- function(panel, plan) {
 
 # The voter that the labels would pick, with the held-out `accuracy` of picking
 # so, and the `coverage` of the promise.
-best_single_voter <- function(panel, plan, error, level) {
+best_single_voter <- function(panel, plan) {
+  if (!can_hold_out(panel)) {
+    return(NULL)
+  }
   fit <- fit_vote(panel, "best_voter")
   at <- which.max(fit$parameters$weight)
   list(
     voter = panel$voters[at], sample_of = plan$samples$source[at],
     cost = plan$cost[at],
     accuracy = stats::weighted.mean(fit$held_out$credit, fit$held_out$weight),
-    coverage = if (!is.null(error)) choose_threshold(fit, error, level)$coverage
+    coverage = if (!is.null(plan$aim)) {
+      choose_threshold(fit, plan$aim$error, plan$aim$level)$coverage
+    }
   )
 }
 
-# `stop_at` has a column for each of `agreements`.
-with_settings <- function(cascade, panel, stop_at, agreements, held_out) {
-  asked <- matrix(apply(stop_at, 2, share_asked, cascade, panel), nrow(stop_at))
+# There is a variant for each of `agreements`.
+with_settings <- function(cascade, panel, variants, agreements, held_out) {
+  asked <- do.call(cbind, lapply(variants, share_asked, cascade, panel))
   cascade$asked <- asked[, match(cascade$agreement, agreements)]
   cascade$settings <- tibble(
     agreement = agreements, n_asked = colSums(asked),
@@ -260,9 +298,9 @@ with_settings <- function(cascade, panel, stop_at, agreements, held_out) {
 }
 
 # The share of the items that reach each step.
-share_asked <- function(stop_at, cascade, panel) {
-  cascade$stop_at <- stop_at
-  ends <- tabulate(replay_cascade(panel, cascade)$n_asked, length(stop_at))
+share_asked <- function(variant, cascade, panel) {
+  n_asked <- replay_cascade(panel, with_variant(cascade, variant))$n_asked
+  ends <- tabulate(n_asked, length(cascade$voters))
   rev(cumsum(rev(ends))) / length(panel$items)
 }
 

@@ -1,9 +1,24 @@
 # Makes a cascade's steps serve a promise.
 
-# The share of early decisions that asking everyone may overturn.
-early_miss <- c(release = 0.05, give_up = 0.03)
+# How boldly to stop, boldest first. `regret` is the error that an early verdict
+# may add and `doubt` the most that it may have, as multiples of the promised
+# error. `give_up` is the share of the items given up that asking on would have
+# let out. The last asks everyone.
+early_stops <- list(
+  c(regret = 0.04, doubt = Inf, give_up = 0.08),
+  c(regret = 0.01, doubt = Inf, give_up = 0.03),
+  c(regret = 0.01, doubt = 0.5, give_up = 0.03),
+  c(regret = 0.002, doubt = 0.25, give_up = 0.01),
+  c(regret = 0.002, doubt = 0.1, give_up = 0),
+  c(regret = 0, doubt = 0, give_up = 0)
+)
+# The share of the items that a cascade may keep less than its full fit.
+max_coverage_loss <- 0.04
 # The items from which the steps learn the full fit's confidence.
 n_teaching_items <- 2000
+# Beyond the steps that are searched for, a cascade may stop each time that the
+# number of voters has grown by this factor.
+stage_growth <- 1.5
 
 # The full fit's `threshold` and `coverage`. Where it can promise nothing, the
 # aim is the verdicts that would keep the promise each by itself.
@@ -11,95 +26,147 @@ promise_aim <- function(panel, error, level) {
   full <- choose_threshold(fit_vote(panel, "stacked"), error, level)
   list(
     threshold = if (is.finite(full$threshold)) full$threshold else 1 - error,
-    coverage = full$coverage
+    error = error, level = level, coverage = full$coverage
   )
 }
 
-aim_steps <- function(steps, full, panel, aim) {
+# The `steps` that were searched for, and after them the other voters, the
+# heaviest for its cost first. With all of them, the verdict is the full fit's.
+aim_steps <- function(steps, full, panel, plan) {
   sample <- take_items(
     panel, spread_items(seq_along(panel$items), n_teaching_items)
   )
-  taught <- teaching_panel(sample, full, steps$voters)
-  steps$calibrations <- lapply(steps$rules, function(rule) {
-    fit_rule(keep_voters(taught, rule$voters), "stacked")
-  })
-  with_early_stops(steps, sample, aim$threshold)
-}
-
-# A panel of these `voters` with gold drawn from the `full` fit's probabilities,
-# in an even sequence. Items are repeated where they are few.
-teaching_panel <- function(panel, full, voters) {
-  scores <- run_core(core_score, panel, full, task = "Voting")
-  panel <- keep_voters(panel, voters)
-  n_items <- length(panel$items)
-  n_copies <- max(n_teaching_items %/% n_items, 1)
-  # Rising, so that items that are alike get gold in the right proportions.
-  turn <- order(order(apply_rule_order(scores, n_items)))
-  item <- rep(seq_len(n_items), n_copies)
-  copy <- rep(seq_len(n_copies) - 1, each = n_items)
-  draw <- ((turn[item] * n_copies + copy) * 0.6180339887) %% 1
-  sorted <- order(scores$item, -scores$score)
-  scores <- lapply(scores[c("item", "answer", "score")], `[`, sorted)
-  # Each answer has its stretch of its item's unit of the number line.
-  ends <- scores$item + pmin(running_total(scores$score, scores$item), 1)
-  row <- findInterval(item + draw, cummax(ends)) + 1
-  # What is left is the chance that no voter is right.
-  is_hit <- (scores$item[row] == item) %in% TRUE
-  if (!has_name(full$parameters, "table") && !all(is_hit)) {
-    panel$answers <- seq_len(length(panel$answers) + 1)
+  rest <- order(-voter_sway(full) / pmax(plan$cost, 1e-30), plan$samples$turn)
+  voters <- union(match(steps$voters, panel$voters), rest)
+  voters <- panel$voters[first_samples(voters, plan$samples)]
+  voters <- utils::head(voters, plan$max_size)
+  teachers <- teaching_panels(sample, full)
+  n_searched <- length(steps$voters)
+  stages <- unique(c(
+    seq_len(n_searched),
+    pmin(ceiling(n_searched * stage_growth^(1:30)), length(voters))
+  ))
+  for (stage in stages) {
+    own <- intersect(full$voters, voters[seq_len(stage)])
+    learn <- function(teacher) fit_rule(keep_voters(teacher, own), "stacked")
+    is_all <- stage == length(full$voters)
+    steps$calibrations[[stage]] <- if (is_all) full else learn(teachers$drawn)
+    if (is_all) {
+      steps$rules[[stage]] <- sure_rule(full)
+    } else if (stage > n_searched) {
+      steps$rules[[stage]] <- learn(teachers$decided)
+    }
   }
-  votes <- list_votes(panel)
-  votes <- vctrs::vec_rep(votes, n_copies)
-  votes$item <- votes$item +
-    rep(seq_len(n_copies) - 1L, each = nrow(votes) / n_copies) * n_items
-  panel[c("design", "stratum", "group")] <- list(NULL)
-  panel$items <- seq_along(item)
-  panel$gold <- ifelse(is_hit, scores$answer[row], NA_integer_)
-  if (!has_name(full$parameters, "table")) {
-    panel$gold[!is_hit] <- length(panel$answers)
+  # A step within a stage only matters if the stage's last voter abstains.
+  for (step in setdiff(seq_along(voters), stages)) {
+    stage <- min(stages[stages > step])
+    for (part in c("rules", "calibrations")) {
+      steps[[part]][[step]] <-
+        part_of_rule(steps[[part]][[stage]], voters[seq_len(step)])
+    }
   }
-  panel$votes <- store_votes(
-    votes, length(item), length(voters), length(panel$answers)
-  )
-  panel
-}
-
-apply_rule_order <- function(scores, n_items) sum_by(scores$score^2, scores$item, n_items)
-
-# Sets the confidence at which each step lets a verdict out, or gives it up, so
-# that few would fare otherwise after the last step.
-with_early_stops <- function(steps, sample, threshold) {
-  n_steps <- length(steps$voters)
-  after <- lapply(seq_len(n_steps), function(step) {
-    steps$stop_at <- replace(rep(Inf, n_steps), step, 0)
-    steps$voters <- steps$voters[seq_len(step)]
+  steps$voters <- voters
+  # The later steps stop by their confidence alone.
+  steps$stop_at <- c(steps$stop_at, numeric(length(voters) - n_searched))
+  steps[c("release_at", "give_up_at")] <- list(numeric(length(voters)))
+  after <- lapply(stages, function(step) {
+    steps$stop_at <- rep(Inf, step)
+    steps$voters <- voters[seq_len(step)]
     replay_cascade(sample, steps)
   })
-  last <- after[[n_steps]]
-  goes_out <- last$confidence >= threshold & !is.na(last$confidence)
-  open <- rep(TRUE, length(goes_out))
-  for (step in seq_len(n_steps)) {
-    own <- after[[step]]
-    asked <- open & !is.na(own$confidence)
-    high <- asked & own$confidence >= threshold &
-      own$agreement >= steps$stop_at[step]
-    low <- asked & own$confidence < threshold
-    stands <- goes_out & own$answer == last$answer
-    release_at <- -safe_limit(
-      -own$confidence[high], !stands[high], early_miss[["release"]]
-    )
-    give_up_at <- safe_limit(
-      own$confidence[low], goes_out[low], early_miss[["give_up"]]
-    )
-    steps$release_at[step] <- min(release_at, 1)
-    steps$give_up_at[step] <- max(give_up_at + 1e-9, 0)
-    open[high & own$confidence >= release_at] <- FALSE
-    open[low & own$confidence <= give_up_at] <- FALSE
-  }
-  steps
+  list(steps = steps, variants = lapply(early_stops, function(allowed) {
+    stop_limits(steps$stop_at, stages, after, plan$aim, allowed)
+  }))
 }
 
-# The greatest of `values` up to which the share that is `missed` stays within
+# The same verdicts, each with a confidence of nearly 1.
+sure_rule <- function(rule) {
+  scaled <- intersect(c("weight", "table"), names(rule$parameters))
+  rule$parameters[scaled] <- lapply(rule$parameters[scaled], `*`, 100)
+  if (has_name(rule$parameters, "none")) rule$parameters$none <- -100
+  rule
+}
+
+# The rule as it decides when only these `voters` vote.
+part_of_rule <- function(rule, voters) {
+  kept <- rule$voters %in% voters
+  own <- rule$parameters
+  own$weight <- own$weight[kept]
+  own$voice <- NULL
+  if (has_name(own, "table")) {
+    n_classes <- length(rule$answers)
+    own$table <- own$table[c(rep(kept, each = n_classes^2), rep(TRUE, n_classes))]
+  }
+  rule[c("parameters", "voters")] <- list(own, rule$voters[kept])
+  rule
+}
+
+# The panel with gold as `decided` by the `full` fit, and with gold `drawn` from
+# its probabilities in an even sequence, for which few items are repeated.
+teaching_panels <- function(panel, full) {
+  panel[c("design", "stratum", "group")] <- list(NULL)
+  decided <- apply_rule(panel, full)
+  scores <- run_core(core_score, panel, full, task = "Voting")
+  scores <- vctrs::new_data_frame(scores)[order(scores$item, scores$answer), ]
+  n_items <- length(panel$items)
+  n_copies <- max(n_teaching_items %/% n_items, 1)
+  item <- rep(seq_len(n_items), each = n_copies)
+  # Items that are alike come in a row, so their gold is in proportion.
+  turn <- order(order(decided$answer[item], decided$confidence[item]))
+  # Each answer has its stretch of the unit that starts at its item's number.
+  ends <- scores$item + pmin(running_total(scores$score, scores$item), 1)
+  row <- findInterval(item + (turn * 0.6180339887) %% 1, ends) + 1
+  is_hit <- (scores$item[row] == item) %in% TRUE
+  drawn <- panel
+  # On an open panel, what is left is the chance that no voter is right.
+  if (has_name(full$parameters, "none")) {
+    drawn$answers <- seq_len(length(panel$answers) + 1)
+  }
+  none <- if (has_name(full$parameters, "none")) length(drawn$answers) else NA
+  drawn$gold <- as.integer(ifelse(is_hit, scores$answer[row], none))
+  drawn$items <- seq_along(item)
+  votes <- list_votes(panel)
+  copy <- rep(seq_len(n_copies), nrow(votes))
+  votes <- vctrs::vec_rep_each(votes, n_copies)
+  votes$item <- as.integer((votes$item - 1) * n_copies + copy)
+  drawn$votes <- store_votes(
+    votes, length(item), length(panel$voters), length(drawn$answers)
+  )
+  panel$gold <- decided$answer
+  list(decided = panel, drawn = drawn)
+}
+
+# The confidence at which each step lets a verdict out or gives it up, from the
+# verdicts `after` each of the `stages`.
+stop_limits <- function(stop_at, stages, after, aim, allowed) {
+  last <- after[[length(after)]]
+  goes_out <- (last$confidence >= aim$threshold) %in% TRUE
+  open <- !is.na(last$confidence)
+  release_at <- rep(1, length(stop_at))
+  give_up_at <- numeric(length(stop_at))
+  for (at in seq_along(stages)) {
+    step <- stages[at]
+    own <- after[[at]]
+    asked <- open & !is.na(own$confidence)
+    low <- asked & own$confidence < aim$threshold
+    high <- asked & !low & own$agreement >= stop_at[step] &
+      1 - own$confidence <= allowed[["doubt"]] * aim$error
+    regret <- pmax(last$confidence, aim$threshold) -
+      ifelse(own$answer == last$answer, last$confidence, 1 - last$confidence)
+    release_at[step] <- min(1, -safe_limit(
+      -own$confidence[high], pmax(regret[high], 0),
+      allowed[["regret"]] * aim$error
+    ))
+    give_up_at[step] <- max(0, 1e-9 + safe_limit(
+      own$confidence[low], goes_out[low], allowed[["give_up"]]
+    ))
+    open[high & own$confidence >= release_at[step]] <- FALSE
+    open[low & own$confidence < give_up_at[step]] <- FALSE
+  }
+  list(stop_at = stop_at, release_at = release_at, give_up_at = give_up_at)
+}
+
+# The greatest of `values` up to which the mean of `missed` stays within
 # `allowed`, also among the last of them; -Inf if there is none.
 safe_limit <- function(values, missed, allowed) {
   sorted <- order(values)
@@ -108,14 +175,27 @@ safe_limit <- function(values, missed, allowed) {
   max(values[sorted][ends[which.max(gain[ends])]], -Inf)
 }
 
-with_promise <- function(cascade, aim, error, level) {
-  cascade$promise <- choose_threshold(cascade, error, level)
-  cascade$aim <- list(error = error, level = level, coverage = aim$coverage)
+# The boldest variant that keeps about as much as the full fit. `build(at)`
+# gives the cascade with the variant at that place.
+promising_cascade <- function(build, aim) {
+  promised <- function(at) {
+    cascade <- build(at)
+    cascade$promise <- choose_threshold(cascade, aim$error, aim$level)
+    cascade$aim <- aim
+    cascade
+  }
+  # With fewer steps than voters, even the last variant may keep less.
+  most <- min(aim$coverage, promised(length(early_stops))$promise$coverage)
+  for (at in seq_along(early_stops)) {
+    cascade <- promised(at)
+    coverage <- cascade$promise$coverage
+    if (coverage >= most - min(max_coverage_loss, most / 2)) break
+  }
   threshold <- cascade$promise$threshold
   if (is.finite(threshold)) {
     cascade$release_at <- pmax(cascade$release_at, threshold)
   } else {
     inform_voteworth("{cascade$promise$note}", "no_promise")
   }
-  cascade
+  list(cascade = cascade, at = at)
 }

@@ -116,7 +116,7 @@ replay_cascade <- function(panel, cascade) {
       parameters = rule$parameters, stop_at = cascade$stop_at[step],
       release_at = cascade$release_at[step],
       give_up_at = cascade$give_up_at[step],
-      sway = cascade$reliance$sway[step] %||% 0
+      sway = cascade$reliance$sway[[step]] %||% double()
     )
   })
   run_core(
@@ -126,14 +126,15 @@ replay_cascade <- function(panel, cascade) {
   )
 }
 
-# As new_reliance(), from a `typical` panel of the cascade's voters. A voter's
-# sway is its greatest at any step, and is lacked only where it is asked.
+# As new_reliance(), from a `typical` panel of the cascade's voters. `sway` has
+# a vector for each step, of the voters who have been asked by then.
 with_reliance <- function(cascade, typical) {
-  sway <- Reduce(pmax, lapply(cascade$calibrations, function(rule) {
-    voter_sway(rule)[match(cascade$voters, rule$voters)] %|% 0
-  }))
   usual <- voter_records(typical)$n_votes > length(typical$items) / 2
-  cascade$reliance <- list(sway = sway * usual, slack = 0, odds = TRUE)
+  sway <- lapply(cascade$calibrations, function(rule) {
+    asked <- seq_along(rule$voters)
+    voter_sway(rule)[match(cascade$voters[asked], rule$voters)] * usual[asked]
+  })
+  cascade$reliance <- list(sway = sway, slack = 0, odds = TRUE)
   cascade$reliance$slack <- mean(replay_cascade(typical, cascade)$lack)
   cascade
 }

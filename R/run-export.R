@@ -42,14 +42,16 @@ export_rule <- function(fit, file, threshold = NULL) {
   decision <- if (is_cascade(fit)) {
     list(cascade = lapply(seq_along(fit$voters), export_step, fit))
   } else {
-    list(rule = export_parameters(fit))
+    list(
+      rule = export_parameters(fit), sway = by_name(fit$reliance$sway, fit)
+    )
   }
   json <- jsonlite::toJSON(
     c(
       list(format = "voteworth-rule", version = rule_format_version),
       list(
         encoding = export_encoding(fit), unused = I(as_label(fit$unused)),
-        reliance = export_reliance(fit)
+        reliance = fit$reliance[c("odds", "slack")]
       ),
       if (!is.null(promise)) list(promise = export_promise(promise, fit)),
       decision
@@ -77,12 +79,9 @@ export_encoding <- function(fit) {
   )
 }
 
-export_reliance <- function(fit) {
-  own <- fit$reliance
-  list(
-    odds = own$odds, slack = own$slack,
-    sway = set_names(as.list(own$sway), as_label(fit$voters))
-  )
+# `x` has a value for the first so many of the voters.
+by_name <- function(x, fit) {
+  set_names(as.list(x), as_label(fit$voters[seq_along(x)]))
 }
 
 export_promise <- function(promise, fit) {
@@ -95,6 +94,7 @@ export_step <- function(step, cascade) {
     voter = as_label(cascade$voters[step]), cost = cascade$cost[step],
     stop_at = cascade$stop_at[step], release_at = cascade$release_at[step],
     give_up_at = cascade$give_up_at[step],
+    sway = by_name(cascade$reliance$sway[[step]], cascade),
     rule = export_parameters(cascade$rules[[step]]),
     calibration = export_parameters(cascade$calibrations[[step]])
   )

@@ -27,12 +27,16 @@ vw::Cascade as_cascade(const Rcpp::List& steps, const vw::Votes& votes) {
     const int voter = Rcpp::as<int>(step["voter"]) - 1;
     vw::require(voter < votes.n_voters(), "a voter is out of range");
     const int size = static_cast<int>(cascade.size()) + 1;
-    cascade.push_back(
-        {voter, as_positions(step["place"], size, size),
-         as_parameters(step["parameters"]), as_parameters(step["calibration"]),
-         Rcpp::as<double>(step["stop_at"]),
-         Rcpp::as<double>(step["release_at"]),
-         Rcpp::as<double>(step["give_up_at"]), Rcpp::as<double>(step["sway"])});
+    cascade.push_back({voter, as_positions(step["place"], size, size),
+                       as_parameters(step["parameters"]),
+                       as_parameters(step["calibration"]),
+                       Rcpp::as<double>(step["stop_at"]),
+                       Rcpp::as<double>(step["release_at"]),
+                       Rcpp::as<double>(step["give_up_at"]),
+                       Rcpp::as<std::vector<double>>(step["sway"])});
+    const std::size_t n_sways = cascade.back().sway.size();
+    vw::require(n_sways == 0 || n_sways == cascade.size(),
+                "the sways don't match the voters");
   }
   return cascade;
 }

@@ -218,9 +218,7 @@ class Rule:
         self.rule: Spec = (self.steps or [spec])[-1]["rule"]
         self.voters = list(self.rule["voters"])
         self.promise: Spec = spec.get("promise", {"threshold": 0, "classes": []})
-        self.reliance: Spec = spec.get(
-            "reliance", {"odds": True, "slack": 0, "sway": {}}
-        )
+        self.reliance: Spec = spec.get("reliance", {"odds": True, "slack": 0})
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Rule:
@@ -308,7 +306,9 @@ class Rule:
 
     def _assured(self, confidence: float, ballot: Ballot) -> float:
         """What would be left had the missing voters voted against the verdict."""
-        lack = sum(self.reliance["sway"].get(voter, 0) for voter in ballot.missing)
+        n_asked = len(ballot.votes) + len(ballot.missing)
+        sway = (self.steps[n_asked - 1] if self.steps else self.spec).get("sway", {})
+        lack = sum(sway.get(voter, 0) for voter in ballot.missing)
         excess: float = max(lack - self.reliance["slack"], 0)
         if not self.reliance["odds"]:
             return confidence * (1 - excess)

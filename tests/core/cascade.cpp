@@ -58,7 +58,10 @@ Verdicts fit_and_replay(const Evidence& evidence, int n_threads) {
          "a cascade asks each voter once");
   Verdicts verdicts = replay(cascade, method, evidence.votes);
   cascade.front().voter = -1;
-  for (CascadeStep& step : cascade) step.release_at = step.sway = kAgreement;
+  for (CascadeStep& step : cascade) {
+    step.release_at = kAgreement;
+    step.sway.assign(step.place.size(), 1);
+  }
   replay(cascade, method, evidence.votes);
   return verdicts;
 }

@@ -115,6 +115,89 @@ test_that("a refusal is no vote, and doesn't stop the cascade", {
   expect_equal(c(result$n_asked, result$n_votes), c(2, 1))
 })
 
+test_that("a cascade for a promise keeps it, and what its full fit keeps", {
+  new <- judged(4000, seed = 9)
+  for (seed in 1:3) {
+    panel <- judged(600, seed, n_gold = 300)
+    cost <- set_names(6:1, names(judges))
+    own <- fit_cascade(panel, cost, error = 0.05, level = 0.99)
+    full <- fit_vote(panel)
+    promise <- choose_threshold(full, 0.05, 0.99)
+    kept <- predict(full, new, threshold = promise)$answer
+    decided <- predict(own, new)
+    expect_gt(mean(!is.na(decided$answer)), mean(!is.na(kept)) - 0.05)
+    expect_lt(mean(decided$answer != text_gold(new), na.rm = TRUE), 0.05)
+    expect_lt(mean(decided$n_asked), 5)
+  }
+  promise <- choose_threshold(own, 0.05, 0.99)
+  expect_equal(predict(own, new, threshold = promise), decided)
+  expect_false(anyNA(predict(own, new, threshold = 0)$answer))
+  early <- decided[is.na(decided$answer) & decided$n_asked < 6, ]
+  expect_true(all(early$confidence < own$give_up_at[early$n_asked]))
+  expect_output(print(own), "At most 5.0% wrong")
+  expect_output(print(own), '"[ab]" does best alone')
+  expect_fits_column(autoplot(own))
+  # Without its first voter it asks on, and still keeps the promise.
+  down <- quiet(predict(own, keep_voters(new, own$voters[-1])))
+  expect_gt(mean(down$n_asked), mean(decided$n_asked))
+  expect_lt(mean(down$answer != text_gold(new), na.rm = TRUE), 0.05)
+})
+
+test_that("asked to its end, such a cascade is the full fit", {
+  for (n_classes in c(3, 40)) {
+    panel <- seeded(simulate_panel(
+      120, rep(0.6, 14),
+      n_classes = n_classes, abstention = 0.1
+    ))
+    panel <- vote_panel(text_votes(panel), gold = text_gold(panel))
+    own <- quiet(fit_cascade(panel, error = 0.2))
+    own$stop_at[] <- 2
+    own$give_up_at[] <- 0
+    columns <- c("answer", "confidence", "n_votes")
+    last_voted <- !is.na(text_votes(panel)[, own$voters[13]])
+    expect_equal(
+      predict(own, panel, "first", threshold = 0)[last_voted, columns],
+      predict(fit_vote(panel), panel, "first")[last_voted, columns]
+    )
+  }
+})
+
+test_that("a promise that can't be made is an error in use", {
+  expect_message(
+    own <- fit_cascade(judged(60), error = 0.001),
+    class = "voteworth_message_no_promise"
+  )
+  expect_error(predict(own, judged(5)), class = "voteworth_error_no_promise")
+})
+
+test_that("samples of one model are counted, and prompts are named", {
+  fitted <- function(accuracy) {
+    names(accuracy) <- paste0("model.", 1:12)
+    panel <- seeded(simulate_panel(400, accuracy, rep("model", 12), copy = 0.3))
+    fit_cascade(panel, max_size = 3)
+  }
+  samples <- fitted(rep(0.7, 12))
+  expect_equal(samples$voters, paste0("model.", 1:3))
+  expect_output(print(samples), 'Ask up to 3 of "model"')
+  prompts <- fitted(rep(c(0.55, 0.9), c(11, 1)))
+  expect_equal(prompts$voters[1], "model.12")
+  expect_true(all(is.na(tidy(prompts)$sample_of)))
+})
+
+test_that("held-out figures weigh the labels as they were drawn", {
+  withr::local_seed(1)
+  world <- design_world(4000)
+  truth <- design_panel(world, "all")
+  panel <- quiet(design_panel(world, "strata", 600))
+  own <- fit_cascade(panel, max_size = 3)
+  row <- own_setting(own)
+  right <- predict(own, truth, "first")$answer == truth$answers[truth$gold]
+  expect_true(row$lower < mean(right) && mean(right) < row$upper)
+  expect_gt(abs(mean(own$held_out$credit) - mean(right)), 0.03)
+  curve <- coverage_curve(held_out_items(fit_vote(panel)))
+  expect_equal(curve$accuracy[nrow(curve)], mean(right), tolerance = 0.04)
+})
+
 test_that("print and plots show the order and the costs", {
   own <- cascade$settings[cascade$settings$agreement == 0.9, ]
   expect_output(print(cascade), sprintf("%.2f calls", own$n_asked))
@@ -125,5 +208,6 @@ test_that("print and plots show the order and the costs", {
   order <- autoplot(cascade, type = "order")
   expect_equal(row_names(order, drawn(order, "col")), cascade$voters)
   expect_equal(drawn(order, "col")$x, tidy(cascade)$asked)
-  expect_draws(autoplot(cascade))
+  expect_fits_column(autoplot(cascade))
+  expect_fits_column(order)
 })

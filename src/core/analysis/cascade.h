@@ -26,8 +26,9 @@ struct CascadeStep {
   // Under a promise it also needs this confidence, and gives up below that.
   double release_at = 0;
   double give_up_at = 0;
-  // The log odds by which the voter's vote could move a verdict.
-  double sway = 0;
+  // For the voter of each step so far, the log odds by which its vote could
+  // move this step's verdict. It may be empty.
+  std::vector<double> sway{};
 };
 
 using Cascade = std::vector<CascadeStep>;
@@ -63,16 +64,16 @@ class CascadeRunner {
     if (!votes_.is_dense()) votes_.read_ballot(item, all_);
     CascadeVerdict verdict;
     asked_.clear();
+    missing_.clear();
     std::size_t pattern = 0;
     CascadeVerdict* latest = nullptr;
     for (const CascadeStep& step : cascade_) {
       const int at = verdict.n_asked++;
       const int answer = answer_of(step.voter, item);
       pattern = pattern * radix() + answer;
-      if (answer == kNoAnswer) {
-        verdict.lack += step.sway;
-        continue;
-      }
+      if (answer == kNoAnswer) missing_.push_back(at);
+      verdict.lack = lack_at(step);
+      if (answer == kNoAnswer) continue;
       asked_.push_back({at, answer});
       latest = &decided(at, pattern);
       if (settles(*latest, verdict.lack, step)) break;
@@ -89,6 +90,13 @@ class CascadeRunner {
   using Rules = std::vector<std::unique_ptr<Rule>>;
 
   static constexpr std::size_t kMaxPatterns = 4096;
+
+  double lack_at(const CascadeStep& step) const {
+    double lack = 0;
+    if (step.sway.empty()) return lack;
+    for (const int at : missing_) lack += step.sway[at];
+    return lack;
+  }
 
   // It is worked out once, and only where it is needed.
   double confidence(CascadeVerdict& latest) {
@@ -153,6 +161,7 @@ class CascadeRunner {
   Ballot all_;
   Ballot asked_;  // by step, in place of voter
   Ballot own_;
+  std::vector<int> missing_;  // steps
 };
 
 }  // namespace voteworth
