@@ -13,7 +13,7 @@ find_stray_classes <- function(audit, panel) {
         count_of(length(stray), "class", "classes"),
         first_few(as_label(panel$answers[stray]), 2)
       ),
-      "In R, pass it to vote_panel() as abstain if it marks a failed call."
+      in_r = "pass it to vote_panel() as abstain if it marks a failed call."
     )
   }
 }
@@ -44,7 +44,7 @@ find_ordered_scores <- function(audit, panel) {
       "ordered_scores", "note",
       "The classes look like ordered scores, and a near miss counts as wrong as
       a far one. Cut the scale where your decision lies, or audit the scores.",
-      "In R, use vote_panel() with scale = \"score\"."
+      in_r = "use vote_panel() with scale = \"score\"."
     )
   }
 }

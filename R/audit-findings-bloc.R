@@ -3,29 +3,25 @@
 find_majority_bloc <- function(audit, panel) {
   blocs <- audit$voter_blocs
   members <- blocs$voter[blocs$bloc_size > 1 & blocs$bloc_share > 0.5]
-  if (length(members) == 0 && !has_sound_labels(audit) && !is_score(panel)) {
-    members <- loose_majority(panel)
+  sound <- has_sound_labels(audit)
+  outvotes <- !sound && answer_kind(panel)$baseline == "majority"
+  if (length(members) == 0 && outvotes) members <- loose_majority(panel)
+  if (length(members) == 0) {
+    return(find_majority_source(audit, panel))
   }
-  if (length(members) > 0) {
-    return(finding(
-      "majority_bloc", "warning",
-      sprintf(
-        "%d of the %d voters vote as a bloc, and %s follows the bloc.",
-        length(members), nrow(blocs), baseline_name(audit)
-      ),
-      if (has_sound_labels(audit) && is_score(panel)) {
-        "The learned vote can see its errors."
-      } else if (has_sound_labels(audit)) {
-        "Shared-error weights can't see its errors, and the learned vote can."
-      } else {
-        c(
-          dissent_text(audit$fit_vote, panel, members),
-          "Only labels can say who is right."
-        )
-      }
-    ))
-  }
-  find_majority_source(audit, panel)
+  finding(
+    "majority_bloc", "warning",
+    sprintf(
+      "%d of the %d voters vote as a bloc, and %s follows the bloc.",
+      length(members), nrow(blocs), baseline_name(audit)
+    ),
+    if (outvotes) dissent_text(audit$fit_vote, panel, members),
+    if (sound) {
+      "The learned vote can see its errors."
+    } else {
+      "Only labels can say who is right."
+    }
+  )
 }
 
 find_majority_source <- function(audit, panel) {
@@ -39,10 +35,10 @@ find_majority_source <- function(audit, panel) {
         first_few(names(which.max(sizes))), max(sizes), sum(sizes),
         baseline_name(audit)
       ),
-      if (is_score(panel)) {
+      if (has_sound_labels(audit)) {
         "Use the learned vote."
       } else {
-        "Weight by source, or use the learned vote."
+        "Only labels can say whether that does harm."
       }
     )
   }
@@ -78,7 +74,7 @@ loose_majority <- function(panel) {
 # How often the other voters outvote the bloc, and whose side the fit takes.
 dissent_text <- function(fit, panel, members) {
   others <- setdiff(panel$voters, members)
-  if (length(others) == 0 || is_score(panel)) {
+  if (length(others) == 0) {
     return(NULL)
   }
   decide <- function(voters) {

@@ -18,22 +18,10 @@ find_constant_voters <- function(audit, panel) {
   }
 }
 
-min_coverage <- 0.8
-
-# In a crowd each voter sees a few items by design: a typical item has at most
-# half of the voters, and most votes come from voters who skip many items.
-min_crowd_size <- 6
-
-is_crowd <- function(audit) {
-  coverage <- audit$voter_influence$coverage
-  length(coverage) >= min_crowd_size && mean(coverage) <= 0.5 &&
-    sum(coverage[coverage < min_coverage]) > sum(coverage) / 2
-}
-
 find_heavy_abstention <- function(audit, panel) {
   voters <- audit$voter_influence
   absent <- which(voters$coverage < min_coverage)
-  if (length(absent) > 0 && !is_crowd(audit)) {
+  if (length(absent) > 0 && !is_crowd(panel)) {
     finding(
       "heavy_abstention", "note",
       sprintf(
@@ -49,13 +37,14 @@ find_heavy_abstention <- function(audit, panel) {
 find_minority_votes <- function(audit, panel) {
   n_votes <- votes_per_item(audit)
   n_thin <- sum(n_votes > 0 & n_votes < audit$panel$n_voters / 2)
-  if (n_thin > 0 && !is_crowd(audit)) {
+  if (n_thin > 0 && !is_crowd(panel)) {
     finding(
       "minority_vote", "note",
       sprintf(
         "A minority of the panel decided %s.", count_of(n_thin, "item")
       ),
-      "Their answers rest on few votes.", "In R, read n_votes beside them."
+      "Their answers rest on few votes.",
+      in_r = "read n_votes beside them."
     )
   }
 }
@@ -66,11 +55,7 @@ find_items_without_vote <- function(audit, panel) {
     finding(
       "no_vote", "note",
       sprintf("Nobody voted on %s.", count_of(n_empty, "item")),
-      if (is_score(panel)) {
-        "They get no score: ask again."
-      } else {
-        "With gold, each counts as a miss: ask again."
-      }
+      "They get no verdict: ask again."
     )
   }
 }
@@ -85,8 +70,8 @@ find_many_ties <- function(audit, panel) {
       sprintf(
         "The majority is tied on %s of the items.", bare_percent(tied, 0)
       ),
-      "A tie goes to the answer that sorts first, which is arbitrary.",
-      "In R, use fit_vote(), or ties = \"abstain\"."
+      "A tie gets no verdict. The learned vote settles most of them.",
+      in_r = "use fit_vote()."
     )
   }
 }
@@ -97,7 +82,7 @@ find_no_sources <- function(audit, panel) {
       "no_sources", "note",
       "The model behind each voter is not declared, so shared errors can't be
       compared within and across models.",
-      "In R, pass it to vote_panel() as source."
+      in_r = "pass it to vote_panel() as source."
     )
   }
 }

@@ -14,8 +14,10 @@ find_inert <- function(audit, panel) {
   if (!is.na(cause)) {
     finding(
       "inert", warning_if(one_source),
-      "Reweighting by shared errors is INERT (it has nothing to work with):",
-      cause,
+      paste(
+        "Reweighting by shared errors is INERT (it has nothing to work with):",
+        cause
+      ),
       if (one_source) {
         "Add voters from other models."
       } else {
@@ -30,8 +32,8 @@ find_binary_weights <- function(audit, panel) {
     finding(
       "binary_weights", "note",
       "With two classes, two voters who are both wrong must give the same
-      answer, so shared-error weights say nothing. Read the correlation of their
-      errors instead."
+      answer, so shared-error weights say nothing.",
+      "Read the correlation of their errors instead."
     )
   }
 }
@@ -46,9 +48,9 @@ find_shared_mistakes <- function(audit, panel) {
   if (isTRUE(row$upper < dependent_share * row$n_voters)) {
     finding(
       "shared_mistakes", "warning",
-      "The voters go wrong on the same items, so more of their kind add little.
-      Add a different model, or give them other evidence.",
-      if (is_score(panel)) "Noise in gold looks the same, so check that too."
+      "The voters go wrong on the same items, so more such voters add little.",
+      "Add a different model, or give them other evidence.",
+      "Wrong gold looks the same, so check that too."
     )
   }
 }
@@ -59,9 +61,9 @@ find_shared_leniency <- function(audit, panel) {
   if (isTRUE(conditional$lower > error$upper)) {
     finding(
       "shared_leniency", "warning",
+      "The voters favour the same classes.",
       sprintf(
-        "The voters favour the same classes. Without that shared bias they would
-        be worth %s.",
+        "Without that shared bias they would be worth %s.",
         estimate_text(conditional, as_decimal, " votes")
       ),
       "Tighten the rubric, or use the learned vote."

@@ -1,41 +1,89 @@
 # Findings on the gold labels: whether there are enough, and which items got
 # them.
 
-find_selected_gold <- function(audit, panel) {
-  differs <- audit$panel$labels_differ
-  solved <- if (is_always_solved(audit, panel)) {
-    "Some voter is right on every labelled item; if only such items got gold,
-    every accuracy is too high."
-  }
-  if (!is.na(differs) || !is.null(solved)) {
-    finding(
-      "selected_gold", warning_if(!is.na(differs)),
-      if (!is.na(differs)) {
-        sprintf(
-          "The labelled items differ from the others in %s, so figures from the
-          labels don't hold for the whole panel.",
-          differs
-        )
-      },
-      solved, "Label a random sample.",
-      if (length(uneven_columns(panel)) > 0) {
-        "Corrected means and rates allow for uneven labels by themselves."
-      }
+# Why the labels don't stand for all items: what was `seen`, the `remedy`, and
+# that `in_r`.
+gap_words <- function(audit) {
+  switch(audit$panel$label_gap,
+    chosen = list(
+      seen = sprintf(
+        "The labelled items differ from the others in %s, so they were not drawn
+        at random.",
+        audit$panel$labels_differ
+      ),
+      remedy = "Say how they were chosen, and every label will count.",
+      in_r = paste0(
+        "give vote_panel() labelled = \"by_votes\" if they were picked by what
+        the voters said",
+        if (has_classes(audit$panel)) ", or \"by_gold\" if by their true class",
+        "."
+      )
+    ),
+    uncovered = strata_words(audit),
+    solved_only = list(
+      seen = "Some voter is right on every labelled item, as if only such items
+      got gold, so every accuracy is too high for new items.",
+      remedy = "Give those their gold too.",
+      in_r = "pass labelled = \"at_random\" to vote_panel() only if the labels
+      were drawn so."
+    ),
+    no_class = list(
+      seen = "The labels were drawn by their true class, and a class has none.",
+      remedy = "Label some items of every class.",
+      in_r = "keep labelled = \"by_gold\"."
+    ),
+    weak_voters = list(
+      seen = "The labels were drawn by their true class, and the votes are too
+      weak to show how common each class is.",
+      remedy = "Label more of each class, or use a random sample instead.",
+      in_r = "labelled = \"by_gold\" needs voters who tell the classes apart."
     )
+  )
+}
+
+strata_words <- function(audit) {
+  strata <- audit$labels_to_add
+  empty <- strata$n_labels == 0
+  named <- strata[!is.na(strata$name), ]
+  counts <- rowsum(named$n_more, named$name, reorder = FALSE)
+  places <- sprintf(
+    "%d in %s", counts, vapply(rownames(counts), first_few, "")
+  )
+  list(
+    seen = sprintf(
+      "%s are in strata with %s.",
+      count_of(sum(strata$n_items[empty | !any(empty)]), "item"),
+      if (any(empty)) "no label" else paste("under", min_slice_labels, "labels")
+    ),
+    remedy = paste0(
+      "Add ", count_of(sum(strata$n_more), "label"),
+      if (length(places) > 0) {
+        paste0(": ", join_few(utils::head(places, 5), length(places)))
+      } else {
+        ", among the items whose kind of votes has too few"
+      },
+      "."
+    ),
+    in_r = sample_hint(sum(strata$n_more))
+  )
+}
+
+# The recommendation has the remedy.
+find_selected_gold <- function(audit, panel) {
+  if (!audit$panel$label_gap %in% c(NA, "uncovered")) {
+    finding("selected_gold", "warning", gap_words(audit)$seen)
   }
 }
 
-# Gold that is picked from the voters' answers never shows them all wrong,
-# which voters who share their mistakes are on some items.
-is_always_solved <- function(audit, panel) {
-  suspect <- answer_kind(panel)$name == "open" && is_partly_labelled(panel) &&
-    !is.null(find_shared_mistakes(audit, panel))
-  if (!suspect) {
-    return(FALSE)
+find_thin_strata <- function(audit, panel) {
+  gap <- audit$panel$label_gap
+  if (!is.null(audit$labels_to_add) && gap %in% c(NA, "uncovered")) {
+    words <- strata_words(audit)
+    finding(
+      "thin_strata", warning_if(!is.na(gap)), words$seen, words$remedy,
+      in_r = words$in_r
+    )
   }
-  votes <- list_votes(panel)
-  solved <- votes$item[which(votes$answer == panel$gold[votes$item])]
-  all(labelled_items(panel) %in% solved)
 }
 
 find_one_class_gold <- function(audit, panel) {
@@ -45,37 +93,27 @@ find_one_class_gold <- function(audit, panel) {
       "one_class_gold", "warning",
       sprintf(
         "Every label is %s, so a good voter can't be told from one that always
-        gives that answer. Label random items until other answers appear.",
+        gives that answer.",
         first_few(as_label(gold))
-      )
+      ),
+      "Label more items, until other answers appear."
     )
   }
 }
 
 find_small_sample <- function(audit, panel) {
   size <- audit$panel
-  if (size$n_items < min_items) {
+  if (size$n_items >= min_items && size$n_gold %in% seq_len(min_items - 1)) {
     finding(
-      "few_items", "warning",
-      sprintf(
-        "With %s%s, intervals are wide and may still be too narrow.",
-        count_of(size$n_items, "item"),
-        if (size$n_gold %in% c(0, size$n_items)) {
-          ""
-        } else {
-          paste(" and", count_of(size$n_gold, "label"))
-        }
-      ),
-      sprintf("Collect at least %d, with gold.", min_items)
+      "few_labels", warning_if(size$n_gold < min_labels),
+      sprintf("With %s, intervals are wide.", count_of(size$n_gold, "label")),
+      sprintf("Another %d would narrow them.", labels_wanted(audit))
     )
-  } else if (size$n_gold > 0 && size$n_gold < min_items) {
+  } else if (size$n_items < min_items) {
     finding(
-      "few_labels", "warning",
-      sprintf(
-        "With %s, intervals are wide and may still be too narrow.",
-        count_of(size$n_gold, "label")
-      ),
-      sprintf("Label at least %d random items.", min_items)
+      "few_items", warning_if(size$n_items < min_labels),
+      sprintf("With %s, intervals are wide.", count_of(size$n_items, "item")),
+      "Only more items would narrow them."
     )
   }
 }
@@ -99,8 +137,10 @@ find_no_gold <- function(audit, panel) {
     finding(
       "no_gold", "warning",
       "Without gold, errors that everyone shares can't be seen, and nothing
-      tells whether voting beats one voter. About 100 random labels would
-      settle both."
+      tells whether voting beats one voter.",
+      if (audit$panel$n_items > min_items) {
+        sprintf("About %d random labels would settle both.", min_items)
+      }
     )
   }
 }

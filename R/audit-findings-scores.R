@@ -1,36 +1,7 @@
 # Findings that only a panel of scores has, or has in its own way.
 
-# A correlation with gold that is surely under this is of no use.
-useless_correlation <- 0.35
-# The chance that a voter who guesses is taken to run one way or the other.
-direction_test_level <- 0.01
-
-# Whether the labels show that neither a voter nor any vote follows gold.
-scores_lack_signal <- function(audit) {
-  correlated <- answer_kind(audit$panel)$measure == "correlation"
-  if (!correlated || !has_sound_labels(audit)) {
-    return(FALSE)
-  }
-  plain <- audit_row(audit$compare_votes, "mean")
-  learned <- audit_row(audit$compare_votes, "auto")
-  isTRUE(plain$lower < 0 && plain$upper < useless_correlation) &&
-    !isTRUE(learned$lower > 0) && all(gold_directions(audit) == 0)
-}
-
-# 1 or -1 for each voter whose correlation with gold has a clear sign, allowing
-# for the number of voters, and otherwise 0.
-gold_directions <- function(audit) {
-  voters <- audit$voter_influence
-  z <- function(column) atanh(voters[[paste0("correlation_answered", column)]])
-  error <- (z("_upper") - z("_lower")) / 2 /
-    stats::qnorm((1 + audit$panel$level) / 2)
-  bar <- stats::qnorm(1 - direction_test_level / nrow(voters))
-  clear <- is.infinite(z("")) | abs(z("")) > bar * error
-  ifelse(clear %in% TRUE, sign(z("")), 0)
-}
-
 find_unrelated_voters <- function(audit, panel) {
-  if (!has_gold(panel) || scores_lack_signal(audit)) {
+  if (has_no_signal(audit)) {
     return(NULL)
   }
   voters <- audit$voter_influence

@@ -10,15 +10,20 @@
 #' against the *constant*: asking nobody and always giving the commonest class.
 #' The first of these that applies is recommended:
 #'
-#' 1. Nothing, if scores were passed as classes.
-#' 2. Labelling random items, if there are under 20 labels, or they are all of
-#'    one class, or they don't look like a random sample. No accuracy is given.
+#' 1. Where the labels don't stand for all items, what would settle that: saying
+#'    with `labelled` in [vote_panel()] how they were chosen, or adding so many
+#'    to the strata that have none. No accuracy is given.
+#' 2. Labelling more items, if there are under 20 labels, or they are all of one
+#'    class. No accuracy is given.
 #' 3. The constant, if the votes carry no signal or no vote is more accurate.
-#' 4. The smallest selection within a point of the best cross-validated
+#' 4. No voter and more labels, if these can't tell the votes from guesses.
+#' 5. The smallest selection within a point of the best cross-validated
 #'    accuracy, if its intervals rule out a loss of 2 points against the
 #'    majority and the constant.
-#' 5. All voters, with [fit_vote()] or the majority.
+#' 6. All voters, with [fit_vote()] or the majority.
 #'
+#' If only items on which some voter is right have gold, the voters are chosen
+#' in the same way, and no accuracy is given.
 #' `vignette("reading-an-audit")` says how often that goes wrong in simulation.
 #'
 #' On scores, the correlation with gold stands for accuracy and the plain mean
@@ -28,19 +33,12 @@
 #' @section Findings:
 #' Each `code` is raised when:
 #'
-#' * `scores_as_classes`: the answers are numbers with over 11 values (5 if they
-#'   are fractions), and voters land next to each other nearly as often as on
-#'   the same one. It is then the only finding.
-#' * `failure_marker`: an answer is never gold, and either reads like `"error"`
-#'   or `"parse_failed"` and is 2% of a voter's votes, or is 10% of one voter's
-#'   votes and rare among the others.
-#' * `selected_gold`: the votes on labelled and unlabelled items differ, in
-#'   agreement, classes or gaps, by a test at the 1% level, or the labels are
-#'   uneven over an item column, by one at the 0.1% level. It is also a note
-#'   where, on a partly labelled open panel with shared mistakes, some voter is
-#'   right on every labelled item.
-#' * `one_class_gold`: all labels are of one class. With this, selected gold or
-#'   under 20 labels, what the labels say of the voters is only ever a note.
+#' * `selected_gold`: the labels don't stand for all items, as [vote_panel()]
+#'   found when it made the panel.
+#' * `thin_strata`: a stratum has under 5 labels; a warning if those with none
+#'   hold over 1% of the items.
+#' * `one_class_gold`: all labels are of one class. With this, chosen labels or
+#'   under 20, the audit draws no finding on the voters from them.
 #' * `no_signal`: by balanced accuracy, no voter and not their average differs
 #'   from guessing at the 1% level, and the average is surely within 15 points.
 #' * `at_chance`: by balanced accuracy, a voter is surely worse than guessing,
@@ -79,7 +77,9 @@
 #' * `ordered_scores`: the classes are an ordered factor, or numbers that voters
 #'   miss mostly by one step.
 #' * `few_items`, `few_labels`, `few_groups`: there are under 100 items or
-#'   labels, or under 20 groups.
+#'   labels, which is a warning under 20, or there are under 20 groups.
+#' * `several_questions`: with `within`, the voters are audited on all questions
+#'   together.
 #' * `favoured_system`: with `by`, the vote surely overrates or underrates a
 #'   slice more than the others, also among items of equal gold.
 #' * `no_gold`, `no_sources`: these are missing.
@@ -95,16 +95,22 @@
 #'   correlation of the plain mean is surely under 0.35.
 #' * `at_chance`: a voter's correlation can't be told from 0, and is surely
 #'   within 0.35 of it.
-#' * `failure_marker`: a number such as -1, -99 or 999 lies off the scale of a
-#'   voter's other scores, or of gold's. So do a few scores that are above the
-#'   others by three times their range.
+#' * `outlying_scores`: a few of a voter's scores are above its others by three
+#'   times their range.
 #' * `constant_voter`: a voter gives one score on every item.
 #'
 #' @inheritParams effective_votes
 #' @param resamples A whole number of bootstrap resamples, at least 20.
-#' @param by A character vector of item columns, such as `"system"`, whose
-#'   slices get a leaderboard. The default is the columns of a
-#'   [dplyr::group_by()]. The rest of the audit is of all items.
+#' @param by A character vector of item columns whose slices get a leaderboard,
+#'   or `character()` for none. The default is the columns of a
+#'   [dplyr::group_by()], or else one named like `system` or `model`. The rest
+#'   of the audit is of all items.
+#' @param within For the leaderboard, as in [estimate_mean()]. The default is a
+#'   column named `criterion`, `aspect` or `dimension`.
+#' @param text A character vector of item columns to show with the items to
+#'   review, or `TRUE` for all. Without it that list has no text: no column but
+#'   the slices', no open answers, and positions in place of ids that read as
+#'   sentences.
 #' @param value For the leaderboard, as in [estimate_mean()]. Without it,
 #'   classes that are words are ranked by the share of one, such as `"pass"`,
 #'   which the audit names.
@@ -112,7 +118,8 @@
 #' @return A `voteworth_audit`: a list whose tables are `NULL` where the panel
 #'   lacks what they need.
 #' * `findings`: a `code`, a `severity` (`"note"` or `"warning"`) and a
-#'   `message` for each.
+#'   `message` for each. `brief` is its first part, `plain` all but the R code,
+#'   and `hint` that code.
 #' * `verdict`: the audit's answers in words, a `topic` and a `message` for
 #'   each.
 #' * `recommendation`: one row with the `voters` and `method` to use, and a
@@ -121,13 +128,24 @@
 #'   `gain_over_constant`, with intervals. Where it is to ask nobody, `voters`
 #'   is empty, `method` is `"commonest_class"`, `answer` is that class as text,
 #'   and there is no gain. Scores have `correlation` in place of `accuracy`.
+#'   `code` is `"say_design"`, `"label_strata"`, `"label"`, `"constant"`,
+#'   `"none"`, `"unproven"` or `"vote"`, and `n_more` the labels to add.
 #' * The results of [shared_errors()] (against gold if there is any),
 #'   [voter_metrics()], [panel_agreement()],
 #'   [voter_blocs()], [effective_votes()], [voter_influence()],
 #'   [voter_weights()], [corrected_vote()], [fit_vote()], [compare_votes()],
 #'   [select_voters()] (up to 7 voters) and [estimate_rate()], under those
 #'   names. On scores, `predict` has each item's score in place of
-#'   `corrected_vote`.
+#'   `corrected_vote`. `review_items` has the first 20 of [review_items()].
+#' * `samples`: for each `source` that has `n_samples` of two or more, the
+#'   fewest that come within a point of all of them: an `estimate`, from `lower`
+#'   to `upper`. `with_one` and `with_all` are the plain vote's accuracy or
+#'   correlation, and `gain` their difference, with an interval. A sample that
+#'   gave no vote is paid for.
+#' * `labels_to_add`: for each stratum with under 5 labels, its `name`,
+#'   `n_items`, `n_labels` and the `n_more` to add.
+#' * `voter_profile`: without usable labels, the rows that [voter_metrics()] has
+#'   on a panel without gold.
 #' * With `by`, the results of [estimate_mean()] and, with simultaneous
 #'   intervals, [estimate_difference()]. `favoured_slices` has a row for each
 #'   `slice` on which the vote's error stands out, with its `excess` over the
@@ -145,11 +163,12 @@
 #'   class. `unanimous_wrong` is how often the answer is wrong when two or more
 #'   vote and all agree.
 #' * `panel_size`: for each `size`, the `accuracy` of the majority of that many
-#'   random votes of an item, `accuracy_independent`, `effective_votes` and a
+#'   random voters, `accuracy_independent`, `effective_votes` and a
 #'   `note`.
 #' * `panel`: one row that describes the panel, with the largest source's
 #'   `source_share` of the voters. Of its `n_classes`, `n_stray` are stray.
-#'   `label_fault` is `"selected"`, `"few"`, `"one_class"` or `NA`.
+#'   `label_fault` is `"selected"`, `"few"`, `"one_class"`, `"solved_only"` or
+#'   `NA`, and `signal` is `"shown"`, `"unproven"`, `"none"` or `NA`.
 #' @seealso [print.voteworth_audit()] for the print and `tidy()`, and
 #'   [report_panel()] for the audit as a web page.
 #' @export
@@ -159,33 +178,56 @@
 #' audit
 #' audit$findings
 audit_panel <- function(panel, resamples = 1000, level = 0.95, by = NULL,
-                        value = NULL) {
+                        value = NULL, within = NULL, text = NULL) {
   check_number(resamples, min = 20, whole = TRUE)
   check_interval(resamples, level)
-  panel <- as_panel(panel, sliced = TRUE, by = by)
-  by <- by %||% panel$by
-  panel["by"] <- list(NULL)
   call <- current_env()
-  # The audit says these once, as findings.
+  panel <- as_audited_panel(panel, by, within, call)
+  keys <- system_keys(panel, by, within)
+  shown <- shown_text(panel, text, unlist(keys, use.names = FALSE), call)
+  panel["by"] <- list(NULL)
+  # The audit says this once, as a finding.
   audit <- withCallingHandlers(
     {
-      systems <- system_tables(panel, by, value, level, call)
-      c(audit_tables(panel, resamples, level), systems)
+      systems <- system_tables(panel, keys, value, level, call)
+      c(audit_tables(panel, resamples, level, shown), systems)
     },
-    voteworth_warning_few_groups = function(cnd) cnd_muffle(cnd),
-    voteworth_warning_selected_gold = function(cnd) cnd_muffle(cnd)
+    voteworth_warning_few_groups = function(cnd) cnd_muffle(cnd)
   )
-  findings <- audit_findings(audit, panel)
   structure(
     c(
       list(
         format_version = format_version,
         verdict = audit_verdict(audit, panel),
-        findings = findings,
-        recommendation = recommend(audit, panel, findings)
+        findings = audit_findings(audit, panel),
+        recommendation = recommend(audit, panel)
       ),
       audit
     ),
     class = "voteworth_audit"
+  )
+}
+
+as_audited_panel <- function(panel, by, within, call = caller_env()) {
+  named <- list(by = by, within = within)
+  for (arg in names(Filter(length, named))) {
+    if (!is_complete_text(named[[arg]])) {
+      stop_argument(named[[arg]], "names of columns", arg, call)
+    }
+  }
+  as_panel(panel, call, sliced = TRUE, by = if (length(by) > 0) c(by, within))
+}
+
+# What the items to review may show, as review_rows() takes it.
+shown_text <- function(panel, text, keys, call) {
+  if (isTRUE(text)) {
+    return(list(text = TRUE, columns = panel$item_data))
+  }
+  if (isFALSE(text)) text <- NULL
+  if (!is.null(text)) item_columns(panel, text, "text", call)
+  shown <- c(keys, text)
+  list(
+    text = text,
+    columns = if (length(shown) > 0) item_columns(panel, shown, "by", call)
   )
 }

@@ -1,67 +1,52 @@
 # Which voters, which method, and what to expect. Each choice is held against
 # the plain vote of all voters and, with classes, against asking nobody.
 
-# A smaller panel is preferred when it gives up no more than this.
-accuracy_slack <- 0.01
-# With few labels that may be luck, so its interval must rule out this loss
-# against the plain vote and the constant.
+# With few labels, a smaller panel may come within the slack by luck. So its
+# interval must rule out this loss against the plain vote and the constant.
 max_selection_risk <- 0.02
 
-recommend <- function(audit, panel, findings) {
+recommend <- function(audit, panel) {
   if (!has_sound_labels(audit)) {
     return(recommend_labels(audit, panel))
   }
   choice <- choose_rule(audit, panel)
-  if (length(choice$voters) == 0 && is_score(panel)) {
-    return(recommendation(
-      character(), NA_character_,
-      sentences(
-        "Use none of these voters: on the labelled items, their scores can't be
-        shown to follow gold.",
-        if (audit$panel$n_gold < min_items) {
-          "These few labels may miss a good voter, so label more before you
-          replace them."
-        } else {
-          "Repair or replace them."
-        }
-      ),
-      measure = "correlation"
-    ))
-  }
   if (length(choice$voters) == 0) {
-    return(recommend_constant(audit, panel))
+    return(recommend_nobody(audit, panel))
   }
+  if (audit$panel$signal %in% "unproven") {
+    return(recommend_proof(audit))
+  }
+  if (!is.na(audit$panel$label_gap)) {
+    return(recommend_unpromised(choice, audit))
+  }
+  in_r <- switch(choice$method,
+    auto = "use fit_vote().",
+    mean = "use fit_vote() with method = \"mean\"."
+  )
   recommendation(
-    choice$voters, choice$method,
-    sentences(
-      if (is_score(panel) && !isTRUE(choice$row$lower > 0)) {
-        "Label more random items before you rely on these voters: these labels
-        don't establish that the scores follow gold at all. What follows is a
-        best guess."
-      },
+    audit, "vote", choice$voters, choice$method,
+    wording(
       choice_text(choice, audit), expectation(choice$row, audit, panel),
-      switch(choice$method,
-        auto = "In R, use fit_vote().",
-        mean = "In R, use fit_vote() with method = \"mean\"."
-      )
+      in_r = in_r
     ),
-    c(choice$row, constant_accuracy = constant_row(audit)$accuracy),
-    answer_kind(panel)$measure
+    c(choice$row, constant_accuracy = constant_row(audit)$accuracy)
   )
 }
 
-recommendation <- function(voters, method, message, row = NULL,
-                           measure = "accuracy", answer = NA_character_) {
+recommendation <- function(audit, code, voters, method, words, row = NULL,
+                           answer = NA_character_, n_more = 0) {
   figures <- function(...) {
     lapply(set_names(c(...)), \(name) row[[name]] %||% NA_real_)
   }
+  measure <- answer_kind(audit$panel)$measure
   tibble(
     voters = list(voters), method = method,
     !!!figures(measure, "gain", "gain_lower", "gain_upper"),
-    message = unwrap(message),
+    message = words$message,
     !!!figures("lower", "upper", "constant_accuracy"),
     !!!figures(paste0("gain_over_constant", c("", "_lower", "_upper"))),
-    answer = answer
+    answer = answer, code = code, n_more = as.integer(n_more),
+    !!!words[c("plain", "hint")]
   )
 }
 
@@ -135,16 +120,19 @@ choice_text <- function(choice, audit) {
   }
 }
 
-measure_text <- function(row, measure = "accuracy") {
-  format <- if (measure == "accuracy") \(x) as_percent(x, 0) else as_decimal
-  figure_text(row[[measure]], row$lower, row$upper, format, paste("", measure))
+measure_text <- function(row, audit) {
+  measure <- answer_kind(audit$panel)$measure
+  figure_text(
+    row[[measure]], row$lower, row$upper, measure_format(audit, 0),
+    paste("", measure)
+  )
 }
 
 expectation <- function(row, audit, panel) {
   kind <- answer_kind(panel)
   is_plain <- identical(row[["method"]], kind$baseline)
   paste0(
-    "Expect about ", measure_text(row, kind$measure),
+    "Expect about ", measure_text(row, audit),
     if (!is_plain) {
       paste0(
         ", ", gain_text(row), " against ", baseline_name(audit), " of all",
@@ -179,13 +167,48 @@ constant_answer <- function(panel) {
   as_label(panel$answers[commonest_gold(panel)])
 }
 
-recommend_constant <- function(audit, panel) {
+# Every choice misses the items on which no voter is right, so the best on the
+# others is the best on all. Only its accuracy is unknown.
+recommend_unpromised <- function(choice, audit) {
+  words <- gap_words(audit)
+  size <- audit$panel
+  recommendation(
+    audit, "vote", choice$voters, choice$method,
+    wording(
+      choice_text(choice, audit),
+      sprintf(
+        "No accuracy is promised, as some voter is right on every labelled item.
+        If none is on the other %s, it is right on %s of all items.",
+        format_count(size$n_items - size$n_gold),
+        as_percent(choice$row$accuracy * size$n_gold / size$n_items, 0)
+      ),
+      words$remedy,
+      in_r = words$in_r
+    )
+  )
+}
+
+recommend_nobody <- function(audit, panel) {
+  UseMethod("recommend_nobody", answer_kind(panel))
+}
+
+recommend_nobody.score <- function(audit, panel) {
+  if (audit$panel$n_gold < min_items) {
+    return(recommend_proof(audit))
+  }
+  recommendation(audit, "none", character(), NA_character_, wording(
+    "Use none of these voters: their scores don't follow gold. Repair or replace
+    them."
+  ))
+}
+
+recommend_nobody.closed <- function(audit, panel) {
   constant <- constant_row(audit)
   answer <- constant_answer(panel)
-  message <- sentences(
+  words <- wording(
     sprintf(
       "Ask none of these voters: always answering %s gets %s, and",
-      first_few(answer), measure_text(constant)
+      first_few(answer), measure_text(constant, audit)
     ),
     if (has_no_signal(audit)) {
       "their votes add nothing to it. Repair or replace them."
@@ -199,7 +222,43 @@ recommend_constant <- function(audit, panel) {
     constant[c("accuracy", "lower", "upper")],
     constant_accuracy = constant$accuracy
   )
-  recommendation(character(), "commonest_class", message, row, answer = answer)
+  recommendation(
+    audit, "constant", character(), "commonest_class", words, row, answer
+  )
+}
+
+recommend_proof <- function(audit) {
+  n_more <- labels_wanted(audit, max(min_items, 2 * audit$panel$n_gold))
+  words <- wording(
+    sprintf(
+      "Don't rely on these voters yet: %s can't tell their votes from guesses.",
+      count_of(audit$panel$n_gold, "label")
+    ),
+    paste0(label_request(audit, n_more), "."),
+    in_r = sample_hint(n_more)
+  )
+  recommendation(
+    audit, "unproven", character(), NA_character_, words,
+    n_more = n_more
+  )
+}
+
+label_request <- function(audit, n_more) {
+  size <- audit$panel
+  paste(
+    if (n_more == 0) {
+      "Collect more items with gold"
+    } else if (n_more == size$n_items) {
+      paste("Label all", count_of(n_more, "item"))
+    } else if (n_more == size$n_items - size$n_gold) {
+      paste("Label the other", count_of(n_more, "item"))
+    } else if (size$n_gold == 0) {
+      paste("Label about", count_of(n_more, "random item"))
+    } else {
+      paste("Label about", count_of(n_more, "more item"))
+    },
+    "and audit again"
+  )
 }
 
 # Without sound labels nothing is promised. A fit to labels that were picked by
@@ -207,43 +266,70 @@ recommend_constant <- function(audit, panel) {
 recommend_labels <- function(audit, panel) {
   kind <- answer_kind(panel)
   fault <- audit$panel$label_fault
+  asked <- if (fault %in% "selected") {
+    ask_for_design(audit)
+  } else {
+    ask_for_labels(audit)
+  }
   # On scores only the learned vote turns the voters whose scales run backwards.
-  misleading <- fault %in% c("selected", "one_class") && !is_score(panel)
-  message <- sentences(
-    "Label about 100 random items and audit again:",
-    switch(if (is.na(fault)) "none" else fault,
-      none = "only labels show whether the vote is any good.",
-      few = sprintf(
-        "no %s can be promised from %s.",
-        kind$measure, count_of(audit$panel$n_gold, "label")
-      ),
-      selected = sprintf(
-        "the labelled items are not like the rest, so they promise no %s.",
-        kind$measure
-      ),
-      one_class = sprintf(
-        "labels that are all the same promise no %s.", kind$measure
-      )
-    ),
+  plain <- fault %in% c("selected", "one_class") && kind$baseline == "majority"
+  words <- wording(
+    asked$text,
     if (audit$panel$n_voters > 1) {
       sprintf(
         "Until then use %s of all voters%s.",
-        if (misleading) baseline_name(audit) else "the learned vote",
+        if (plain) baseline_name(audit) else "the learned vote",
         interim_caveat(panel)
       )
-    }
+    },
+    in_r = asked$in_r
   )
-  method <- if (misleading) kind$baseline else "auto"
-  recommendation(panel$voters, method, message, measure = kind$measure)
+  recommendation(
+    audit, asked$code, panel$voters, if (plain) kind$baseline else "auto",
+    words,
+    n_more = asked$n_more
+  )
+}
+
+ask_for_design <- function(audit) {
+  words <- gap_words(audit)
+  uncovered <- audit$panel$label_gap == "uncovered"
+  list(
+    code = if (uncovered) "label_strata" else "say_design",
+    n_more = if (uncovered) sum(audit$labels_to_add$n_more) else 0,
+    text = c(
+      sprintf(
+        "No %s can be promised, as the labels don't stand for all items.",
+        answer_kind(audit$panel)$measure
+      ),
+      words$remedy
+    ),
+    in_r = words$in_r
+  )
+}
+
+ask_for_labels <- function(audit) {
+  size <- audit$panel
+  measure <- answer_kind(size)$measure
+  n_more <- labels_wanted(audit, max(min_items, 2 * size$n_gold))
+  reason <- switch(size$label_fault %|% "none",
+    none = "only labels show whether the vote is any good.",
+    few = sprintf(
+      "no %s can be promised from %s.", measure, count_of(size$n_gold, "label")
+    ),
+    one_class = sprintf("labels that are all the same promise no %s.", measure)
+  )
+  list(
+    code = "label", n_more = n_more,
+    text = paste0(label_request(audit, n_more), ": ", reason),
+    in_r = if (n_more < size$n_items) sample_hint(n_more)
+  )
 }
 
 interim_caveat <- function(panel) {
   gold <- unique(panel$answers[panel$gold[labelled_items(panel)]])
-  if (has_classes(panel)) {
-    ", which may be no better than always giving the commonest class"
-  } else if (is_score(panel) && length(gold) == 1) {
-    ", fitted without this gold"
-  } else {
-    ""
-  }
+  switch(answer_kind(panel)$name,
+    closed = ", which may be no better than always giving the commonest class",
+    score = if (length(gold) == 1) ", fitted without this gold"
+  ) %||% ""
 }

@@ -4,17 +4,20 @@
 
 # A class with fewer labels adds more noise than evidence.
 min_class_labels <- 5
-# The chance that guessing voters are taken to carry signal.
+# The chance that guessing voters escape the finding of no signal.
 signal_test_level <- 0.01
+# The chance that they are recommended, for each of two tests.
+proof_test_level <- 0.015
 # Without it, a voter with few labels could never be told from chance.
 chance_margin <- 0.15
 
-# The votes on labelled items, with their `gold` and `unit`.
+# The votes on labelled items, with their `gold`, `unit` and `weight`.
 labelled_votes <- function(panel) {
   items <- labelled_items(panel)
   votes <- list_votes(take_items(panel, items))
   votes$gold <- panel$gold[items][votes$item]
   votes$unit <- item_units(panel, items)[votes$item]
+  votes$weight <- label_weights(panel, items)[votes$item]
   votes
 }
 
@@ -28,14 +31,16 @@ signal_of <- function(votes, row, n_rows) {
   votes <- vctrs::vec_slice(votes, kept)
   row <- row[kept]
   means <- balanced_means(
-    votes$answer == votes$gold, votes$gold, votes$unit, row, n_rows
+    votes$answer == votes$gold, votes$gold, votes$unit, row, n_rows,
+    votes$weight
   )
   counted <- vctrs::vec_in(
     vctrs::data_frame(row = row, class = votes$answer),
     vctrs::data_frame(row = row, class = votes$gold)
   )
   means$chance <- share(
-    tabulate(row[counted], n_rows), tabulate(row, n_rows) * means$n_classes
+    sum_by(votes$weight * counted, row, n_rows),
+    sum_by(votes$weight, row, n_rows) * means$n_classes
   )
   means$estimate[means$n_classes < 2] <- NA
   means
@@ -43,9 +48,9 @@ signal_of <- function(votes, row, n_rows) {
 
 # A row for each voter: its `balanced_accuracy` where it voted, with an interval
 # and its `chance` level, and the class that it `favours`, if any. The attribute
-# `no_signal` says whether the labels show the whole panel to be guessing.
+# `signal` is the whole panel's, by these figures alone.
 voter_signal <- function(panel, level) {
-  if (!has_classes(panel) || !has_gold(panel)) {
+  if (!has_classes(panel)) {
     return(NULL)
   }
   votes <- labelled_votes(panel)
@@ -62,19 +67,24 @@ voter_signal <- function(panel, level) {
         "Needs labels in two classes or more." = is.na(own$estimate)
       )
     ),
-    no_signal = is_guessing(own, pooled, plan)
+    signal = class_signal(own, pooled, plan)
   )
 }
 
-# No voter and not their average differs from chance, on labels enough to show
-# that the average is near it.
-is_guessing <- function(own, pooled, plan) {
+# There is none if no voter and not their average differs from chance, on labels
+# enough to show that the average is near it.
+class_signal <- function(own, pooled, plan) {
   p_value <- function(x) {
     2 * stats::pnorm(-abs(x$estimate - x$chance) / sqrt(x$variance))
   }
   upper <- normal_interval(pooled$estimate, pooled$variance, plan)$upper
   least <- min(p_value(pooled), p_value(own) * nrow(own), 1, na.rm = TRUE)
-  least > signal_test_level / 2 && isTRUE(upper < pooled$chance + chance_margin)
+  first_reason(
+    none = least > signal_test_level / 2 &
+      upper < pooled$chance + chance_margin,
+    shown = least < proof_test_level,
+    unproven = !is.na(pooled$estimate)
+  )
 }
 
 # A voter favours the class that it gives most in excess of gold, if that excess
@@ -87,9 +97,9 @@ min_recall_gap <- 0.1
 
 favoured_classes <- function(panel, votes, plan) {
   n_voters <- length(panel$voters)
-  count <- function(class) {
+  count <- function(class, weight = votes$weight) {
     cells <- (class - 1) * n_voters + votes$voter
-    matrix(tabulate(cells, n_voters * length(panel$answers)), n_voters)
+    matrix(sum_by(weight, cells, n_voters * length(panel$answers)), n_voters)
   }
   given <- count(votes$answer)
   gold <- count(votes$gold)
@@ -99,16 +109,73 @@ favoured_classes <- function(panel, votes, plan) {
   inside <- votes$gold == top[votes$voter, 2]
   lean <- balanced_means(
     (votes$answer == votes$gold) == inside, inside, votes$unit, votes$voter,
-    n_voters
+    n_voters, votes$weight
   )
+  n_labels <- count(votes$gold, rep(1, nrow(votes)))
   plan$level <- 1 - (1 - plan$level) / n_voters
   gap <- 2 * normal_interval(lean$estimate, lean$variance, plan)$lower - 1
   biased <- given[top] - gold[top] >= min_excess_share * n_votes &
-    pmin(gold[top], n_votes - gold[top]) >= min_class_labels &
+    pmin(n_labels[top], rowSums(n_labels) - n_labels[top]) >= min_class_labels &
     gap > min_recall_gap
   list(
     favours = as_label(panel$answers)[ifelse(biased, top[, 2], NA_integer_)],
     class_share = ifelse(biased, given[top] / n_votes, NA_real_),
     gold_share = ifelse(biased, gold[top] / n_votes, NA_real_)
   )
+}
+
+# Whether sound labels show that the votes follow gold: "shown", "unproven",
+# "none", or NA where there is no test.
+panel_signal <- function(audit) {
+  UseMethod("panel_signal", answer_kind(audit$panel))
+}
+
+panel_signal.open <- function(audit) NA_character_
+
+panel_signal.closed <- function(audit) {
+  learned <- audit_row(audit$compare_votes, "auto")
+  if (isTRUE(learned$gain_over_constant_lower > 0)) {
+    return("shown")
+  }
+  attr(audit$voter_signal, "signal")
+}
+
+# A correlation with gold that is surely under this is of no use.
+useless_correlation <- 0.35
+
+panel_signal.score <- function(audit) {
+  z <- function(row) fisher_z(row$correlation, row$lower, row$upper, audit)
+  plain <- audit_row(audit$compare_votes, "mean")
+  learned <- audit_row(audit$compare_votes, "auto")
+  first_reason(
+    shown = any(
+      gold_directions(audit) != 0,
+      abs(z(plain)) > stats::qnorm(1 - proof_test_level / 2),
+      z(learned) > stats::qnorm(1 - signal_test_level / 2)
+    ),
+    none = plain$lower < 0 && plain$upper < useless_correlation &&
+      !isTRUE(learned$lower > 0),
+    unproven = TRUE
+  )
+}
+
+# A correlation in standard errors. An interval from few labels is often too
+# narrow, so the error is at least that of as many independent ones.
+fisher_z <- function(r, lower, upper, audit) {
+  fisher <- function(r) atanh(pmin(pmax(r, -1), 1) * (1 - 1e-9))
+  error <- (fisher(upper) - fisher(lower)) / 2 /
+    stats::qnorm((1 + audit$panel$level) / 2)
+  fisher(r) / pmax(error, 1 / sqrt(audit$panel$n_gold - 3))
+}
+
+# 1 or -1 for each voter whose correlation with gold has a clear sign, allowing
+# for the number of voters, and otherwise 0.
+gold_directions <- function(audit) {
+  voters <- audit$voter_influence
+  z <- fisher_z(
+    voters$correlation_answered, voters$correlation_answered_lower,
+    voters$correlation_answered_upper, audit
+  )
+  bar <- stats::qnorm(1 - signal_test_level / nrow(voters))
+  ifelse(abs(z) > bar, sign(z), 0) %|% 0
 }

@@ -1,35 +1,82 @@
-# What an audit says of the slices that `by` names: their leaderboard, and those
-# that the judges favour.
+# What an audit says of the systems: their leaderboard, and those that the
+# judges favour.
+
+system_words <- c("system", "model", "candidate", "generator", "variant")
+criterion_words <- c("criterion", "criteria", "aspect", "dimension")
+
+# The columns `by` which slices are ranked, and `within` which. Those that the
+# user didn't name are known by their own names.
+system_keys <- function(panel, by, within) {
+  within <- within %||% setdiff(key_column(panel, criterion_words), by)
+  by <- by %||% panel$by %||% if (!panel$open) key_column(panel, system_words)
+  if (length(by) > 0 && all(by %in% within)) within <- NULL
+  list(by = setdiff(by, within), within = if (length(by) > 0) within)
+}
+
+max_found_slices <- 200
+
+# A `system` with long values is a system prompt.
+key_column <- function(panel, words) {
+  stems <- sub("[_. ]?(name|id)$", "", tolower(names(panel$item_data)))
+  named <- which(stems %in% words)
+  most <- min(length(panel$items) / 2, max_found_slices)
+  divides <- function(column) {
+    values <- if (is.atomic(column)) unique(column)
+    length(values) > 1 && length(values) <= most &&
+      !any(nchar(as_label(values), "bytes") > 100)
+  }
+  utils::head(names(Filter(divides, as.list(panel$item_data)[named])), 1)
+}
 
 # The audit's tables on the slices, or NULL without any.
-system_tables <- function(panel, by, value, level, call = caller_env()) {
-  slices <- panel_slices(panel, by, call)
-  if (nrow(slices$keys) < 2 || !has_means(panel)) {
-    warn_pooled(names(slices$keys), if (has_means(panel)) {
-      "It doesn't divide the items into sets."
-    } else {
+system_tables <- function(panel, keys, value, level, call = caller_env()) {
+  if (length(keys$by) == 0) {
+    return(NULL)
+  }
+  if (nrow(panel_slices(panel, keys$by, call)$keys) < 2 || panel$open) {
+    warn_pooled(keys$by, if (panel$open) {
       "An open panel has no mean to rank slices by."
+    } else {
+      "It doesn't divide the items into sets."
     })
     return(NULL)
   }
-  given <- value
+  questions <- panel_questions(panel, keys$within, call = call)
+  each <- lapply(questions$panels, function(question) {
+    rank_slices(question, keys$by, value, level, length(questions$panels), call)
+  })
+  part <- function(name) lapply(each, `[[`, name)
+  join <- \(name) join_questions(part(name), questions, keys$within, call)
+  means <- join("means")
+  attr(means, "counted") <- unique(unlist(part("counted")))
+  attr(means, "value") <- value
+  favoured <- vctrs::vec_rbind(!!!part("favoured"))
+  if (length(keys$within) > 0) {
+    names <- rep(key_names(questions$keys), vctrs::list_sizes(part("favoured")))
+    favoured$slice <- sprintf("%s, %s", names, favoured$slice)
+  }
+  list(
+    estimate_mean = means, estimate_difference = join("differences"),
+    favoured_slices = favoured,
+    voter_bias = slice_bias(panel, c(keys$within, keys$by), level)
+  )
+}
+
+# The tables of one of `n_questions`.
+rank_slices <- function(panel, by, value, level, n_questions, call) {
   counted <- if (needs_value(panel, value)) counted_class(panel)
   if (!is.null(counted)) {
     classes <- as_label(panel$answers)
     value <- set_names(as.double(classes == counted), classes)
   }
   value <- class_values(panel, value, call)
-  grading <- new_grading(panel, slices, "auto", call)
+  grading <- new_grading(panel, panel_slices(panel, by, call), "auto", call)
   outcome <- grading$outcomes$of(value)
   figures <- grade_outcome(grading, outcome)
-  means <- mean_table(grading, figures, level, call)
-  attr(means, "counted") <- counted
-  attr(means, "value") <- given
   list(
-    estimate_mean = means,
-    estimate_difference = difference_table(grading, figures, level, TRUE),
-    favoured_slices = favoured_slices(grading, outcome, level),
-    voter_bias = slice_bias(panel, names(slices$keys), level)
+    counted = counted, means = mean_table(grading, figures, level, call),
+    differences = difference_table(grading, figures, level, TRUE),
+    favoured = favoured_slices(grading, outcome, 1 - (1 - level) / n_questions)
   )
 }
 
@@ -43,9 +90,10 @@ slice_bias <- function(panel, by, level) {
   rows[rows$metric == "bias", ]
 }
 
-has_means <- function(panel) has_classes(panel) || is_score(panel)
-
-passing_words <- c("pass", "yes", "correct", "c", "win", "good", "right")
+passing_words <- c(
+  "pass", "passed", "yes", "correct", "c", "win", "good", "right", "true", "ok",
+  "safe", "acceptable", "no_error"
+)
 
 # The class whose share is ranked, where the user gave the classes no values.
 counted_class <- function(panel) {
@@ -59,37 +107,97 @@ system_verdict <- function(audit) {
   if (is.null(means)) {
     return(NULL)
   }
-  rows <- vctrs::vec_slice(means, means$estimator == "corrected")
+  rows <- vctrs::vec_slice(bare_table(means), means$estimator == "corrected")
   if (all(is.na(rows$estimate))) {
-    return(sprintf(
-      "The judges alone can't rank the slices. Label %d or more of each.",
-      min_slice_labels
-    ))
+    return(unranked_verdict(audit))
   }
-  names <- key_names(rows[attr(means, "by")])
-  best <- which.max(rows$estimate)
-  rivals <- setdiff(which(is.na(rows$rank) | rows$rank_lower == 1), best)
+  questions <- vctrs::vec_split(rows, rows[attr(means, "within")])
+  leaders <- lapply(questions$val, leader_of, attr(means, "by"))
+  if (length(leaders) > 1) {
+    return(question_verdict(key_names(questions$key), leaders, means))
+  }
+  leader <- leaders[[1]]
   sentences(
     sprintf(
-      "%s has the highest corrected %s, %s.", first_few(names[best]),
-      ranked_figure(means), estimate_text(rows[best, ], mean_format(means))
+      "%s has the highest corrected %s, %s.", first_few(leader$name),
+      ranked_figure(means), estimate_text(leader$row, mean_format(means))
     ),
-    if (length(rivals) == 0) {
-      "It can be told apart from all others."
-    } else {
-      sprintf("It can't be told from %s.", first_few(names[rivals], 3))
+    if (length(leader$rivals) > 0) {
+      sprintf("It can't be told from %s.", first_few(leader$rivals, 3))
     },
-    if (has_selected_labels(means)) selected_gold_note
+    if (length(leader$unranked) > 0) {
+      sprintf(
+        "For lack of labels, that leaves out %s.", first_few(leader$unranked, 3)
+      )
+    },
+    if (leader$is_clear) "It can be told apart from all others."
+  )
+}
+
+unranked_verdict <- function(audit) {
+  if (audit$panel$label_fault %in% "selected") {
+    return("No system can be ranked until the labels stand for its items.")
+  }
+  sprintf(
+    "The judges alone can't rank the systems. Label %d or more items of each.",
+    min_slice_labels
+  )
+}
+
+leader_of <- function(rows, by) {
+  names <- key_names(rows[by])
+  best <- which.max(rows$estimate)
+  rivals <- names[setdiff(which(rows$rank_lower == 1), best)]
+  unranked <- names[setdiff(which(is.na(rows$rank_lower)), best)]
+  list(
+    name = names[best], row = rows[best, ], rivals = rivals,
+    unranked = unranked, is_clear = length(c(rivals, unranked)) == 0
+  )
+}
+
+question_verdict <- function(questions, leaders, means) {
+  name <- vapply(leaders, \(leader) c(leader$name, NA_character_)[1], "")
+  clear <- vapply(leaders, `[[`, NA, "is_clear")
+  won <- split(questions[clear], name[clear])
+  listed <- sprintf(
+    "%s on %s", vapply(names(won), first_few, ""), vapply(won, first_few, "", 3)
+  )
+  sentences(
+    if (any(clear)) {
+      sprintf(
+        "The highest corrected %s, told apart from all others, is that of %s.",
+        ranked_figure(means), paste(listed, collapse = "; ")
+      )
+    },
+    if (!all(clear)) {
+      sprintf("No system is clearly first on %s.", first_few(questions[!clear]))
+    }
   )
 }
 
 ranked_figure <- function(means) {
   counted <- attr(means, "counted")
-  if (is.null(counted)) "mean" else paste("share of", first_few(counted))
+  if (is.null(counted)) {
+    tolower(attr(means, "measure"))
+  } else {
+    paste("share of", first_few(counted))
+  }
 }
 
-has_selected_labels <- function(means) {
-  any(grepl(selected_gold_note, means$note, fixed = TRUE))
+find_several_questions <- function(audit, panel) {
+  within <- attr(audit[["estimate_mean"]], "within")
+  if (length(within) > 0) {
+    finding(
+      "several_questions", "note",
+      sprintf(
+        "The systems are ranked within each %s, and the voters are audited on
+        all together.",
+        first_few(within)
+      ),
+      "A voter may be good at one and poor at another, so audit each apart.",
+      in_r = sprintf("split(panel, %s) gives their panels.", deparse1(within))
+    )
+  }
 }
 
 find_favoured_system <- function(audit, panel) {
@@ -108,9 +216,8 @@ find_favoured_system <- function(audit, panel) {
   named <- function(verb, rows) {
     if (any(rows)) paste(verb, first_few(found$slice[rows], 3))
   }
-  selected <- has_selected_labels(means)
   finding(
-    "favoured_system", warning_if(!selected),
+    "favoured_system", "warning",
     sprintf("The judges %s.", paste(collapse = ", and ", c(
       named("favour", found$excess > 0), named("are hard on", found$excess < 0)
     ))),
@@ -119,7 +226,6 @@ find_favoured_system <- function(audit, panel) {
       if (found$excess[1] > 0) "overstate" else "understate",
       ranked_figure(means), first_few(found$slice[1]), excess
     ),
-    "Publish the corrected figures, and not the judges' own.",
-    if (selected) selected_gold_note
+    "Publish the corrected figures, and not the judges' own."
   )
 }

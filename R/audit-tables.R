@@ -1,31 +1,31 @@
-# The tables of an audit, and the questions that its other parts ask of them.
+# The tables of an audit.
 
 max_audit_selection <- 7
 
-audit_tables <- function(panel, resamples, level) {
-  gold <- has_gold(panel)
+# `shown` is as review_rows() takes it.
+audit_tables <- function(panel, resamples, level, shown) {
   after_gc <- garbage_collector(panel)
-  worth <- effective_votes(panel, audit_dependence(panel), resamples, level)
+  audit <- list(panel = describe_panel(panel, level))
+  fair <- has_fair_labels(audit)
+  worth <- audit_worth(panel, resamples, level)
   fit <- after_gc(fit_vote(panel))
-  majority <- if (gold) condorcet_tables(panel, worth[1, ], resamples, level)
-  tables <- list2(
-    panel = describe_panel(panel, level),
+  majority <- if (fair) condorcet_tables(panel, worth[1, ], resamples, level)
+  audit <- list2(
+    !!!audit,
     shared_errors = NULL,
     source_contrast = source_contrast(panel, resamples, level),
     voter_blocs = after_gc(voter_blocs(panel)),
-    voter_metrics = if (gold || !is.null(panel$orders)) {
-      after_gc(voter_metrics(panel, level = level))
-    },
+    voter_metrics = after_gc(voter_metrics(panel, level = level)),
     panel_agreement = panel_agreement(panel, level = level),
     effective_votes = worth,
     voter_influence = after_gc(voter_influence(panel, level)),
-    voter_signal = after_gc(voter_signal(panel, level)),
+    voter_signal = if (fair) after_gc(voter_signal(panel, level)),
     !!!after_gc(verdict_tables(panel, fit)),
     fit_vote = fit,
-    compare_votes = if (gold) {
+    compare_votes = if (has_gold(panel)) {
       after_gc(compare_votes(panel, resamples = resamples, level = level))
     },
-    select_voters = if (gold) {
+    select_voters = if (fair) {
       after_gc(select_voters(
         panel, max_audit_selection,
         resamples = resamples, level = level
@@ -35,14 +35,42 @@ audit_tables <- function(panel, resamples, level) {
       after_gc(estimate_rate(panel, level = level))
     },
     condorcet = majority$condorcet,
-    panel_size = majority$panel_size
+    panel_size = majority$panel_size,
+    review_items = review_rows(panel, fit, shown),
+    labels_to_add = lacking_strata(panel)
   )
+  audit <- c(audit, label_tables(audit, panel, level))
+  if (has_sound_labels(audit)) audit$panel$signal <- panel_signal(audit)
   # With many voters this table is most of the audit's memory, so it comes last.
-  tables$shared_errors <- after_gc(
-    shared_errors(panel, if (gold) "gold" else "majority")
+  audit$shared_errors <- after_gc(
+    shared_errors(panel, if (fair) "gold" else "majority")
   )
-  is_selected <- tables$panel$label_fault %in% "selected"
-  if (is_selected) note_selection(tables) else tables
+  audit
+}
+
+# What sound labels show of samples, or what can be known without them.
+label_tables <- function(audit, panel, level) {
+  sound <- has_sound_labels(audit)
+  list(
+    samples = if (sound) samples_worth(panel, level),
+    voter_profile = if (!sound) voter_profile(panel, level)
+  )
+}
+
+# The rows that voter_metrics() has without gold. The attributes count the items
+# that have two votes or more, and those on which these differ.
+voter_profile <- function(panel, level) {
+  rows <- peer_metrics(panel, TRUE, level)
+  rows$class <- vctrs::vec_slice(panel$answers, rows$class)
+  if (answer_kind(panel)$baseline != "majority") {
+    return(tibble::as_tibble(rows))
+  }
+  majority <- majority_vote(panel)
+  tibble::new_tibble(
+    rows,
+    n_compared = sum(majority$n_votes > 1),
+    n_split = sum(majority$confidence < 1 - 1e-9, na.rm = TRUE)
+  )
 }
 
 # Of votes, or of pairs of voters.
@@ -53,52 +81,41 @@ large_audit_size <- 1e6
 garbage_collector <- function(panel) {
   size <- max(count_votes(panel), length(panel$voters)^2 / 2)
   function(work) {
-    if (size > large_audit_size) gc()
+    # A full collection takes as long as most tables of ten times that size.
+    if (size > large_audit_size) gc(full = size > 10 * large_audit_size)
     work
   }
 }
 
-audit_dependence <- function(panel) {
+audit_worth <- function(panel, resamples, level) {
   wanted <- c(
     if (has_gold(panel)) c("error", if (has_classes(panel)) "conditional"),
     "agreement", "deviation"
   )
-  intersect(wanted, answer_kind(panel)$dependence)
+  wanted <- intersect(wanted, answer_kind(panel)$dependence)
+  worth <- effective_votes(panel, wanted, resamples, level)
+  worth[worth$method != "deviation" | has_worth_range(worth), ]
 }
 
 # Each item's answer. Scores have no shared-error weights, so the fit gives it.
 verdict_tables <- function(panel, fit) {
-  if (is_score(panel)) {
-    return(list(
-      voter_weights = NULL, corrected_vote = NULL,
-      predict = score_table(panel, fit, 0.95)
-    ))
-  }
+  UseMethod("verdict_tables", answer_kind(panel))
+}
+
+verdict_tables.default <- function(panel, fit) {
   weights <- voter_weights(panel)
   list(voter_weights = weights, corrected_vote = corrected_vote(panel, weights))
 }
 
-votes_per_item <- function(audit) {
-  (audit$corrected_vote %||% audit$predict)$n_votes
-}
-
-# The tables that only an audit has. The others bring the note themselves.
-note_selection <- function(tables) {
-  own <- c("source_contrast", "voter_signal", "condorcet", "panel_size")
-  for (name in own) {
-    table <- tables[[name]]
-    if (!is.null(table)) {
-      from_gold <- (table[["against"]] %||% "gold") == "gold"
-      tables[[name]]$note <- add_note(
-        table$note, selected_gold_note, rep_len(from_gold, nrow(table))
-      )
-    }
-  }
-  tables
+verdict_tables.score <- function(panel, fit) {
+  list(
+    voter_weights = NULL, corrected_vote = NULL,
+    predict = score_table(panel, fit, 0.95)
+  )
 }
 
 describe_panel <- function(panel, level) {
-  selection <- test_label_sample(panel)
+  gap <- forecast_gap(panel)
   tibble(
     n_items = length(panel$items),
     n_voters = length(panel$voters),
@@ -115,25 +132,35 @@ describe_panel <- function(panel, level) {
     },
     level = level,
     scale = panel$scale,
-    label_fault = label_fault(panel, selection),
-    labels_differ = selection$differs %||% NA_character_
+    label_fault = label_fault(panel),
+    labels_differ = gap$differs %||% NA_character_,
+    label_gap = gap$code %||% NA_character_,
+    design = if (is_weighted(panel) && is.null(gap)) {
+      describe_design(panel)
+    } else {
+      NA_character_
+    },
+    signal = NA_character_
   )
 }
 
-# The plain way to combine the votes, as a sentence names it.
-baseline_name <- function(audit) paste("the", answer_kind(audit$panel)$baseline)
-
-classes_in_use <- function(audit) audit$panel$n_classes - audit$panel$n_stray
-
-is_binary <- function(audit) isTRUE(classes_in_use(audit) == 2)
-
-# One row of an audit's table as a list, with NAs if the table lacks it.
-audit_row <- function(table, key, column = "method") {
-  as.list(vctrs::vec_slice(table, match(key, table[[column]])))
+# Why figures from the gold can't be trusted, or NA.
+label_fault <- function(panel) {
+  gold <- panel$gold[labelled_items(panel)]
+  first_reason(
+    selected = !is.null(label_gap(panel)),
+    few = has_gold(panel) && length(gold) < min_labels,
+    one_class = !panel$open && length(unique(panel$answers[gold])) == 1,
+    solved_only = !is.null(forecast_gap(panel))
+  )
 }
 
-has_equal_weights <- function(weights) {
-  diff(range(weights$weight)) <= 1e-10 * max(weights$weight)
+# The strata that have too few labels, those with none first; NULL for none.
+lacking_strata <- function(panel) {
+  lacking <- if (is_weighted(panel)) labels_to_add(panel)
+  if (NROW(lacking) > 0) {
+    tibble::as_tibble(lacking[order(lacking$n_labels, -lacking$n_items), ])
+  }
 }
 
 # Of an even share of the votes: 1% with three classes.
@@ -142,7 +169,8 @@ stray_share <- 0.03
 # The classes that hardly get a vote, and are never gold or the plurality.
 stray_classes <- function(panel) {
   n_classes <- length(panel$answers)
-  if (!has_classes(panel) || n_classes < 3) {
+  if (!has_classes(panel) || all(seq_len(n_classes) %in% panel$gold) ||
+        n_classes < 3) {
     return(integer())
   }
   n_votes <- tabulate(list_votes(panel)$answer, n_classes)
@@ -154,21 +182,30 @@ stray_classes <- function(panel) {
   setdiff(rare, plurality$answer[plurality$n_tied == 1])
 }
 
-# With fewer, an accuracy is mostly luck and the audit promises none.
-min_labels <- 20
+n_audit_review <- 20
 
-# Why figures from the gold can't be trusted, or NA. `selection` is the result
-# of test_label_sample().
-label_fault <- function(panel, selection) {
-  gold <- panel$gold[labelled_items(panel)]
-  first_reason(
-    selected = !is.null(selection),
-    few = has_gold(panel) && length(gold) < min_labels,
-    one_class = !panel$open && length(unique(panel$answers[gold])) == 1
+# The top of review_items(), with no text that wasn't asked for. `shown` has the
+# item `columns` to keep, and the `text` that was asked for.
+review_rows <- function(panel, fit, shown) {
+  listed <- list_for_review(
+    panel, fit, n_audit_review, c("unsure", "gold", "flaky")
   )
+  rows <- review_table(panel, listed, shown$columns)
+  n_columns <- sum(names(shown$columns) != "item")
+  is_asked <- !is.null(shown$text)
+  if (!is_asked && any(reads_as_text(rows$item))) {
+    rows$item <- paste("Number", listed$at)
+  }
+  if (!is_asked && panel$open) {
+    rows <- rows[c(seq_len(2 + n_columns), match("confidence", names(rows)))]
+  }
+  columns <- names(rows)[2 + seq_len(n_columns)]
+  structure(rows, columns = columns, text = shown$text)
 }
 
-# Whether the audit has labels on which a figure for new items can rest.
-has_sound_labels <- function(audit) {
-  audit$panel$n_gold > 0 && is.na(audit$panel[["label_fault"]] %||% NA)
+# Ids are often the prompts themselves.
+reads_as_text <- function(ids) {
+  ids <- as_label(ids)
+  nchar(ids, "bytes") > 80 |
+    grepl("(\\w+ ){3}\\w|[?\n]|[^ -~]{24}", ids, perl = TRUE, useBytes = TRUE)
 }

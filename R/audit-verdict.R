@@ -4,13 +4,16 @@ audit_verdict <- function(audit, panel) {
   answers <- c(
     Systems = system_verdict(audit),
     Worth = worth_verdict(audit),
+    Agreement = agreement_verdict(audit),
+    Outlier = outlier_verdict(audit, panel),
     Majority = majority_verdict(audit),
+    Samples = samples_verdict(audit),
     Sources = source_verdict(audit),
     Blocs = bloc_verdict(audit$voter_blocs),
-    Weights = if (!is_score(panel)) weight_verdict(audit$voter_weights),
+    Weights = if (has_telling_weights(audit)) weight_verdict(audit),
     Rate = rate_verdict(audit, panel)
   )
-  tibble(topic = names(answers), message = unwrap(answers))
+  tibble(topic = as.character(names(answers)), message = unwrap(answers))
 }
 
 worth_verdict <- function(audit) {
@@ -18,15 +21,12 @@ worth_verdict <- function(audit) {
     return("One voter is one vote.")
   }
   error <- audit_row(audit$effective_votes, "error")
-  if (audit$panel$n_gold > 0 && !has_sound_labels(audit)) {
-    return(sentences(
-      label_free_verdict(audit), "The labels give no figure to rely on."
-    ))
+  if (!has_sound_labels(audit)) {
+    return(range_verdict(audit))
   }
   if (is.na(error$estimate)) {
     return(sentences(
-      if (!is.na(error$note)) paste("The errors give no figure.", error$note),
-      label_free_verdict(audit)
+      "The errors give no figure.", error$note, range_verdict(audit)
     ))
   }
   sentences(
@@ -53,34 +53,97 @@ worth_verdict <- function(audit) {
   )
 }
 
-label_free_verdict <- function(audit) {
-  low <- audit_row(audit$effective_votes, "agreement")
-  high <- audit_row(audit$effective_votes, "deviation")
-  if (is.na(low$estimate)) {
-    return(low$note)
-  }
-  voters <- count_of(audit$panel$n_voters, "voter")
-  has_range <- isTRUE(high$estimate <= high$n_voters) &&
-    high$estimate >= low$estimate
-  sentences(
-    if (has_range) {
+range_verdict <- function(audit) {
+  worth <- audit$effective_votes
+  if (has_worth_range(worth)) {
+    sentences(
       sprintf(
         "%s are worth roughly %.1f (by agreement) to %.1f (by deviation)
         independent votes: a rough range, not bounds.",
-        voters, low$estimate, high$estimate
+        count_of(audit$panel$n_voters, "voter"),
+        audit_row(worth, "agreement")$estimate,
+        audit_row(worth, "deviation")$estimate
+      ),
+      sparse_caveat(audit)
+    )
+  }
+}
+
+agreement_verdict <- function(audit) {
+  pair <- audit_row(audit$effective_votes, "agreement")$dependence
+  profile <- audit$voter_profile
+  if (is.null(profile) || audit$panel$n_voters == 1) {
+    return(NULL)
+  }
+  if (is.na(pair)) {
+    return("No two voters have enough items in common to be compared.")
+  }
+  n_split <- attr(profile, "n_split")
+  if (is.null(n_split)) {
+    return(sprintf(
+      "Two voters' scores correlate %s on average.", as_decimal(pair)
+    ))
+  }
+  n_compared <- attr(profile, "n_compared")
+  sprintf(
+    "The voters are unanimous on %s of %s, and split on %s. Two of them agree on
+    %s of the items on average.",
+    format_count(n_compared - n_split), count_of(n_compared, "item"),
+    format_count(n_split), bare_percent(pair, 0)
+  )
+}
+
+# Who is furthest from the others. In a crowd that is whoever voted least.
+outlier_verdict <- function(audit, panel) {
+  rows <- audit$voter_profile
+  rows <- rows[rows$metric %in% c("outvoted", "correlation"), ]
+  if (NROW(rows) < 3 || is_crowd(panel)) {
+    return(NULL)
+  }
+  direction <- if (rows$metric[1] == "outvoted") 1 else -1
+  ranked <- order(-direction * rows$estimate, rows$voter, method = "radix")
+  two <- rows$estimate[ranked[1:2]]
+  if (abs(diff(two)) < 1e-9) {
+    return("No one voter is furthest from the others.")
+  }
+  rows$note <- NA_character_
+  is_clear <- any(!is.na(mark_odd_one(rows, direction)$note))
+  sentences(
+    first_few(rows$voter[ranked[1]]),
+    if (direction > 0) {
+      sprintf(
+        "is outvoted most, on %s of the items, and the next on %s.",
+        bare_percent(two[1], 0), bare_percent(two[2], 0)
       )
     } else {
       sprintf(
-        "By agreement, %s are worth %.1f independent votes. That is usually too
-        low, as good voters agree even when independent.",
-        voters, low$estimate
+        "correlates least with the others, at %s, and the next at %s.",
+        as_decimal(two[1]), as_decimal(two[2])
       )
     },
-    if (!has_range && !is_score(audit$panel)) {
-      "There is no upper figure, as each voter has too much say in the majority
-      to be measured against it."
-    },
-    sparse_caveat(audit)
+    if (is_clear) {
+      "It is the odd one out, and may still be the one who is right."
+    } else {
+      "That difference may be chance."
+    }
+  )
+}
+
+# Of the source with the most samples.
+samples_verdict <- function(audit) {
+  samples <- audit$samples
+  if (is.null(samples) || !audit$panel$signal %in% c(NA, "shown")) {
+    return(NULL)
+  }
+  row <- samples[which.max(samples$n_samples), ]
+  sentences(
+    sprintf(
+      "Of the %d samples of %s, it pays to ask for %s. All of them gain %s over
+      one.",
+      row$n_samples, first_few(row$source), estimate_text(row, format_count),
+      gain_text(row)
+    ),
+    if (row$lower == row$n_samples) "More may gain more."
   )
 }
 
@@ -99,8 +162,9 @@ majority_verdict <- function(audit) {
   figure <- function(name) audit_row(audit$condorcet, name, "figure")
   majority <- audit_row(audit$compare_votes, "majority")
   right <- sprintf(
-    "It is right on %s of the labelled items",
-    figure_text(majority$accuracy, majority$lower, majority$upper, as_percent)
+    "It is right on %s of the items%s",
+    figure_text(majority$accuracy, majority$lower, majority$upper, as_percent),
+    if (is.na(audit$panel$label_fault)) "" else " on which some voter is right"
   )
   gap <- figure("condorcet_gap")
   unanimous <- figure("unanimous_wrong")
@@ -121,11 +185,12 @@ majority_verdict <- function(audit) {
         }
       )
     },
-    if (unanimous$n_items > 0) {
+    # Where some voter is always right, a unanimous vote is.
+    if (unanimous$n_items > 0 && is.na(audit$panel$label_fault)) {
       sprintf(
-        "It is wrong on %s of the %s.",
+        "It is wrong on %s of the unanimous items, by %s.",
         estimate_text(unanimous, as_percent),
-        count_of(unanimous$n_items, "unanimous item")
+        count_of(unanimous$n_items, "label")
       )
     }
   )
@@ -139,14 +204,15 @@ source_verdict <- function(audit) {
   contrast <- audit$source_contrast
   contrast <- contrast[(contrast$against == "gold") == gold, ]
   # With two classes every rate is 1, and scores have none.
-  has_rates <- !is_binary(audit) && !is_score(audit$panel)
-  measure <- if (has_rates) "rate" else if (gold) "phi" else "agreement"
+  has_rates <- "rate" %in% contrast$measure
+  measure <- if (gold) "phi" else "agreement"
+  if (has_rates && !is_binary(audit)) measure <- "rate"
   row <- audit_row(contrast, measure, "measure")
   if (is.na(row$difference)) {
     return("Too few errors to compare pairs within and across sources.")
   }
   paste0(
-    if (measure == "phi" || is_score(audit$panel)) {
+    if (measure == "phi" || !has_rates) {
       correlation_contrast(row, if (gold) "errors" else "scores")
     } else {
       share_contrast(row, gold)
@@ -196,10 +262,8 @@ bloc_verdict <- function(blocs) {
   )
 }
 
-weight_verdict <- function(weights) {
-  if (has_equal_weights(weights)) {
-    return("The shared-error weights are all equal.")
-  }
+weight_verdict <- function(audit) {
+  weights <- audit$voter_weights
   weights <- weights[order(weights$weight, weights$voter, method = "radix"), ]
   end <- function(row) {
     sprintf("%.3g (%s)", weights$weight[row], first_few(weights$voter[row]))
@@ -219,7 +283,7 @@ rate_verdict <- function(audit, panel) {
   rates <- audit$estimate_rate
   rates <- rates[rates$class == panel$answers[last], ]
   sprintf(
-    "If the labels are a random sample, %s of items are %s.",
+    "Corrected by the labels, %s of the items are %s.",
     estimate_text(audit_row(rates, "corrected", "estimator"), as_percent),
     first_few(as_label(rates$class[1]))
   )

@@ -5,9 +5,10 @@
 #'
 #' @details
 #' * `"summary"`: the weight of each voter, beside the held-out accuracy of each
-#'   way to vote and of single voters. Without gold it has the weights alone.
-#'   They are the shared-error weights, or those of [fit_vote()] where these say
-#'   nothing: with two classes, or when all are equal.
+#'   way to vote and of single voters. They are the shared-error weights, or
+#'   those of [fit_vote()] where these say nothing: with two classes, or when
+#'   all are equal. Without usable labels it has the weights alone or, in those
+#'   two cases, each voter's share of each class.
 #' * `"size"` (needs gold): the majority's accuracy and the effective votes of
 #'   smaller panels drawn from these voters, beside what the same voters would
 #'   give if they erred independently.
@@ -34,23 +35,52 @@ autoplot.voteworth_audit <- function(object, type = c("summary", "size"), ...) {
   object <- upgrade(object)
   type <- match_choice(type, c("summary", "size"))
   if (type == "size") {
-    return(size_plot(object$panel_size, object$panel$open))
+    return(size_plot(object))
   }
   weights <- object$voter_weights
   subtitle <- weights_subtitle("shared_error")
-  if (is.null(weights)) {
+  if (!has_telling_weights(object)) {
+    profile <- object[["voter_profile"]]
+    if ("share" %in% profile$metric) {
+      return(class_share_plot(profile[profile$metric == "share", ]))
+    }
     weights <- tidy(object$fit_vote)
-    subtitle <- "The weights are the learned vote's, on standardised scores."
-  } else if (is_binary(object) || has_equal_weights(weights)) {
-    weights <- tidy(object$fit_vote)
-    subtitle <- "The weights are the fitted vote's, as shared-error weights say
-      nothing here."
+    subtitle <- "The weights are the learned vote's."
   }
   weights <- plot_table(weights, c("voter", "weight"), "source")
-  if (is.null(object$compare_votes)) {
-    return(weight_plot(weights, c(subtitle, "Testing the vote needs gold.")))
+  if (!has_sound_labels(object)) {
+    return(weight_plot(weights, c(subtitle, "Testing the vote needs labels.")))
   }
   summary_plot(weights, object$compare_votes, subtitle)
+}
+
+class_share_plot <- function(shares) {
+  n_voters <- length(unique(shares$voter))
+  shares$voter <- top_down(shares$voter)
+  shares$class <- in_order(as_label(shares$class))
+  colours <- if (nlevels(shares$class) <= length(plot_colours)) {
+    unname(plot_colours)
+  } else {
+    grDevices::hcl.colors(nlevels(shares$class))
+  }
+  ggplot2::ggplot(shares, ggplot2::aes(.data$estimate, .data$voter)) +
+    ggplot2::geom_col(
+      ggplot2::aes(fill = .data$class),
+      position = ggplot2::position_stack(reverse = TRUE), width = 0.7,
+      colour = "white", linewidth = 0.2, na.rm = TRUE
+    ) +
+    ggplot2::scale_fill_manual(NULL, values = colours, labels = axis_label) +
+    ggplot2::scale_x_continuous(labels = percent_label, expand = zero_based()) +
+    name_axis(n_voters) +
+    plot_titles(
+      "What each voter says",
+      "Its share of each class. Only labels show whose is right."
+    ) +
+    when_narrow(ggplot2::guides(
+      fill = ggplot2::guide_legend(ncol = ceiling(nlevels(shares$class) / 7))
+    )) +
+    plot_theme(n_voters) +
+    no_row_lines()
 }
 
 summary_plot <- function(weights, comparison, subtitle, call = caller_env()) {
@@ -95,10 +125,7 @@ summary_plot <- function(weights, comparison, subtitle, call = caller_env()) {
 
 summary_label <- function(rows) {
   names <- substring(rows, 2)
-  wrapped <- vapply(strwrap(names, 20, simplify = FALSE), paste, "",
-    collapse = "\n"
-  )
-  ifelse(startsWith(rows, "v"), axis_label(names, 28), wrapped)
+  ifelse(startsWith(rows, "v"), axis_label(names, 28), wrap_label(names, 20))
 }
 
 source_bars <- function(weights) {
@@ -138,14 +165,16 @@ accuracy_marks <- function(methods) {
   )
 }
 
-size_plot <- function(panel_size, open, call = caller_env()) {
+size_plot <- function(audit, call = caller_env()) {
+  panel_size <- audit$panel_size
+  open <- audit$panel$open
   if (is.null(panel_size)) {
     stop_voteworth(
       c(
-        "This plot needs gold, and the audited panel had none.",
-        i = "Label about 100 random items and audit it again."
+        "This plot needs labels that stand for all items.",
+        i = "{audit$recommendation$message}"
       ),
-      "no_gold",
+      if (audit$panel$n_gold == 0) "no_gold" else "label_gap",
       call = call
     )
   }
@@ -185,6 +214,10 @@ size_plot <- function(panel_size, open, call = caller_env()) {
       ),
       x = "Voters on the panel"
     ) +
+    when_narrow(ggplot2::facet_wrap(
+      ggplot2::vars(.data$figure),
+      scales = "free_y", ncol = 1
+    )) +
     plot_theme()
 }
 

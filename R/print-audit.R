@@ -1,13 +1,15 @@
 # The audit on one screen. It shows what the audit holds, and decides nothing.
 
 screen_lines <- 30
+leading_topics <- c("Systems", "Worth", "Agreement", "Outlier", "Samples")
 
 #' Print an audit, or get its headline figures
 #'
 #' `print()` shows what to do, what the panel is worth, and the warnings, in at
-#' most 30 lines of 80 columns. Notes are only counted, and where the warnings
-#' don't fit, the last are cut to their first sentence or counted too. `tidy()`
-#' gives the main figures as one table.
+#' most 30 lines of 80 columns. Without usable labels it shows how far the
+#' voters agree instead. Notes are only counted, and where the warnings don't
+#' fit, the last are cut short or counted too. `tidy()` gives the main figures
+#' as one table.
 #'
 #' @param x A `voteworth_audit`, from [audit_panel()].
 #' @param ... Passed from `print()` to `format()`, and otherwise unused.
@@ -41,15 +43,15 @@ format.voteworth_audit <- function(x, ..., width = getOption("width"),
   check_flag(full)
   x <- upgrade(x)
   width <- min(max(width, 50), 100)
-  verdict <- x$verdict[full | x$verdict$topic %in% c("Systems", "Worth"), ]
+  verdict <- x$verdict[full | x$verdict$topic %in% leading_topics, ]
   above <- c(
     wrap(paste("Audit of", audit_heading(x$panel)), width), "",
-    wrap(paste("Recommendation:", x$recommendation$message), width), "",
-    hanging(paste0(verdict$topic, ":"), verdict$message, width)
+    wrap(paste("Recommendation:", x$recommendation$message), width),
+    if (nrow(verdict) > 0) {
+      c("", hanging(paste0(verdict$topic, ":"), verdict$message, width))
+    },
+    figure_lines(x, full, width)
   )
-  if (has_sound_labels(x) && !is.na(x$recommendation$method)) {
-    above <- c(above, comparison_lines(x, full))
-  }
   if (full && !is.null(x[["estimate_mean"]])) {
     above <- c(above, "", leaderboard_lines(x$estimate_mean, width))
   }
@@ -67,14 +69,13 @@ audit_heading <- function(panel) {
   paste0(
     count_of(panel$n_items, "item"), " (",
     if (panel$n_gold == 0) "none" else format_count(panel$n_gold),
-    " with gold), ", count_of(panel$n_voters, "voter"), ", ",
-    if (has_classes(panel)) {
-      count_of(panel$n_classes, "class", "classes")
-    } else if (is_score(panel)) {
-      "scores"
-    } else {
-      "open"
-    },
+    " with gold", if (!is.na(panel$design)) paste(", drawn", panel$design),
+    "), ", count_of(panel$n_voters, "voter"), ", ",
+    switch(answer_kind(panel)$name,
+      closed = count_of(panel$n_classes, "class", "classes"),
+      open = "open",
+      score = "scores"
+    ),
     if (panel$n_gold > 0) paste0("; ", 100 * panel$level, "% intervals")
   )
 }
@@ -92,17 +93,58 @@ hanging <- function(labels, messages, width) {
   }, labels, messages), use.names = FALSE)
 }
 
+# The one table of the print: how good the votes are or, failing that, how each
+# voter votes.
+figure_lines <- function(audit, full, width) {
+  if (has_sound_labels(audit)) {
+    forecasts <- full || is.na(audit$panel$label_gap)
+    return(if (forecasts) comparison_lines(audit, full))
+  }
+  columns <- profile_columns(audit)
+  if (length(columns) < 2 || (!full && audit$panel$n_voters > max_profiled)) {
+    return(NULL)
+  }
+  lines <- table_lines(lapply(columns, `%|%`, "-"), "Voter")
+  if (full || max(nchar(lines, "width")) <= width) c("", lines)
+}
+
+max_profiled <- 7
+
+# What each voter's votes show without gold, as columns of text.
+profile_columns <- function(audit) {
+  rows <- audit[["voter_profile"]]
+  titles <- c(
+    share = "Says", agreement = "Agrees", outvoted = "Outvoted", mean = "Mean",
+    correlation = "Correlation", self_agreement = "Agrees with itself"
+  )
+  rows <- rows[rows$metric %in% names(titles), ]
+  if (NROW(rows) == 0) {
+    return(NULL)
+  }
+  is_share <- !rows$metric %in% c("mean", "correlation")
+  text <- ifelse(
+    is_share, as_percent(rows$estimate, 0), as_decimal(rows$estimate)
+  )
+  title <- trimws(paste(titles[rows$metric], as_label(rows$class) %|% ""))
+  voters <- unique(rows$voter)
+  c(list(Voter = voters), lapply(set_names(unique(title)), function(own) {
+    text[title == own][match(voters, rows$voter[title == own])]
+  }))
+}
+
 comparison_lines <- function(audit, full) {
   kind <- answer_kind(audit$panel)
   rows <- headline_rows(audit)
   brief <- c(kind$baseline, "auto", "best_voter", "commonest_class")
   rows <- rows[!is.na(rows[[kind$measure]]) & (full | rows$method %in% brief), ]
-  as_figure <- if (kind$measure == "accuracy") as_percent else as_decimal
+  as_figure <- measure_format(audit)
   merit <- figure_text(rows[[kind$measure]], rows$lower, rows$upper, as_figure)
   gain <- figure_text(rows$gain, rows$gain_lower, rows$gain_upper, as_points)
   gain[rows$method == kind$baseline] <- ""
+  is_partial <- !is.na(audit$panel$label_gap)
+  heading <- if (is_partial) "Where a voter is right" else "Cross-validated"
   c("", trimws(which = "right", paste(
-    format(c("Cross-validated", rows$label)),
+    format(c(heading, rows$label)),
     format(c(kind$measure, merit)), c("gain in points", gain),
     sep = "  "
   )))
@@ -124,7 +166,7 @@ finding_lines <- function(findings, width) {
 warning_lines <- function(findings, width, room) {
   warnings <- findings[findings$severity == "warning", ]
   lines <- finding_lines(warnings, width)
-  warnings$message <- first_sentence(warnings$message)
+  warnings$message <- warnings$brief
   short <- finding_lines(warnings, width)
   for (at in rev(seq_along(lines))) {
     if (sum(lengths(lines)) >= room) lines[at] <- short[at]
@@ -140,11 +182,6 @@ warning_lines <- function(findings, width, room) {
     unlist(lines[shown]),
     paste0("i See ", join_few(hidden), " with print(x, full = TRUE).")
   )
-}
-
-# A full stop inside a quoted name ends nothing.
-first_sentence <- function(text) {
-  sub('^((?:"(?:\\\\.|[^"\\\\])*"|[^"])*?\\.) .*$', "\\1", text, perl = TRUE)
 }
 
 #' @rdname print.voteworth_audit

@@ -20,7 +20,11 @@ report_page <- function(title, body) {
 }
 
 html_paragraphs <- function(texts, ...) {
-  lapply(without_r(unwrap(texts[!is.na(texts)])), htmltools::tags$p, ...)
+  lapply(unwrap(texts[!is.na(texts)]), htmltools::tags$p, ...)
+}
+
+first_upper <- function(text) {
+  paste0(toupper(substr(text, 1, 1)), substring(text, 2))
 }
 
 html_definitions <- function(terms, texts) {
@@ -43,11 +47,11 @@ html_figure <- function(plot, alt, height) {
   )
   caption <- sentences(plot$labels$subtitle, plot$labels$caption)
   tags$figure(
-    tags$img(
+    tags$div(class = "scroll", tabindex = "0", tags$img(
       src = base64enc::dataURI(file = path, mime = "image/png"),
       alt = unwrap(alt)
-    ),
-    tags$figcaption(without_r(unwrap(caption)))
+    )),
+    tags$figcaption(unwrap(caption))
   )
 }
 
@@ -67,8 +71,8 @@ voter_figure <- function(plot, alt, n_rows) {
 }
 
 # `columns` is a named list of text, whose first names the rows. A column with
-# nothing in it is left out. A long table is folded away.
-html_table <- function(caption, columns, notes = NULL) {
+# nothing in it is left out. A table of over `most` rows is folded away.
+html_table <- function(caption, columns, notes = NULL, most = 15) {
   tags <- htmltools::tags
   columns <- Filter(function(column) !all(is.na(column)), columns)
   n_rows <- max(lengths(columns), 0)
@@ -89,7 +93,7 @@ html_table <- function(caption, columns, notes = NULL) {
     )),
     html_paragraphs(unique(notes), class = "notes")
   )
-  if (n_rows <= 15) {
+  if (n_rows <= most) {
     return(table)
   }
   summary <- paste0(caption, ": a table of ", count_of(n_rows, "row"))
@@ -103,8 +107,12 @@ html_cells <- function(column, names_row) {
     text <- sub(" (", "</span> <span>(", text, fixed = TRUE)
     text <- paste0("<span>", text, "</span>")
   }
-  is_long <- any(nchar(column) > 12, na.rm = TRUE)
-  class <- if (is_figures(column)) "number" else if (is_long) "long"
+  longest <- max(nchar(column, "bytes"), 0, na.rm = TRUE)
+  class <- if (is_figures(column)) {
+    "number"
+  } else if (longest > 12) {
+    if (longest > 60) "prose" else "long"
+  }
   paste0(
     if (names_row) "<th scope=\"row\"" else "<td",
     sprintf(" class=\"%s\"", class), ">",
@@ -114,10 +122,14 @@ html_cells <- function(column, names_row) {
 
 is_figures <- function(column) inherits(column, "figures")
 
+as_figures <- function(text) {
+  structure(replace(text, text %in% "-", NA), class = "figures")
+}
+
 # Numbers as text for a table, each with its interval if it has one.
 table_figures <- function(format, estimate, lower = NA, upper = NA) {
   text <- figure_text(estimate, lower, upper, format)
-  structure(replace(text, is.na(estimate), NA), class = "figures")
+  as_figures(replace(text, is.na(estimate), NA))
 }
 
 # A column of `table` with its interval, from `<prefix>lower` and

@@ -2,16 +2,18 @@
 
 scorecard_section <- function(audit) {
   metrics <- audit[["voter_metrics"]]
-  if (is.null(metrics)) {
+  if (all(is.na(metrics$estimate))) {
     return(NULL)
   }
-  on_scores <- is_score(audit$panel)
+  known <- metrics$metric[!is.na(metrics$estimate)]
+  metrics <- metrics[metrics$metric %in% known, ]
+  on_scores <- audit$panel$scale == "score"
   whole <- metrics[is.na(metrics$class), ]
   lead <- whole[whole$metric == telling_metrics(whole)[1], ]
   drawn <- plotted_voters(lead$voter, lead$estimate)
   list(
     html_paragraphs(c(
-      label_caveat(audit), scorecard_guide(metrics), drawn$caveat
+      scorecard_guide(metrics), drawn$caveat
     )),
     if (!all(is.na(whole$estimate))) {
       voter_figure(
@@ -53,7 +55,6 @@ scorecard_guide <- function(metrics) {
 
 # A row for each voter and class of `metrics`, and a column for each metric.
 metric_table <- function(caption, metrics, on_scores) {
-  metrics <- metrics[metrics$note != "Needs gold." | is.na(metrics$note), ]
   row <- vctrs::vec_group_id(metrics[c("voter", "class")])
   rows <- metrics[!duplicated(row), ]
   style <- metric_style(unique(metrics$metric), on_scores)
@@ -84,54 +85,13 @@ metric_table <- function(caption, metrics, on_scores) {
   )
 }
 
-favour_section <- function(audit) {
-  bias <- audit[["voter_bias"]]
-  if (all(is.na(bias$estimate))) {
-    return(NULL)
-  }
-  counted <- attr(audit$estimate_mean, "counted")
-  if (!is.null(counted)) bias <- bias[as_label(bias$class) == counted, ]
-  if (is.null(counted) && is_binary(audit)) {
-    bias <- bias[bias$class %in% utils::tail(unique(bias$class), 1), ]
-  }
-  bias <- bias[order(in_order(bias$voter)), ]
-  slices <- slice_names(bias)
-  n_rows <- vctrs::vec_unique_count(data.frame(bias$voter, slices))
-  on_scores <- is_score(audit$panel)
-  by <- toString(attr(bias, "by"))
-  list(
-    html_paragraphs(sprintf(
-      "This is each voter's bias against gold, by %s. A voter whose bias is
-      clearly higher for one than for the others favours it. Look first at the
-      outputs of the voter's own family.",
-      by
-    )),
-    if (n_rows <= max_plotted_voters) {
-      voter_figure(
-        autoplot(bias), "Each voter's bias in each slice, with intervals. The
-        next table has the figures.", n_rows
-      )
-    },
-    html_table(
-      paste0("Bias by ", by, if (!on_scores) ", in points"),
-      list2(
-        Voter = bias$voter, !!first_upper(by) := slices,
-        Class = as_label(bias$class),
-        Bias = column_figures(
-          bias, "estimate", if (on_scores) as_decimal else as_points, ""
-        ),
-        Items = table_figures(format_count, bias$n_items)
-      ),
-      row_notes(slices, bias$note)
-    )
-  )
-}
-
 agreement_section <- function(audit) {
   rows <- audit[["panel_agreement"]]
   if (all(is.na(rows$estimate))) {
     return(NULL)
   }
+  # Without chance agreement, the coefficients are one figure.
+  if (audit$panel$open) rows <- rows[1, ]
   names <- unname(agreement_labels[rows$method])
   list(
     html_paragraphs(sentences(

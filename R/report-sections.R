@@ -23,20 +23,16 @@ plotted_voters <- function(voters, merit) {
 
 # For the head of a section whose figures come from gold.
 label_caveat <- function(audit) {
-  fault <- audit$panel[["label_fault"]]
-  unname(c(
-    selected = "The labelled items don't look like a random sample, so these
-      figures may not hold for the other items.",
-    one_class = "The labels are all the same, so these figures say nothing of
-      other items.",
-    few = "With so few labels, these figures are mostly luck."
-  )[as.character(fault)])
+  if (audit$panel$label_fault %in% "solved_only") {
+    "These figures are of the items on which some voter is right, as only those
+    have gold."
+  }
 }
 
 # The columns that say how good each row of a comparison or selection is.
 merit_columns <- function(table, audit) {
   kind <- answer_kind(audit$panel)
-  format <- if (kind$measure == "accuracy") as_percent else as_decimal
+  format <- measure_format(audit)
   table$gain[table[["method"]] %in% kind$baseline] <- NA
   measure <- first_upper(kind$measure)
   gain <- sprintf("Points over the %s of all", kind$baseline)
@@ -53,11 +49,8 @@ merit_columns <- function(table, audit) {
 
 comparison_section <- function(audit) {
   methods <- audit$compare_votes
-  if (is.null(methods)) {
-    return(NULL)
-  }
-  # With gold, "auto" is "stacked": one method under two names.
-  methods <- methods[methods$method != "stacked", ]
+  idle <- c("stacked", if (!has_telling_weights(audit)) "shared_error")
+  methods <- methods[!methods$method %in% idle, ]
   methods$label[methods$method == "auto"] <- "Learned vote"
   measure <- answer_kind(audit$panel)$measure
   list(
@@ -78,7 +71,7 @@ comparison_section <- function(audit) {
 
 selection_section <- function(audit) {
   steps <- audit$select_voters
-  if (is.null(steps) || audit$panel$n_voters == 1) {
+  if (audit$panel$n_voters == 1) {
     return(NULL)
   }
   added <- vapply(steps$voters, utils::tail, "", n = 1)
@@ -100,12 +93,42 @@ selection_section <- function(audit) {
         merit_columns(steps, audit)
       ),
       steps$note[is.na(steps[[answer_kind(audit$panel)$measure]])]
-    )
+    ),
+    samples_table(audit)
+  )
+}
+
+samples_table <- function(audit) {
+  samples <- audit[["samples"]]
+  if (is.null(samples)) {
+    return(NULL)
+  }
+  html_table(
+    "How many samples of a source are worth paying for",
+    list(
+      Source = samples$source,
+      Samples = table_figures(format_count, samples$n_samples),
+      `Worth asking` = column_figures(samples, "estimate", format_count, ""),
+      `With one` = table_figures(measure_format(audit), samples$with_one),
+      `With all` = table_figures(measure_format(audit), samples$with_all),
+      `Points gained` = column_figures(samples, "gain", as_points)
+    ),
+    "These are the fewest whose plain vote comes within a point of that of all.
+    A sample that gave no vote is paid for too."
   )
 }
 
 worth_section <- function(audit) {
   worth <- audit$effective_votes
+  sound <- has_sound_labels(audit)
+  has_range <- has_worth_range(worth)
+  telling <- ifelse(
+    worth$method %in% c("agreement", "deviation"), has_range, sound
+  )
+  worth <- worth[telling & !is.na(worth$estimate), ]
+  if (nrow(worth) == 0 || audit$panel$n_voters == 1) {
+    return(NULL)
+  }
   list(
     html_figure(
       autoplot(worth),
@@ -118,7 +141,7 @@ worth_section <- function(audit) {
       `Effective votes` = column_figures(worth, "estimate", as_decimal, ""),
       Items = table_figures(format_count, worth$n_items)
     ), row_notes(worth$method, worth$note)),
-    if (NROW(audit$panel_size) > 1) {
+    if (sound && NROW(audit$panel_size) > 1) {
       html_figure(
         autoplot(audit, type = "size"),
         "How the vote and the effective votes grow with the size of the panel,
@@ -135,23 +158,24 @@ pair_section <- function(audit) {
     return(NULL)
   }
   pairs <- audit$shared_errors
-  measure <- telling_measure(pairs)
+  # Among few voters, leaving the plurality together says nothing.
+  telling <- has_fair_labels(audit) || has_worth_range(audit$effective_votes)
+  measure <- if (telling) telling_measure(pairs) else "agreement"
   name <- pair_measure_titles[[measure]]
   behind <- pairs[[if (measure == "rate") "n_both" else "n_items"]]
   ranked <- order(pairs[[measure]], behind, decreasing = TRUE, na.last = NA)
   top <- utils::head(ranked, 10)
+  if (length(top) == 0) {
+    return(NULL)
+  }
   list(
-    pair_figure(pairs, measure, ranked, m),
-    if (length(top) > 0) {
-      html_table("The pairs that are most alike", list2(
-        Voter = pairs$voter_a[top], With = pairs$voter_b[top],
-        !!name := table_figures(as_decimal, pairs[[measure]][top]),
-        `Items behind it` = table_figures(format_count, behind[top])
-      ))
-    },
-    bloc_table(
-      audit$voter_blocs, if (is_score(audit$panel)) as_decimal else as_percent
-    )
+    if (m > 3) pair_figure(pairs, measure, ranked, m),
+    html_table("The pairs that are most alike", list2(
+      Voter = pairs$voter_a[top], With = pairs$voter_b[top],
+      !!name := table_figures(as_decimal, pairs[[measure]][top]),
+      `Items behind it` = table_figures(format_count, behind[top])
+    )),
+    bloc_table(audit$voter_blocs, measure_format(audit))
   )
 }
 
@@ -200,9 +224,11 @@ bloc_table <- function(blocs, as_agreement) {
 
 voter_section <- function(audit) {
   voters <- audit$voter_influence
+  if (nrow(voters) == 1) {
+    return(NULL)
+  }
   weight <- tidy(audit$fit_vote)$weight
-  kind <- answer_kind(audit$panel)
-  merit <- voters[[if (audit$panel$n_gold > 0) kind$measure else "coverage"]]
+  merit <- voters[[answer_kind(audit$panel)$measure]]
   drawn <- plotted_voters(voters$voter, merit)
   list(
     html_paragraphs(c(label_caveat(audit), drawn$caveat)),
@@ -224,46 +250,38 @@ voter_section <- function(audit) {
           table_figures(as_decimal, voters$effective_votes_without),
         `Weight in the learned vote` = table_figures(as_decimal, weight)
       ),
-      c(
-        weight_notes(weight, audit),
-        row_notes(voters$voter, voters$note, audit$panel$n_gold > 0)
-      )
+      c(weight_notes(weight), row_notes(voters$voter, voters$note))
     )
   )
 }
 
-weight_notes <- function(weight, audit) {
+weight_notes <- function(weight) {
   c(
     "A weight is a voter's say once the others are heard, and no mark of its
     quality: a good voter weighs little if others repeat it.",
     if (any(round(weight, 2) < 0)) {
-      paste(
-        "A negative weight means that the learned vote counts this voter's
-        answer the other way round. It may correct for errors that the voter
-        shares with others, or be chance if the weight is small.",
-        if (is_score(audit$panel)) {
-          "It may also be that its scale runs backwards."
-        } else {
-          "It may also be that the voter is worse than guessing."
-        }
-      )
+      "A negative weight means that the learned vote counts this voter's answer
+      the other way round. It may correct for errors that the voter shares with
+      others, or be chance if the weight is small. It may also be that the voter
+      runs against gold."
     }
   )
 }
 
 coverage_section <- function(audit) {
   fit <- audit$fit_vote
-  if (is_score(fit) || all(is.na(fit$held_out[["confidence"]]))) {
+  has_confidence <- answer_kind(fit)$measure == "accuracy" &&
+    any(!is.na(fit$held_out[["confidence"]]))
+  if (!has_confidence || !is.na(audit$panel$label_gap)) {
     return(NULL)
   }
   list(
-    html_paragraphs(c(
-      label_caveat(audit),
+    html_paragraphs(
       "The learned vote on all voters gives each item a confidence. Choose the
       accuracy that you need, read the confidence off the top, and send the
       items below it to a person. Go by the lower edge of the band: the line
       itself promises too much."
-    )),
+    ),
     html_figure(
       autoplot(fit, type = "coverage"),
       "The learned vote's accuracy against the share of the items kept, the
@@ -277,9 +295,6 @@ coverage_section <- function(audit) {
   )
 }
 
-# More classes than this make a plot that nobody can read.
-max_plotted_classes <- 26
-
 rate_section <- function(audit) {
   rates <- audit$estimate_rate
   if (is.null(rates)) {
@@ -291,13 +306,7 @@ rate_section <- function(audit) {
   })
   classes <- as_label(by_estimator$vote$class)
   list(
-    if (audit$panel$n_gold > 0) {
-      html_paragraphs(
-        "The estimates that use labels hold only if the labelled items are a
-        random sample."
-      )
-    },
-    if (length(classes) <= max_plotted_classes) {
+    if (length(classes) <= max_listed_classes) {
       html_figure(
         autoplot(rates),
         "The share of the items in each class, with intervals. The next table

@@ -1,37 +1,112 @@
-# The parts of a report that are words alone: its opening and its end.
+# The opening of a report, which is all that most will read, and its end.
 
 report_summary <- function(audit) {
   tags <- htmltools::tags
-  box <- function(heading, texts) {
-    tags$section(class = "answer", tags$h2(heading), html_paragraphs(texts))
+  box <- function(heading, texts, ...) {
+    if (length(texts) > 0) {
+      tags$section(
+        class = "answer", tags$h2(heading), html_paragraphs(texts), ...
+      )
+    }
   }
+  said <- function(...) audit$verdict$message[audit$verdict$topic %in% c(...)]
   warnings <- finding_list(audit$findings, "warning")
   htmltools::tagList(
-    box("What to do", audit$recommendation$message),
-    box("What it is worth", audit$verdict$message[is_worth(audit$verdict)]),
+    box("Which system is best?", said("Systems"), leading_systems(audit)),
+    box("What to do", audit$recommendation$plain),
+    box("What the panel is worth", said("Worth", "Samples")),
+    box(
+      "What the votes show", said("Agreement", "Outlier"), profile_table(audit)
+    ),
     tags$section(
       class = "warnings", tags$h2("Warnings"),
       warnings %||% tags$p("The audit found nothing to warn of.")
-    )
+    ),
+    review_section(audit)
   )
 }
 
-is_worth <- function(verdict) verdict$topic == "Worth"
+profile_table <- function(audit) {
+  columns <- profile_columns(audit)
+  if (length(columns) > 1) {
+    html_table(
+      "How each voter votes", c(columns[1], lapply(columns[-1], as_figures)),
+      most = max_profiled
+    )
+  }
+}
+
+review_reasons <- c(
+  unsure = "In doubt", gold = "Label disputed", flaky = "Repeats differ"
+)
+max_review_voters <- 9
+n_first_reviews <- 8
+
+review_section <- function(audit) {
+  tags <- htmltools::tags
+  rows <- audit[["review_items"]]
+  if (NROW(rows) == 0) {
+    return(NULL)
+  }
+  table <- function(caption, at, ...) {
+    html_table(caption, review_columns(rows[at, ], attr(rows, "columns")), ...)
+  }
+  first <- seq_len(nrow(rows)) <= n_first_reviews
+  tags$section(
+    id = "items-to-review", tags$h2("Items to review"),
+    table("The most urgent", first),
+    if (!all(first)) table("The next", !first, most = 0),
+    html_paragraphs(class = "notes", sentences(
+      "These are harder than the other items, so labels on them alone don't show
+      how good the voters are.",
+      if ("gold" %in% rows$reason) {
+        "Rechecking only the disputed labels flatters the voters."
+      }
+    ))
+  )
+}
+
+review_columns <- function(rows, columns) {
+  own <- c("item", "reason", columns, "answer", "confidence", "gold")
+  as_text <- function(x) {
+    if (is.double(x) && !is.object(x)) x <- signif(x, 4)
+    shorten(replace(as_label(x), is.na(x), NA), 2000)
+  }
+  votes <- lapply(as.list(rows)[setdiff(names(rows), own)], as_text)
+  if (length(votes) > max_review_voters) votes <- list(Votes = tallies(votes))
+  c(
+    list(Item = as_label(rows$item), Why = unname(review_reasons[rows$reason])),
+    lapply(as.list(rows)[columns], as_text),
+    Filter(length, list(
+      Verdict = if (has_name(rows, "answer")) as_text(rows$answer),
+      Confidence = table_figures(as_decimal, rows$confidence),
+      Label = if (has_name(rows, "gold")) as_text(rows$gold)
+    )),
+    votes
+  )
+}
+
+# For each item its commonest votes, with their numbers.
+tallies <- function(votes) {
+  apply(do.call(cbind, votes), 1, function(given) {
+    n <- sort(table(given), decreasing = TRUE)
+    shown <- utils::head(sprintf("%s (%d)", shorten(names(n), 40), n), 4)
+    toString(c(shown, if (length(n) > 4) "others"))
+  })
+}
 
 finding_list <- function(findings, severity) {
   tags <- htmltools::tags
-  messages <- without_r(findings$message[findings$severity == severity])
+  messages <- findings$plain[findings$severity == severity]
   if (length(messages) > 0) {
     tags$ul(class = "findings", lapply(messages, tags$li, class = severity))
   }
 }
 
 findings_section <- function(audit) {
-  verdict <- audit$verdict[!audit$verdict$topic %in% c("Worth", "Systems"), ]
+  verdict <- audit$verdict[!audit$verdict$topic %in% leading_topics, ]
   Filter(length, list(
-    if (nrow(verdict) > 0) {
-      html_definitions(verdict$topic, without_r(verdict$message))
-    },
+    if (nrow(verdict) > 0) html_definitions(verdict$topic, verdict$message),
     finding_list(audit$findings, "note")
   ))
 }
@@ -48,16 +123,20 @@ glossary_section <- function(audit) {
     "Points" = "Hundredths. From 70% to 75% is 5 points, as is 0.70 to 0.75.",
     "Learned vote" = "A rule that weighs the voters, learned from the gold where
       there is some. Whoever ran the audit can apply it to new items.",
-    "Held out, cross-validated" = "Scored on items that played no part in
-      learning the rule or choosing the voters.",
     "Effective votes" = "The number of independent voters who would be as steady
       as this panel. Voters who go wrong together count for less.",
     "Bloc" = "Voters who nearly always give the same answer.",
-    if (!is_score(audit$panel)) answer_terms,
-    if (has_classes(audit$panel)) class_terms
+    if (has_sound_labels(audit)) label_terms,
+    if (!is.null(audit$condorcet)) answer_terms,
+    if (has_classes(audit$panel) && has_fair_labels(audit)) class_terms
   )
   html_definitions(names(terms), unwrap(terms))
 }
+
+label_terms <- c(
+  "Held out, cross-validated" = "Scored on items that played no part in learning
+    the rule or choosing the voters."
+)
 
 answer_terms <- c(
   "Condorcet gap" = "The accuracy that the majority loses because its voters go
@@ -83,14 +162,17 @@ reproduce_section <- function(audit) {
   chosen <- if (length(voters) < audit$panel$n_voters) {
     paste0(", voters = c(", toString(encodeString(voters, quote = "\"")), ")")
   }
+  given <- Filter(length, made_with(audit))
+  arguments <- sprintf(", %s = %s", names(given), vapply(given, deparse1, ""))
   code <- c(
     "library(voteworth)",
     "# The audited panel comes from vote_panel().",
     sprintf(
       "audit <- audit_panel(panel, level = %s%s)", as_label(audit$panel$level),
-      leaderboard_arguments(audit)
+      paste(arguments, collapse = "")
     ),
     "report_panel(audit, \"report.html\")",
+    "review_items(panel)",
     if (length(voters) > 0) {
       c(
         "", "# The recommended vote, and its answers to new items.",
@@ -99,8 +181,9 @@ reproduce_section <- function(audit) {
       )
     }
   )
-  hints <- r_hints(audit$findings$message)
-  hinted <- !is.na(hints)
+  hints <- c(advice$hint, audit$findings$hint)
+  topics <- c("what to do", chartr("_", " ", audit$findings$code))
+  hinted <- !is.na(hints) & !duplicated(hints)
   list(
     tags$p(sprintf(
       "This section is for whoever runs the audit in R. The page was written by
@@ -111,9 +194,18 @@ reproduce_section <- function(audit) {
     tags$pre(paste(code, collapse = "\n"), .noWS = "inside"),
     if (any(hinted)) {
       html_definitions(
-        first_upper(chartr("_", " ", audit$findings$code[hinted])),
-        first_upper(hints[hinted])
+        first_upper(topics[hinted]), paste("In R,", hints[hinted])
       )
     }
+  )
+}
+
+# The arguments of audit_panel() that decide what a report shows.
+made_with <- function(audit) {
+  means <- audit[["estimate_mean"]]
+  list(
+    by = attr(means, "by"), value = attr(means, "value"),
+    within = attr(means, "within"),
+    text = attr(audit[["review_items"]], "text")
   )
 }

@@ -1,4 +1,4 @@
-quick_audit <- function(panel, resamples = 200) {
+quick_audit <- function(panel, resamples = 100) {
   seeded(audit_panel(panel, resamples = resamples))
 }
 

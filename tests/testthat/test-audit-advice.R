@@ -19,7 +19,7 @@ test_that("coin flips get no voters, and no credit for the base rate", {
 test_that("guessing is told from weak signal and from too few labels", {
   withr::local_seed(1)
   guesses <- function(gold, votes) {
-    attr(voter_signal(vote_panel(votes, gold = gold), 0.95), "no_signal")
+    attr(voter_signal(vote_panel(votes, gold = gold), 0.95), "signal") == "none"
   }
   how_often <- function(gold, on_one) {
     mean(replicate(20, guesses(gold, binary_votes(gold, 5, on_one))))
@@ -27,7 +27,8 @@ test_that("guessing is told from weak signal and from too few labels", {
   expect_gte(how_often(skewed_gold, 0.5), 0.95)
   expect_equal(how_often(skewed_gold, 0.62), 0)
   expect_equal(how_often(skewed_gold, 0.3), 0)
-  expect_equal(how_often(rep(0:1, c(27, 3)), 0.5), 0)
+  few <- rep(0:1, c(27, 3))
+  expect_identical(guesses(few, binary_votes(few, 5, 0.5)), NA)
   one_good <- cbind(
     binary_votes(skewed_gold, 20, 0.5), binary_votes(skewed_gold, 1, 0.8)
   )
@@ -77,30 +78,59 @@ test_that("under 20 labels promise nothing, and 100% has an interval", {
   panel <- seeded(simulate_panel(200, 0.97, c(1, 1, 2, 2, 3), n_gold = 12))
   audit <- quick_audit(panel)
   expect_true(is.na(audit$recommendation$accuracy))
-  expect_match(audit$recommendation$message, "^Label about 100")
+  expect_match(audit$recommendation$message, "^Label about 88 more")
   text <- c(all_text(audit), format(audit, full = TRUE))
   expect_no_match(text, "100(\\.0)?%(?! \\(|\\))", perl = TRUE)
 })
 
-test_that("selected gold is a warning, and a note on every figure from it", {
+test_that("chosen labels promise nothing, and the advice names `labelled`", {
   gold <- rep(0:1, 300)
   votes <- seeded(binary_votes(gold, 12, 0.7))
   closest <- order(abs(rowMeans(votes) - 0.5))[1:100]
   for (labelled in list(closest, which(gold == 1)[1:100])) {
-    panel <- partly_labelled(votes, gold, labelled, source = rep(1:4, 3))
-    audit <- quick_audit(panel, 20)
-    expect_true("selected_gold" %in% warnings_of(audit))
-    expect_true(is.na(audit$recommendation$accuracy))
-    expect_no_match(audit$verdict$message, "by their errors|It is right on")
-    tables <- c(
-      "compare_votes", "select_voters", "voter_influence", "shared_errors",
-      "condorcet", "panel_size"
+    panel <- suppressMessages(
+      partly_labelled(votes, gold, labelled, source = rep(1:4, 3))
     )
-    for (table in audit[tables]) expect_match(table$note, "random sample")
-    expect_match(format(audit$fit_vote), "random sample", all = FALSE)
-    figures <- tidy(audit)
-    expect_match(figures$note[figures$n_items == 100], "random sample")
+    audit <- expect_silent(quick_audit(panel, 20))
+    expect_identical(warnings_of(audit)[1], "selected_gold")
+    expect_identical(audit$recommendation$accuracy, NA_real_)
+    expect_match(audit$recommendation$message, 'labelled = "by_votes"')
+    expect_no_match(audit$verdict$message, "by their errors|It is right on")
+    expect_false("accuracy" %in% tidy(audit)$figure)
+    expect_error(autoplot(audit, "size"), class = "voteworth_error_label_gap")
   }
+})
+
+test_that("labels drawn by slice are weighted, and none are asked for again", {
+  withr::local_seed(1)
+  system <- rep(c("easy", "hard"), c(1800, 200))
+  gold <- stats::rbinom(2000, 1, 0.5)
+  votes <- binary_votes(gold, 5, ifelse(system == "easy", 0.85, 0.4))
+  labelling <- function(at) {
+    suppressMessages(vote_panel(
+      votes,
+      gold = replace(gold, !seq_along(gold) %in% at, NA),
+      item_data = data.frame(system)
+    ))
+  }
+  drawn <- sample_items(labelling(NULL), 200, by = "system")
+  audit <- quick_audit(labelling(drawn$item), 100)
+  advice <- audit$recommendation
+  truth <- mean((rowMeans(votes) > 0.5) == gold)
+  expect_equal(advice$accuracy, truth, tolerance = 0.05)
+  expect_no_match(all_text(audit), "random|again")
+  expect_equal(
+    audit$voter_signal$balanced_accuracy, colMeans(votes == gold),
+    tolerance = 0.06
+  )
+
+  easy <- drawn$item[drawn$system == "easy"]
+  advice <- quick_audit(labelling(easy), 20)$recommendation
+  expect_identical(advice$accuracy, NA_real_)
+  expect_match(advice$message, 'Add 5 labels: 5 in "hard"')
+  more <- sample_items(labelling(easy), n = advice$n_more)
+  topped_up <- quick_audit(labelling(c(easy, more$item)), 20)
+  expect_identical(topped_up$recommendation$code, "vote")
 })
 
 test_that("gold of one class promises nothing, even on every item", {
@@ -143,13 +173,14 @@ test_that("a crowd with class codes gets no finding on gaps or order", {
 
 test_that("many warnings are cut to fit 30 lines, and none is lost", {
   audit <- quick_audit(ten_voters, 20)
-  long <- paste('Voter "Dr. X" errs.', strrep("More words here. ", 12))
-  audit$findings <- finding(letters[1:16], "warning", long)
+  audit$findings <- finding(
+    letters[1:26], "warning", 'Voter "Dr. X" errs.', strrep("More words. ", 16)
+  )
   lines <- format(audit, width = 80)
   expect_length(lines, 30)
   shown <- sum(lines == '! Voter "Dr. X" errs.')
-  expect_match(lines[30], paste(16 - shown, "more warning"))
-  expect_equal(sum(startsWith(format(audit, full = TRUE), "!")), 16)
+  expect_match(lines[30], paste(26 - shown, "more warning"))
+  expect_equal(sum(startsWith(format(audit, full = TRUE), "!")), 26)
 })
 
 test_that("tidy() gives the audit's own figures", {

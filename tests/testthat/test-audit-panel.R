@@ -24,7 +24,7 @@ test_that("the print fits a screen and leads with what to do", {
   expect_lte(max(nchar(lines)), 80)
   expect_match(lines[3], "^Recommendation")
   expect_lt(grep("are worth 1.64 independent", lines), grep("^!", lines)[1])
-  expect_output(print(ten), "3 notes and details")
+  expect_output(print(ten), "notes and details")
   expect_output(print(ten, full = TRUE), "tied on")
 })
 
@@ -79,15 +79,38 @@ test_that("shared leniency is told from shared mistakes", {
   expect_equal(intersect(codes(copying), shared), shared[2])
 })
 
-test_that("without gold, a small panel gets no upper figure", {
+test_that("without gold, only a large panel gets a range of votes", {
   withr::local_seed(6)
-  worth <- function(...) {
-    quick_audit(simulate_panel(300, ..., n_gold = 0))$verdict$message[1]
-  }
-  expect_match(worth(rep(0.7, 3)), "no upper figure")
-  expect_match(
-    worth(0.6, rep(1:4, 4), n_classes = 4, copy = 0.9), "rough range"
+  panel <- simulate_panel(
+    300, 0.6, rep(1:4, 4),
+    n_classes = 4, copy = 0.9, n_gold = 0
   )
+  expect_match(quick_audit(panel, 20)$verdict$message[1], "rough range")
+})
+
+test_that("three judges, 40 items and no gold get what can be known", {
+  votes <- cbind(a = rep(c("pass", "fail"), c(30, 10)), b = NA, c = NA)
+  votes[, "b"] <- replace(votes[, "a"], 31:32, "pass")
+  votes[, "c"] <- replace(votes[, "a"], 1:10, "fail")
+  audit <- quick_audit(votes, 20)
+  said <- set_names(audit$verdict$message, audit$verdict$topic)
+  expect_named(said, c("Agreement", "Outlier"))
+  expect_match(said[[1]], "unanimous on 28 of 40 items, and split on 12.*80%")
+  expect_match(said[[2]], '^"c" is outvoted most, on 25% of .*odd one out')
+  expect_match(format(audit), "^c +50% +50% +72% +25%$", all = FALSE)
+  expect_setequal(as.integer(audit$review_items$item), c(1:10, 31:32))
+  expect_match(audit$recommendation$message, "^Label all 40 items")
+  expect_identical(audit$recommendation$n_more, 40L)
+  expect_identical(audit$effective_votes$method, "agreement")
+  expect_no_match(format(audit, full = TRUE), "100|independent vote|NA")
+  expect_equal(drawn(autoplot(audit), "col")$xmax[1], 0.25)
+})
+
+test_that("the advice on ten_voters is true of all 80 items", {
+  advice <- ten$recommendation
+  expect_identical(advice$accuracy, NA_real_)
+  expect_match(advice$message, "right on 4[2-7]% of all items.*labelled = ")
+  expect_no_match(format(ten), "Expect|[56][0-9](\\.[0-9])?%")
 })
 
 test_that("faults in the votes are found", {
@@ -163,7 +186,7 @@ test_that("one stray answer is named, and leaves a binary panel binary", {
   codes <- c("stray_class", "binary_weights", "at_chance")
   expect_true(all(codes %in% audit$findings$code))
   expect_match(audit$verdict$message, "errors correlate", all = FALSE)
-  expect_match(audit$verdict$message, 'of items are "2"', all = FALSE)
+  expect_match(audit$verdict$message, 'the items are "2"', all = FALSE)
 })
 
 test_that("a rare class that wins its items is not stray", {

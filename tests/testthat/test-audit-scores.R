@@ -1,6 +1,7 @@
 audit_scores <- function(drawn, ...) {
+  panel <- suppressMessages(panel_of_scores(drawn, ...))
   suppressWarnings(
-    audit_panel(panel_of_scores(drawn, ...), resamples = 100),
+    audit_panel(panel, resamples = 100),
     classes = "voteworth_warning_constant_gold"
   )
 }
@@ -31,6 +32,21 @@ test_that("raters who only guess are not recommended", {
   expect_true("no_signal" %in% warning_codes(audit))
   expect_equal(audit$recommendation$voters[[1]], character())
   expect_identical(audit$recommendation$correlation, NA_real_)
+})
+
+test_that("25 labels recommend no noise, and do recommend good raters", {
+  set.seed(2)
+  advice <- function(skill) {
+    drawn <- dependent_scores(60, 5, 0, skill = skill)
+    drawn$gold[-(1:25)] <- NA
+    audit_scores(drawn)$recommendation
+  }
+  for (run in 1:4) {
+    noise <- advice(0)
+    expect_identical(noise$voters[[1]], character())
+    expect_match(noise$message, "Label the other 35 items")
+  }
+  expect_gt(advice(1)$lower, 0.5)
 })
 
 test_that("shared errors, reversed and useless voters are found", {
@@ -81,6 +97,23 @@ test_that("the size curve is the correlation of smaller means", {
     sizes$correlation_independent, 1 / sqrt(1 + 1 / (1:5)),
     tolerance = 0.03
   )
+})
+
+test_that("a score that failed to come is paid for in the size curve", {
+  set.seed(6)
+  drawn <- dependent_scores(2000, 3, 0.4)
+  drawn$votes[stats::runif(6000) < 0.3] <- NA
+  z <- scale(drawn$votes)
+  plain <- vapply(1:3, function(size) {
+    mean(combn(3, size, function(at) {
+      score <- rowMeans(z[, at, drop = FALSE], na.rm = TRUE)
+      cor(replace(score, is.na(score), 0), drawn$gold)
+    }))
+  }, 0)
+  audit <- audit_scores(drawn, source = rep("m", 3))
+  expect_equal(audit$panel_size$correlation, plain, tolerance = 0.02)
+  ends <- c(audit$samples$with_one, audit$samples$with_all)
+  expect_equal(ends, plain[-2], tolerance = 0.01)
 })
 
 test_that("awkward panels of scores are audited, drawn and reported", {

@@ -65,14 +65,35 @@ test_that("the report has the leaderboard, and a system's name stays text", {
   panel <- seeded(class_systems(c(0.4, 0.7), c(0.55, 0.05), 80, 150))
   levels(panel$item_data$system)[1] <- "<b>{x}</b> 100%"
   file <- withr::local_tempfile(fileext = ".html")
-  page <- readLines(seeded(report_panel(panel, file, by = "system")))
-  expect_match(page, "Which system is best", all = FALSE)
+  page <- readLines(seeded(report_panel(panel, file)))
+  expect_match(grep("<h2>", page, value = TRUE)[1], "Which system is best")
   expect_match(page, "judges favour \"&lt;b&gt;{x}", fixed = TRUE, all = FALSE)
   expect_no_match(page, "<b>{x}", fixed = TRUE)
   expect_match(page, "by = \"system\"", all = FALSE)
-  audit <- seeded(audit_panel(panel, resamples = 20))
+  audit <- seeded(audit_panel(panel, resamples = 20, by = character()))
   expect_error(
     report_panel(audit, file, by = "system"),
     class = "voteworth_error_argument"
   )
+})
+
+test_that("a rubric's systems are ranked within each criterion", {
+  withr::local_seed(1)
+  items <- expand.grid(
+    prompt = 1:100, system = c("a", "b"), criterion = c("fluent", "true")
+  )
+  leads <- (items$system == "a") == (items$criterion == "fluent")
+  gold <- stats::rbinom(400, 1, ifelse(leads, 0.85, 0.3))
+  panel <- vote_panel(
+    binary_votes(gold, 3, 0.85),
+    gold = gold, item_data = items[-1]
+  )
+  audit <- audit_panel(panel, resamples = 20)
+  expect_equal(
+    audit$estimate_mean, estimate_mean(panel, "system", within = "criterion")
+  )
+  expect_match(audit$verdict$message[1], '"a" on "fluent"; "b" on "true"')
+  columns <- question_columns(audit$estimate_mean)
+  expect_named(columns, c("system", "fluent", "true"))
+  expect_match(columns$true[2], as_percent(mean(gold[301:400])))
 })

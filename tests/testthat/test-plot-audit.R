@@ -32,9 +32,12 @@ test_that("the size plot has these voters and independent ones", {
   expect_draws(plot)
 })
 
-test_that("a binary panel without gold shows the fitted weights alone", {
+test_that("a binary panel without gold shows what each voter says", {
   audit <- audit_of(sourced_panel(n_classes = 2, n_gold = 0))
-  expect_setequal(drawn(autoplot(audit), "col")$x, tidy(audit$fit_vote)$weight)
+  bars <- drawn(autoplot(audit), "col")
+  shares <- subset(audit$voter_metrics, metric == "share")
+  expect_equal(sort(bars$xmax - bars$xmin), sort(shares$estimate))
+  expect_fits_column(autoplot(audit))
   expect_error(autoplot(audit, "size"), class = "voteworth_error_no_gold")
 })
 

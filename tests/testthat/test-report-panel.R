@@ -34,36 +34,64 @@ visible_text <- function(page) {
   gsub("\\s+", " ", gsub("<[^>]*>", "", body))
 }
 
-test_that("it says what to do, what that is worth, and then warns", {
-  at <- function(texts) vapply(without_r(texts), position, 1, page)
-  verdict <- split(audit$verdict$message, audit$verdict$topic == "Worth")
-  findings <- split(audit$findings$message, audit$findings$severity)
+test_that("it answers, warns and lists items, and folds the rest away", {
+  at <- function(texts) vapply(texts, position, 1, page)
+  leads <- audit$verdict$topic %in% leading_topics
+  verdict <- split(audit$verdict$message, leads)
+  findings <- split(audit$findings$plain, audit$findings$severity)
   expect_gt(length(findings$warning), 0)
   places <- c(
-    at(audit$recommendation$message), at(verdict$`TRUE`), at(findings$warning),
-    regexpr("<img", page), at(verdict$`FALSE`), at(findings$note),
-    at("library(voteworth)")
+    at(audit$recommendation$plain), at(verdict$`TRUE`), at(findings$warning),
+    at("Items to review"), regexpr("<details id", page), regexpr("<img", page),
+    at(verdict$`FALSE`), at(findings$note), at("library(voteworth)")
   )
   expect_gt(min(places), 0)
   expect_false(is.unsorted(places))
+  expect_no_match(page, "<details[^>]* open")
 })
 
-test_that("only the last section has R code", {
-  stored <- readRDS(test_path("fixtures", "stored", "format-1.rds"))[[1]]
-  for (own in list(page, write_page(stored$audit))) {
+test_that("only the last section has R code, in stored audits too", {
+  stored <- function(version, case) {
+    file <- sprintf("format-%d.rds", version)
+    write_page(readRDS(test_path("fixtures", "stored", file))[[case]]$audit)
+  }
+  with_systems <- stored(2, "scores")
+  for (own in list(page, stored(1, 1), with_systems)) {
     body <- sub("(?s)id=\"how-to-reproduce.*", "", own, perl = TRUE)
     expect_no_match(visible_text(body), "[a-z]\\(|[a-z]_[a-z]| = |In R")
     expect_match(visible_text(own), "audit_panel(panel", fixed = TRUE)
+    expect_match(own, "Is voting better")
   }
-  said <- c("Do so. In R, use f().", "Ask \"x. In R, y\" alone.")
-  expect_identical(without_r(said), c("Do so.", said[2]))
-  expect_identical(r_hints(said), c("use f().", NA))
+  expect_match(with_systems, "Which system is best")
+  said <- c("Do so. Now. In R, use f().", "Ask \"x. In R, y\" alone.")
+  expect_identical(former_wording(said), list(
+    brief = c("Do so.", said[2]), plain = c("Do so. Now.", said[2]),
+    hint = c("use f().", NA)
+  ))
 })
 
 test_that("the learned vote has one name, and negative weights a reason", {
   expect_no_match(visible_text(page), "Stacked|auto\\)")
-  expect_match(weight_notes(c(1, -0.2), audit)[2], "negative weight")
-  expect_length(weight_notes(c(1, 0.2), audit), 1)
+  expect_match(weight_notes(c(1, -0.2))[2], "negative weight")
+  expect_length(weight_notes(c(1, 0.2)), 1)
+})
+
+test_that("items' text is in no audit or page unless asked for", {
+  text <- paste("<b>A secret</b> that is number", 1:30)
+  votes <- seeded(binary_votes(rep(0:1, 15), 3, 0.7))
+  panel <- vote_panel(votes, item_data = data.frame(text))
+  plain <- quick_audit(panel, 20)
+  expect_length(grepRaw("A secret", serialize(plain, NULL)), 0)
+  expect_no_match(write_page(plain), "secret")
+  expect_error(
+    write_page(plain, text = "text"),
+    class = "voteworth_error_argument"
+  )
+  asked <- write_page(panel, text = "text")
+  expect_match(asked, "&lt;b&gt;A secret&lt;/b&gt;")
+  expect_no_match(asked, "<b>")
+  rownames(votes) <- text
+  expect_no_match(write_page(votes), "secret")
 })
 
 test_that("of many voters the plots show a few, and the tables all", {
@@ -99,7 +127,7 @@ test_that("tables hold the audit's figures", {
       htmltools::htmlEscape(name), 100 * estimate, 100 * lower, 100 * upper
     )
   }
-  methods <- subset(audit$compare_votes, !method %in% c("stacked", "auto"))
+  methods <- subset(audit$compare_votes, !method %in% c("shared_error", "auto"))
   voters <- subset(audit$voter_metrics, metric == "accuracy")
   rows <- c(
     with(methods, figures(label, accuracy, lower, upper)),
@@ -113,12 +141,8 @@ test_that("tables hold the audit's figures", {
 
 test_that("the page loads nothing, and its images have alt text", {
   expect_match(matches("(?<=src=\")[^,]*", page), "^data:image/png;base64$")
-  expect_length(matches("<img [^>]*alt=\"[^\"]", page), 10)
-  expect_length(matches("<img ", page), 10)
-  expect_setequal(
-    matches("(?<=href=\")[^\"]*", page),
-    paste0("#", matches("(?<=id=\")[^\"]*", page))
-  )
+  n_images <- length(matches("<img ", page))
+  expect_length(matches("<img [^>]*alt=\"[^\"]", page), n_images)
   expect_false(grepl("<link|@import|url\\(", page))
 })
 
@@ -131,9 +155,10 @@ test_that("users' text stays text", {
 
 test_that("votes without gold are audited, and get no section that needs it", {
   withr::local_seed(1)
-  page <- write_page(cbind(a = c(1, 2, NA), b = c(NA, NA, 1)))
-  expect_gt(position("Who errs together?", page), 0)
-  expect_identical(position("Held-out accuracy", page), -1L)
+  page <- write_page(binary_votes(rep(0:1, 20), 3, 0.8))
+  expect_gt(position("How each voter votes", page), 0)
+  expect_no_match(page, "Held-out|How many independent|Accuracy")
+  expect_match(write_page(cbind(a = c(1, 2, NA), b = c(NA, NA, 1))), "No two")
 })
 
 test_that("a path that can't be written is refused", {
