@@ -1,43 +1,10 @@
 # What vote_panel() checks, asked of a database table.
 
-# What one call may ask of a database: numbers of a rule and spellings to recode
-# in a query, and slices to count in turn.
-query_limits <- c(parameters = 1e5, spellings = 1e4, slices = 1e3)
-
-check_query_size <- function(size, what, remedy, call) {
-  if (size > query_limits[[what]]) {
-    stop_voteworth(
-      c(
-        "In a database the limit is {format_count(query_limits[[what]])} {what},
-        and this needs more.",
-        i = "{remedy}, or {.fn dplyr::collect} the votes."
-      ),
-      "query_size",
-      call = call
-    )
-  }
-}
-
-# `examples` has one value of each column, or none where it is empty.
-check_stored_types <- function(examples, call) {
-  if (length(examples$answer) == 0) {
+check_stored_votes <- function(table, call) {
+  if (length(table$examples$answer) == 0) {
     stop_voteworth(
       "The database table has no votes: it has no rows, or only empty answers.",
       "no_votes",
-      call = call
-    )
-  }
-  kinds <- vapply(examples, function(x) {
-    if (is_text(x)) "text" else if (is.logical(x)) "logicals" else "numbers"
-  }, "")
-  if (length(examples$gold) > 0 && kinds[["gold"]] != kinds[["answer"]]) {
-    stop_voteworth(
-      c(
-        "The database holds the answers as {kinds[['answer']]} and the gold as
-        {kinds[['gold']]}, which it can't compare.",
-        i = "Convert one with {.fn dplyr::mutate}."
-      ),
-      "gold_type",
       call = call
     )
   }
@@ -87,7 +54,7 @@ check_stored_lengths <- function(table, call) {
 }
 
 check_stored_repeats <- function(table, call) {
-  repeats <- repeated_keys(table, "item, voter", "COUNT(*)")
+  repeats <- repeated_keys(table, c("item", "voter"), "COUNT(*)")
   if (repeats$total > 0) {
     stop_voteworth(
       c(
@@ -120,14 +87,16 @@ check_stored_gold <- function(table, call) {
 
 # The `total` of `keys` whose `count` is above 1, and a few of them, `shown`.
 repeated_keys <- function(table, keys, count) {
+  shown <- paste0(vapply(keys, key_sql, "", table = table), " AS key_", keys)
   found <- query(
     table,
-    "SELECT %1$s, COUNT(*) OVER () AS total FROM rows_
+    "SELECT %3$s, COUNT(*) OVER () AS total FROM rows_
     GROUP BY %1$s HAVING %2$s > 1 ORDER BY %1$s LIMIT 3",
-    keys, count
+    toString(keys), count, toString(shown)
   )
-  parts <- lapply(setdiff(names(found), "total"), function(key) {
-    paste(key, vapply(as_label(found[[key]]), first_few, ""))
+  parts <- lapply(keys, function(key) {
+    values <- stored_values(table, key, found[[paste0("key_", key)]])
+    paste(key, vapply(as_label(values), first_few, ""))
   })
   list(
     total = max(0, as.double(found$total)),
@@ -135,47 +104,41 @@ repeated_keys <- function(table, keys, count) {
   )
 }
 
-warn_stored_order <- function(answers) {
-  if (is.unsorted(order_values(answers))) {
-    warn_voteworth(
+# Open answers stay as they are stored, so the database compares and sorts them.
+check_stored_open <- function(table, call) {
+  kinds <- vapply(table$examples, function(x) {
+    if (is_text(x)) "text" else if (is.logical(x)) "logicals" else "numbers"
+  }, "")
+  if ("gold" %in% table$roles && kinds[["gold"]] != kinds[["answer"]]) {
+    stop_voteworth(
       c(
-        "The database doesn't sort the answers as the C locale does, so it may
-        settle ties otherwise than R.",
+        "The database holds open answers as {kinds[['answer']]} and the gold as
+        {kinds[['gold']]}, which it can't compare.",
+        i = "Convert one with {.fn dplyr::mutate}."
+      ),
+      "gold_type",
+      call = call
+    )
+  }
+  if (kinds[["answer"]] == "text") check_stored_order(table, call)
+}
+
+# Only an engine without a dialect of its own can fail this.
+check_stored_order <- function(table, call) {
+  first <- query(
+    table,
+    "SELECT DISTINCT answer FROM rows_ WHERE answer IS NOT NULL
+    ORDER BY answer LIMIT 100"
+  )
+  if (is.unsorted(order_values(first$answer))) {
+    stop_voteworth(
+      c(
+        "The database doesn't compare text byte by byte, so it would match open
+        answers and settle ties otherwise than R.",
         i = "Give the answers a binary collation."
       ),
-      "collation"
-    )
-  }
-}
-
-warn_stored_overlap <- function(table, answers, gold) {
-  n_shared <- query_count(
-    table,
-    "SELECT golds_.gold FROM (SELECT DISTINCT gold FROM rows_) AS golds_
-    JOIN (SELECT DISTINCT answer FROM rows_) AS answers_
-      ON golds_.gold = answers_.answer"
-  )
-  if (n_shared == 0) {
-    check_overlap(
-      c(as_label(answers), as_label(gold)), seq_along(answers),
-      length(answers) + seq_along(gold)
-    )
-  }
-}
-
-# Spellings that vote_panel() would merge, or read as abstentions.
-warn_stored_spellings <- function(answers, open, call) {
-  labels <- clean_label(answers, call)
-  if (!open) labels <- fold_label(labels)
-  suspect <- is.na(labels) | vctrs::vec_duplicate_detect(labels)
-  if (any(suspect)) {
-    warn_voteworth(
-      c(
-        "A database's answers are taken as stored, so each of these is an answer
-        of its own: {first_few(answers[suspect])}.",
-        i = "If that is not meant, clean them with {.fn dplyr::mutate}."
-      ),
-      "spellings"
+      "collation",
+      call = call
     )
   }
 }

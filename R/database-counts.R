@@ -8,9 +8,13 @@
 
 #' @export
 pair_counts.voteworth_database <- function(panel, against, class = NULL) {
+  if (against == "gold" && is_weighted(panel)) {
+    return(pair_counts(panel$labelled, against, class))
+  }
+  counts <- set_names(c("common", "wrong_a", "wrong_b", "both", "same"))
   found <- query(
     panel$table,
-    ", judged_ AS (%s)
+    ", judged_ AS (%s), pairs_ AS (
     SELECT a.voter AS voter_a, b.voter AS voter_b, COUNT(*) AS n_common,
       COUNT(CASE WHEN a.answer <> a.reference THEN 1 END) AS n_wrong_a,
       COUNT(CASE WHEN b.answer <> a.reference THEN 1 END) AS n_wrong_b,
@@ -20,25 +24,17 @@ pair_counts.voteworth_database <- function(panel, against, class = NULL) {
         THEN 1 END) AS n_same
     FROM judged_ AS a JOIN rows_ AS b ON a.item = b.item AND a.voter < b.voter
     WHERE b.answer IS NOT NULL
-    GROUP BY a.voter, b.voter",
-    judged_votes_sql(panel$table, against, class)
+    GROUP BY a.voter, b.voter)
+    SELECT %s AS key_a, %s AS key_b, %s FROM pairs_",
+    judged_votes_sql(panel$table, against, class),
+    key_sql(panel$table, "voter", "voter_a"),
+    key_sql(panel$table, "voter", "voter_b"), toString(paste0("n_", counts))
   )
   # The voters are in the database's order, so `a` comes before `b` here too.
-  a <- match(as_label(found$voter_a), panel$voters)
-  b <- match(as_label(found$voter_b), panel$voters)
-  if (anyNA(c(a, b))) {
-    stop_voteworth(
-      c(
-        "The database table gained a voter while it was being counted.",
-        i = "Filter a growing log to a time that has passed."
-      ),
-      "table_changed",
-      call = NULL
-    )
-  }
+  a <- match_stored(found$key_a, panel$voter_keys)
+  b <- match_stored(found$key_b, panel$voter_keys)
   m <- length(panel$voters)
   position <- choose(m, 2) - choose(m - a + 1, 2) + b - a
-  counts <- set_names(c("common", "wrong_a", "wrong_b", "both", "same"))
   lapply(counts, function(count) {
     n <- as.double(found[[paste0("n_", count)]])
     replace(numeric(choose(m, 2)), position, n)
@@ -60,16 +56,7 @@ judged_votes_sql <- function(table, against, class) {
       key_sql(table, "answer")
     ))
   }
-  # A class goes by its rank, as a number written into a query may be rounded.
-  of_class <- sprintf(
-    "AND reference = (
-      SELECT gold FROM (
-        SELECT gold, ROW_NUMBER() OVER (ORDER BY gold) AS place
-        FROM rows_ WHERE gold IS NOT NULL GROUP BY gold
-      ) AS classes_ WHERE place = %d
-    )",
-    class
-  )
+  of_class <- sprintf("AND reference = %d", class)
   paste(
     "SELECT * FROM (
       SELECT item, voter, answer, FIRST_VALUE(gold) OVER (
@@ -83,9 +70,9 @@ judged_votes_sql <- function(table, against, class) {
 
 #' @export
 gold_classes.voteworth_database <- function(panel) {
-  seq_len(query_count(
+  sort(as.integer(query(
     panel$table, "SELECT DISTINCT gold FROM rows_ WHERE gold IS NOT NULL"
-  ))
+  )$gold))
 }
 
 #' @export

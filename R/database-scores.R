@@ -1,9 +1,54 @@
 # The rule of src/core/methods/score_rule.h as a query that stays lazy.
 
-# One score of each voter, in the form of stored_pairs().
+# Adds `votes_`, with the scores that the fit takes, and says what it doesn't.
+add_score_votes <- function(table, fit, encode, call) {
+  fit <- with_told_abstain(fit, table)
+  pairs <- stored_scores(table, fit, call)
+  voters <- encode_pairs(table, pairs, pairs$score, fit, encode)$pairs
+  table <- add_fit_votes(table, voters, fit, score_sql(table, fit), "scored_")
+  limits <- fit[["score_limits"]]
+  within <- if (!is.null(limits)) {
+    limits[] <- quote_numbers(pmax(pmin(limits, max_sql_number), -max_sql_number))
+    sprintf(
+      "answer BETWEEN %s AND %s",
+      lookup_sql("voter", limits[, 1]), lookup_sql("voter", limits[, 2])
+    )
+  }
+  off_scale <- if (!is.null(limits) && nrow(pairs) > 0) {
+    query(
+      table, "SELECT voter, COUNT(*) AS n FROM scored_ WHERE NOT (%s)
+      GROUP BY voter", within
+    )
+  }
+  report_unusable(
+    count_unusable(voters, pairs$stray, fit, call),
+    if (NROW(off_scale) > 0) {
+      tibble(voter = rep(as.integer(off_scale$voter), as.double(off_scale$n)))
+    },
+    fit
+  )
+  add_step(
+    table, "votes_", "SELECT item, voter, %s AS answer FROM scored_",
+    when_sql(within, "answer")
+  )
+}
+
+# For each voter one `score`, and a row for each `stray`: an infinite value, or
+# a word, which SQLite allows among numbers.
 stored_scores <- function(table, fit, call) {
   example <- table$examples$answer
-  if (length(example) > 0 && !is.numeric(example)) {
+  pairs <- if (length(example) == 0 || is.numeric(example)) {
+    query_rows(
+      table, call,
+      "SELECT %s AS voter_key, stray, MIN(score) AS score, COUNT(*) AS n
+      FROM (SELECT voter, %s AS stray, %s AS score FROM rows_) AS scores_
+      GROUP BY voter, stray",
+      key_sql(table, "voter"),
+      when_sql(paste("NOT", finite_sql(table)), key_sql(table, "answer")),
+      score_sql(table, fit)
+    )
+  }
+  if (is.null(pairs) || any(is.finite(parse_number(pairs$stray)))) {
     stop_voteworth(
       c(
         "Scores in a database must be stored as numbers.",
@@ -13,36 +58,28 @@ stored_scores <- function(table, fit, call) {
       call = call
     )
   }
-  # Infinite values, and the words that SQLite allows among numbers, must be
-  # the fit's abstentions.
-  strays <- query(
-    table, "SELECT DISTINCT %s AS stray FROM rows_ WHERE NOT (%s) LIMIT 1000",
-    key_sql(table, "answer"), finite_sql
-  )
-  as_scores(as.character(strays$stray), fit$abstain, "scores", call)
-  query(
-    table,
-    "SELECT voter, %s AS voter_key, MIN(%s) AS answer, 1 AS n
-    FROM rows_ GROUP BY voter",
-    key_sql(table, "voter"), score_sql(fit)
+  pairs
+}
+
+finite_sql <- function(table) {
+  sprintf(
+    "(%1$s BETWEEN -%2$s AND %2$s)",
+    sprintf(table$dialect$double, "answer"), quote_numbers(max_sql_number)
   )
 }
 
-finite_sql <- "answer BETWEEN -1.797e308 AND 1.797e308"
-
-# The stored answer, or NULL for an abstention.
-score_sql <- function(fit) {
-  abstain <- parse_score(clean_label(fit$abstain))
-  votes <- sprintf("answer <> %s", quote_numbers(abstain[is.finite(abstain)]))
-  sprintf(
-    "CASE WHEN %s THEN answer END",
-    paste(c(finite_sql, votes), collapse = " AND ")
-  )
+# The stored score, or NULL for an abstention.
+score_sql <- function(table, fit) {
+  score <- sprintf(table$dialect$double, "answer")
+  abstain <- Filter(is.finite, parse_number(fit$abstain))
+  votes <- sprintf("%s <> %s", score, quote_numbers(abstain))
+  when_sql(c(finite_sql(table), votes), score)
 }
 
 # The table of predict(), from the step `votes_`. An interval is `width` spreads
 # on either side.
-lazy_scores <- function(table, parameters, width) {
+lazy_scores <- function(table, fit, width, promise) {
+  parameters <- fit$parameters
   owner <- rep(seq_along(parameters$n_knots), parameters$n_knots)
   terms <- unlist(Map(
     curve_sql, "answer", split(parameters$knot_vote, owner),
@@ -53,29 +90,38 @@ lazy_scores <- function(table, parameters, width) {
     add_step(
       "sums_",
       "SELECT item, COUNT(answer) AS n_votes, SUM(%s) AS total,
-        %s + SUM(CASE WHEN answer IS NOT NULL THEN %s END) AS presence
+        %s + SUM(CASE WHEN answer IS NOT NULL THEN %s END) AS presence,
+        SUM(CASE WHEN answer IS NOT NULL THEN %s ELSE 0 END) AS sway
       FROM votes_ GROUP BY item",
       lookup_sql("voter", terms), quote_numbers(parameters$base),
-      lookup_sql("voter", quote_numbers(parameters$share))
+      lookup_sql("voter", quote_numbers(parameters$share)),
+      sway_sql(if (binds(promise)) fit$reliance$sway)
     ) |>
     add_step(
       "combined_",
-      "SELECT item, n_votes, CASE WHEN presence > 0 THEN total / presence END
-          AS combined,
+      "SELECT item, n_votes, sway,
+        CASE WHEN presence > 0 THEN total / presence END AS combined,
         CASE WHEN presence > 0 AND presence < 1 THEN 1 / presence - 1 ELSE 0 END
           AS gaps
       FROM sums_"
     ) |>
     add_step(
       "linked_",
-      "SELECT item, n_votes, %s AS answer, SQRT(POWER(%s, 2) + %s * gaps)
-        AS spread
+      "SELECT item, n_votes, sway, %s AS answer,
+        SQRT(POWER(%s, 2) + %s * gaps) AS spread
       FROM combined_",
       clamp_sql(link(parameters$link_answer), parameters$limits),
       link(parameters$link_spread), quote_numbers(parameters$gap_variance)
     )
+  # As round_probability().
+  promised <- promise_sql(
+    promise, fit$reliance, lack_sql(fit$reliance$sway),
+    "(0.5 + ABS(answer - 0.5))", "CASE WHEN answer > 0.5 THEN 2 ELSE 1 END",
+    "answer <> 0.5"
+  )
   columns <- c(
-    item = "item", answer = "answer", bounds_sql(width, parameters$limits),
+    item = "item", answer = when_sql(promised, "answer"),
+    bounds_sql(width, parameters$limits),
     n_votes = sprintf(table$dialect$integer, "n_votes")
   )
   lazy_result(table, columns, "linked_")

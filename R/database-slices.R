@@ -33,36 +33,67 @@ stored_slicing <- function(table, columns, asked, call) {
 
 # As over_slices().
 over_stored_slices <- function(panel, analyse, call = caller_env()) {
-  roles <- names(panel$by)
-  if (length(roles) == 0) {
+  if (length(panel$by) == 0) {
     return(analyse(panel))
   }
   table <- panel$table
+  slices <- stored_slices(panel, call)
+  labelled <- panel[["labelled"]]
+  if (!is.null(labelled)) {
+    own <- panel_slices(labelled, unname(panel$by), call)
+    # Both lists of slices are sorted.
+    match_stored(key_names(own$keys), key_names(slices$keys))
+  }
+  report <- progress_reporter("Counting slices")
+  tables <- lapply(seq_along(slices$filter), function(at) {
+    report((at - 1) / length(slices$filter))
+    panel$table <- with_rows(
+      table, "SELECT * FROM (%s) AS slices_ WHERE %s",
+      table$rows, slices$filter[at]
+    )
+    if (!slices$has_gold[at]) panel["gold"] <- list(NULL)
+    if (!is.null(labelled)) {
+      panel <- with_labels(panel, take_items(labelled, own$items[[at]]))
+    }
+    analyse(panel)
+  })
+  with_slice_keys(
+    vctrs::vec_rbind(!!!tables), slices,
+    rep(seq_along(tables), vctrs::list_sizes(tables)), call
+  )
+}
+
+# The sorted `keys` of the slices, with their spellings merged as in memory, and
+# for each its `filter` as SQL and whether it `has_gold`.
+stored_slices <- function(panel, call) {
+  table <- panel$table
+  roles <- names(panel$by)
   keys <- vapply(roles, key_sql, "", table = table)
   found <- query(
     table,
-    "SELECT %1$s, %2$s, COUNT(%3$s) AS n_gold FROM rows_ GROUP BY %1$s
-    LIMIT %4$d",
+    "SELECT %2$s, COUNT(DISTINCT item) AS n_items, COUNT(%3$s) AS n_gold
+    FROM rows_ GROUP BY %1$s LIMIT %4$d",
     toString(roles), toString(paste0(keys, " AS key_", roles)),
     if (has_gold(panel)) "gold" else "item", query_limits[["slices"]] + 1
   )
   check_query_size(nrow(found), "slices", "Slice by fewer columns", call)
-  sorted <- exec(order, !!!unname(as.list(found[roles])), method = "radix")
-  found <- vctrs::vec_slice(found, sorted)
-  filters <- Map(has_key_sql, keys, found[paste0("key_", roles)], list(table))
+  stored <- found[paste0("key_", roles)]
+  columns <- Map(function(name, role, keys) {
+    # The commonest spelling wins, so the counts' ranks do as well as they.
+    total <- stats::ave(as.double(found$n_items), match(keys, keys), FUN = sum)
+    at <- which(!duplicated(keys))
+    at <- rep(at, rank(total[at], ties.method = "min"))
+    values <- stored_values(table, role, keys)
+    merged <- slice_labels(values[at], if (is.null(panel[["labelled"]])) name)
+    merged[match(keys, keys[at])]
+  }, set_names(panel$by, panel$by), roles, stored)
+  slices <- panel_slices(list(item_data = tibble(!!!columns)), panel$by, call)
+  filters <- Map(has_key_sql, keys, stored, list(table))
   filters <- exec(paste, !!!unname(filters), sep = " AND ")
-  report <- progress_reporter("Counting slices")
-  tables <- lapply(seq_along(filters), function(at) {
-    report((at - 1) / length(filters))
-    panel$table <- with_rows(
-      table, "SELECT * FROM (%s) AS slices_ WHERE %s", table$rows, filters[at]
-    )
-    if (found$n_gold[at] == 0) panel["gold"] <- list(NULL)
-    analyse(panel)
-  })
-  with_slice_keys(
-    vctrs::vec_rbind(!!!tables), list(keys = set_names(found[roles], panel$by)),
-    rep(seq_along(tables), vctrs::list_sizes(tables)), call
+  list(
+    keys = slices$keys,
+    filter = vapply(slices$items, \(at) paste(filters[at], collapse = " OR "), ""),
+    has_gold = vapply(slices$items, \(at) any(found$n_gold[at] > 0), NA)
   )
 }
 

@@ -89,13 +89,14 @@
 NULL
 
 # A panel, or the stand-in for one that counts-pairs.R describes. `sliced` and
-# `by` are as in as_panel().
+# `by` are as in as_panel(). A caller that needs no figure from `labels` spares
+# a database the work of finding how they were drawn.
 as_count_source <- function(panel, call = caller_env(), sliced = FALSE,
-                            by = NULL) {
+                            by = NULL, labels = TRUE) {
   if (is_database(panel)) {
     panel
   } else if (inherits(panel, "tbl_lazy")) {
-    database_source(panel, call, sliced, by)
+    database_source(panel, call, sliced, by, labels)
   } else {
     as_panel(panel, call, sliced, by)
   }
@@ -103,88 +104,82 @@ as_count_source <- function(panel, call = caller_env(), sliced = FALSE,
 
 is_database <- function(x) inherits(x, "voteworth_database")
 
-# `table` is a stored_table(), and `voter_keys` are the `voters` as stored.
-database_source <- function(lazy, call, sliced, by) {
-  columns <- if (sliced) slice_columns(lazy, by, call) else character()
-  table <- stored_table(lazy, c("gold", "source"), call, columns)
+# `table` is a stored_table() whose answers and gold are as R encoded them, and
+# `voter_keys` are the `voters` as stored.
+database_source <- function(lazy, call, sliced, by, labels) {
+  columns <- source_columns(lazy, call)
+  slicing <- if (sliced) slice_columns(lazy, by, call) else character()
+  table <- stored_table(lazy, columns$roles, slicing)
   warn_pooled(
-    setdiff(dplyr::group_vars(lazy), columns),
+    setdiff(dplyr::group_vars(lazy), slicing),
     "Filter the votes to one slice, or ungroup them."
   )
-  check_stored_types(table$examples, call)
+  check_stored_votes(table, call)
   check_stored_ids(table, call)
   check_stored_lengths(table, call)
   voters <- stored_voters(table, call)
   check_stored_repeats(table, call)
-  has_gold <- "gold" %in% table$roles
-  if (has_gold) check_stored_gold(table, call)
-  structure(
+  encoded <- encode_stored(table, voters, told_of(lazy)$rules, call)
+  table <- recode_rows(table, encoded)
+  if (encoded$has_gold) check_stored_gold(table, call)
+  report_silent(voters$voters, encoded$active, call)
+  source <- structure(
     c(
+      lapply(voters, `[`, encoded$active),
+      encoded[c("answers", "open", "is_coded")],
       list(
-        table = table, gold = if (has_gold) TRUE,
-        by = stored_slicing(table, columns, !is.null(by), call)
-      ),
-      voters, stored_answers(table, has_gold, call)
+        table = table, gold = if (encoded$has_gold) TRUE,
+        silent = voters$voters[!encoded$active],
+        by = stored_slicing(table, slicing, !is.null(by), call)
+      )
     ),
     class = "voteworth_database"
   )
+  if (!labels || !encoded$has_gold) {
+    return(source)
+  }
+  with_labels(source, stored_labels(source, lazy, columns, encoded, call))
 }
 
+# The columns by their `roles`, found among the first rows as in memory, and the
+# names of the `spare` ones.
+source_columns <- function(lazy, call) {
+  given <- as.list(told_of(lazy)$columns)
+  needed <- vote_columns(lazy, call)
+  given[c(names(needed), "group")] <- c(as.list(needed), FALSE)
+  rows <- suppressWarnings(dplyr::collect(utils::head(lazy, 1000)))
+  table <- list(
+    cells = Filter(is_plain_vector, as.list(rows)), row = seq_len(nrow(rows))
+  )
+  at <- assign_columns(table, given, call)
+  inform_guessed(table, at, given)
+  header <- names(table$cells)
+  list(
+    roles = vapply(at, function(i) header[[i]], ""),
+    spare = header[spare_columns(table, at, given)]
+  )
+}
+
+# In the database's order.
 stored_voters <- function(table, call) {
   check_limits(
     voters = query_count(table, "SELECT DISTINCT voter FROM rows_"),
     call = call
   )
+  roles <- intersect(c("voter", "source"), table$roles)
+  keys <- paste0(vapply(roles, key_sql, "", table = table), " AS key_", roles)
   found <- query(
-    table,
-    "SELECT %1$s, %2$s AS voter_key, COUNT(answer) AS n FROM rows_
-    GROUP BY %1$s ORDER BY voter",
-    toString(intersect(c("voter", "source"), table$roles)),
-    key_sql(table, "voter")
+    table, "SELECT %s FROM rows_ GROUP BY %s ORDER BY voter",
+    toString(keys), toString(roles)
   )
-  keys <- unique(found$voter_key)
-  at <- match(found$voter_key, keys)
-  names <- as_label(found$voter[!duplicated(at)])
+  keys <- unique(found$key_voter)
+  names <- as_label(stored_values(table, "voter", keys))
   check_unique_names(names, "Voters", call)
-  source <- names_of_owners(
-    found[["source"]], at, names, "source", "voter", call
-  )
-  active <- seq_along(names) %in% at[found$n > 0]
-  report_silent(names, active, call)
-  list(
-    voters = names[active], voter_keys = keys[active], source = source[active],
-    silent = names[!active]
-  )
-}
-
-# Well above max_guessed_classes, so that a closed panel's answers all show.
-max_shown_values <- 100
-
-# Whether the panel is `open`, and its `answers`: of an open one, only some.
-stored_answers <- function(table, has_gold, call) {
-  answers <- distinct_values(table, "answer", max_shown_values)
-  open <- length(answers) == max_shown_values ||
-    guess_open(clean_label(answers, call), NULL, NULL)
-  warn_stored_order(answers)
-  if (has_gold) {
-    limit <- if (open) max_shown_values else panel_limits[["classes"]] + 1
-    gold <- distinct_values(table, "gold", limit)
-    warn_stored_overlap(table, answers, gold)
-    answers <- unique(c(answers, gold))
+  source <- if ("source" %in% roles) {
+    names_of_owners(
+      stored_values(table, "source", found$key_source),
+      match(found$key_voter, keys), names, "source", "voter", call
+    )
   }
-  check_limits(classes = length(answers), call = call)
-  warn_stored_spellings(answers, open, call)
-  list(answers = answers, open = open)
-}
-
-# The first `limit` values of a column, in the database's order.
-distinct_values <- function(table, role, limit) {
-  values <- query(
-    table,
-    "SELECT DISTINCT %1$s FROM rows_ WHERE %1$s IS NOT NULL
-    ORDER BY %1$s LIMIT %2$d",
-    role, limit
-  )[[role]]
-  # 64-bit integers neither sort nor combine as other numbers do.
-  if (inherits(values, "integer64")) as.double(values) else values
+  list(voters = names, voter_keys = keys, source = source)
 }

@@ -1,7 +1,8 @@
 # All that differs between engines, and the way that values enter a query.
 
 # Templates for sprintf(), of one column:
-# * `text` and `integer` cast it.
+# * `text` and `integer` cast it, and `key` writes a number without loss.
+# * `double` gives the number that the key shows: a 4-byte 0.1 becomes R's 0.1.
 # * `bytes` makes text compare and sort byte by byte, and `id` compare so.
 # * `unusual` holds at least for text with more than printable ASCII.
 # dbplyr gives the casts. It has no translation for the rest. `sort_length` is
@@ -11,22 +12,34 @@ sql_dialect <- function(con) {
   translate <- function(call) {
     as.character(dbplyr::translate_sql(!!call, con = con))
   }
+  text <- translate(expr(as.character(!!column)))
+  through_text <- function(type) sprintf("CAST(%s AS %s)", text, type)
   common <- list(
-    text = translate(expr(as.character(!!column))),
+    text = text, key = text, double = "%s",
     integer = translate(expr(as.integer(!!column))),
     bytes = "%s", id = "%s", unusual = "%s IS NOT NULL"
   )
   own <- if (inherits(con, "SQLiteConnection")) {
     binary <- "%s COLLATE BINARY"
-    list(bytes = binary, id = binary, unusual = "%s GLOB '*[^ -~]*'")
+    list(
+      bytes = binary, id = binary, unusual = "%s GLOB '*[^ -~]*'",
+      key = "CASE WHEN TYPEOF(%1$s) = 'real' THEN QUOTE(%1$s)
+        ELSE CAST(%1$s AS TEXT) END"
+    )
   } else if (inherits(con, postgres_classes)) {
-    list(bytes = "%s COLLATE \"C\"", unusual = "%s ~ '[^ -~]'")
+    list(
+      bytes = "%s COLLATE \"C\"", unusual = "%s ~ '[^ -~]'",
+      double = through_text("DOUBLE PRECISION")
+    )
   } else if (inherits(con, mysql_classes)) {
-    mysql_dialect(con)
+    c(mysql_dialect(con), double = sprintf("(%s + 0e0)", text))
   } else if (inherits(con, "duckdb_connection")) {
-    list(bytes = "%s COLLATE \"C\"", unusual = "REGEXP_MATCHES(%s, '[^ -~]')")
+    list(
+      bytes = "%s COLLATE \"C\"", unusual = "REGEXP_MATCHES(%s, '[^ -~]')",
+      double = through_text("DOUBLE")
+    )
   } else if (inherits(con, "spark_connection")) {
-    list(unusual = "%s RLIKE '[^ -~]'")
+    list(unusual = "%s RLIKE '[^ -~]'", double = through_text("DOUBLE"))
   }
   replace(common, names(own), own)
 }
@@ -104,6 +117,9 @@ run_query <- function(con, sql) {
 # the branches of a CASE that holds both.
 quote_numbers <- function(x) sprintf("%.17e", x + 0)
 
+# SQL has no infinite number.
+max_sql_number <- 1.797e308
+
 # Answers of any type. A factor or a date becomes text.
 quote_values <- function(x, con) {
   if (is.object(x) || is.character(x)) {
@@ -122,6 +138,14 @@ recode_sql <- function(column, from, to, otherwise = "NULL") {
   }
   cases <- paste("WHEN", from, "THEN", to, collapse = " ")
   paste("CASE", column, cases, "ELSE", otherwise, "END")
+}
+
+# `value` where all `conditions` hold, and NULL elsewhere.
+when_sql <- function(conditions, value) {
+  if (length(conditions) == 0) {
+    return(value)
+  }
+  paste("CASE WHEN", paste(conditions, collapse = " AND "), "THEN", value, "END")
 }
 
 # `values[index]`, as SQL. A user may have no right to create a table to join,

@@ -6,10 +6,9 @@
 
 # The connection `con` with its `dialect`, the query of the `rows`, the `with`
 # clause that names it `rows_`, the `roles` that are its columns, and `examples`
-# of their values. `optional` roles that are empty throughout are left out. The
-# columns `by` get the roles of slice_roles().
-stored_table <- function(lazy, optional, call, by = character()) {
-  check_installed("dbplyr", "to read votes in a database.", version = "2.3.0")
+# of their values. `columns` are named by role, and the columns `by` get the
+# roles of slice_roles(). A gold or source that is empty throughout is left out.
+stored_table <- function(lazy, columns, by = character()) {
   con <- dbplyr::remote_con(lazy)
   dialect <- sql_dialect(con)
   given <- dbplyr::sql_render(lazy)
@@ -20,10 +19,7 @@ stored_table <- function(lazy, optional, call, by = character()) {
       toString(paste(columns, "AS", names(columns))), given
     )
   }
-  columns <- c(
-    default_role_columns(colnames(lazy), optional, call),
-    set_names(by, slice_roles(by))
-  )
+  columns <- c(columns, set_names(by, slice_roles(by)))
   columns[] <- quote_names(unname(columns), con)
   raw <- select_rows(columns)
   examples <- lapply(set_names(raw$roles), example_of, raw)
@@ -32,8 +28,19 @@ stored_table <- function(lazy, optional, call, by = character()) {
       columns[[role]], role, is_text(examples[[role]]), dialect
     )
   }
-  empty <- intersect(names(examples)[lengths(examples) == 0], optional)
-  c(select_rows(columns[!names(columns) %in% empty]), list(examples = examples))
+  empty <- names(examples)[lengths(examples) == 0]
+  kept <- setdiff(names(columns), intersect(empty, c("gold", "source")))
+  c(select_rows(columns[kept]), list(examples = examples))
+}
+
+# The columns of the item, the voter and the answer: those that vote_panel() was
+# told, or else those of these names.
+vote_columns <- function(lazy, call) {
+  check_installed("dbplyr", "to read votes in a database.", version = "2.3.0")
+  told <- unlist(Filter(is.character, told_of(lazy)$columns))
+  check_known(as.character(told), colnames(lazy), "panel", "column", call)
+  own <- default_role_columns(union(colnames(lazy), names(told)), NULL, call)
+  c(told, own)[names(own)]
 }
 
 slice_roles <- function(by) sprintf("by_%d", seq_along(by))
@@ -46,10 +53,11 @@ with_rows <- function(table, template, ...) {
 
 # One value of a column, which shows its type; none if the column is empty.
 example_of <- function(role, table) {
-  query(
+  # Drivers warn that they round large numbers, which are read by their keys.
+  suppressWarnings(query(
     table, "SELECT %s FROM rows_ WHERE %s LIMIT 1",
     role, is_filled_sql(role, table$dialect)
-  )[[role]]
+  ))[[role]]
 }
 
 is_filled_sql <- function(column, dialect) {
@@ -76,13 +84,49 @@ column_sql <- function(column, role, is_text, dialect) {
   sprintf(dialect$bytes, sprintf("CASE WHEN %s THEN %s END", filled, text))
 }
 
-# A column as the database writes it. R names a stored value by this key, as a
-# number may be rounded on its way to R and back.
-key_sql <- function(table, role) {
+# A column as the database writes it. R reads and names a stored value by this
+# key, as a number may be rounded on its way to R and back.
+key_sql <- function(table, role, column = role) {
   if (is_text(table$examples[[role]])) {
-    return(role)
+    return(column)
   }
-  sprintf(table$dialect$text, role)
+  sprintf(table$dialect$key, column)
+}
+
+# As match(), for `keys` that an earlier query listed as `known`.
+match_stored <- function(keys, known) {
+  at <- match(keys, known)
+  if (anyNA(at[!is.na(keys)])) {
+    stop_voteworth(
+      c(
+        "The database table changed while it was being read.",
+        i = "Filter a growing log to a time that has passed."
+      ),
+      "table_changed",
+      call = NULL
+    )
+  }
+  at
+}
+
+# The values of a `role` that have these keys, in the column's type. SQLite
+# allows words among numbers, and then all are text.
+stored_values <- function(table, role, keys) {
+  example <- table$examples[[role]]
+  keys <- as.character(keys)
+  if (is.factor(example)) {
+    return(factor(keys, levels(example), ordered = is.ordered(example)))
+  }
+  numbers <- if (is.numeric(example) || is.logical(example)) parse_number(keys)
+  if (is.null(numbers) || anyNA(numbers[!is.na(keys)])) {
+    return(keys)
+  }
+  if (any(abs(numbers) >= 2^53 & grepl("^-?[0-9]+$", keys))) {
+    # No double holds these, and a factor keeps their order.
+    rank <- order(order_values(keys))
+    return(factor(keys, unique(keys[order(numbers, sign(numbers) * rank)])))
+  }
+  if (is.object(example)) numbers else cast_like(numbers, example)
 }
 
 # `template` continues the table's WITH clause, and takes `...` as in sprintf().
@@ -92,6 +136,35 @@ query_sql <- function(table, template, ...) {
 
 query <- function(table, template, ...) {
   run_query(table$con, query_sql(table, template, ...))
+}
+
+# As query(), where the result may be as long as the table.
+query_rows <- function(table, call, template, ...) {
+  found <- query(
+    table, "%s LIMIT %d", sprintf(template, ...), query_limits[["rows"]] + 1
+  )
+  check_query_size(nrow(found), "rows", fewer_items, call)
+  found
+}
+
+# What one call may ask of a database: numbers of a rule and spellings to recode
+# in a query, slices to count in turn, and rows to send to R.
+query_limits <- c(parameters = 1e5, spellings = 1e4, slices = 1e3, rows = 1e7)
+
+fewer_items <- "Filter the table to a random sample of all its items"
+
+check_query_size <- function(size, what, remedy, call) {
+  if (size > query_limits[[what]]) {
+    stop_voteworth(
+      c(
+        "The limit for a query is {format_count(query_limits[[what]])} {what},
+        and this needs more.",
+        i = "{remedy}, or {.fn dplyr::collect} the votes."
+      ),
+      "query_size",
+      call = call
+    )
+  }
 }
 
 # The number of rows that a SELECT gives.
@@ -109,15 +182,12 @@ add_step <- function(table, name, template, ...) {
   table
 }
 
-# Adds the step `name`: each stored value of `role` with its `code`, which is
-# `codes` (as SQL) for the `keys` and `otherwise` for the rest.
-add_codes <- function(table, name, role, keys, codes, otherwise = "NULL") {
-  code <- recode_sql(
-    key_sql(table, role), quote_text(keys, table$con), codes, otherwise
-  )
+# Adds `voters_`: each stored `voter` with its `code`, which is NULL unless its
+# key is among the `keys`.
+add_voter_codes <- function(table, keys, codes = seq_along(keys)) {
   add_step(
-    table, name, "SELECT %1$s, %2$s AS code FROM rows_ GROUP BY %1$s",
-    role, code
+    table, "voters_", "SELECT voter, %s AS code FROM rows_ GROUP BY voter",
+    recode_sql(key_sql(table, "voter"), quote_text(keys, table$con), codes)
   )
 }
 

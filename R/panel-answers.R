@@ -134,19 +134,3 @@ restore_type <- function(known, labels, values, classes) {
   order <- order_values(typed)
   list(values = unname(typed[order]), order = order)
 }
-
-check_overlap <- function(known, codes, gold_codes) {
-  given <- sort(unique(codes))
-  gold <- sort(unique(gold_codes))
-  if (length(gold) > 0 && length(given) > 0 && !any(gold %in% given)) {
-    warn_voteworth(
-      c(
-        "The gold shares no value with the answers, so every vote is wrong.",
-        i = "Answers: {first_few(known[given])}.",
-        i = "Gold: {first_few(known[gold])}.",
-        i = "Write both in the same way."
-      ),
-      "gold_mismatch"
-    )
-  }
-}

@@ -64,8 +64,7 @@ count_z <- function(excess, expected, variance) {
 # others in their stratum, or NULL. Labels may have been chosen in one slice
 # alone, so the values of each of `columns` are tested apart as well.
 chosen_by <- function(panel, stratum, columns) {
-  tested <- split(seq_along(stratum), is.na(panel$gold))
-  at <- unlist(lapply(tested, thin_items, panel), use.names = FALSE)
+  at <- tested_items(panel)
   # Thinning keeps the contrast with the unlabelled items, and not their number.
   least <- min_label_excess / mean(is.na(panel$gold))
   panel <- take_items(panel, at)
@@ -110,6 +109,13 @@ vote_sets <- function(features) {
 
 # A feature whose order depends on no rounding, with missing values first.
 comparable <- function(x) signif(replace(x, is.na(x), -Inf), 10)
+
+# Unless the user said how labels were chosen, settle_design() reads the votes
+# of these items alone. A database sends no others.
+tested_items <- function(panel) {
+  parts <- split(seq_along(panel$items), is.na(panel$gold))
+  unlist(lapply(parts, thin_items, panel), use.names = FALSE)
+}
 
 # At most max_tested_items of `items`, whatever the panel's order.
 thin_items <- function(items, panel) {

@@ -77,8 +77,6 @@ as_scores <- function(x, abstain, what, call) {
   scores
 }
 
-parse_score <- function(labels) parse_number(labels)
-
 read_scores <- function(labels, what, call) {
   scores <- read_numbers(labels, call)
   words <- unique(labels[is.na(scores) & !is.na(labels)])

@@ -96,7 +96,8 @@
 #' @param data A long data frame with a row for each vote, a wide one with a
 #'   column for each voter, a matrix of items by voters whose dimnames name
 #'   them, or the result of `vitals::vitals_bind()`. A panel may be given too,
-#'   with no further argument but `strata` and `labelled`.
+#'   with no further argument but `strata` and `labelled`. A lazy table comes
+#'   back as one that remembers the arguments; see [voteworth-databases].
 #' @param voters The voters' columns of a wide data frame, in
 #'   [tidyselect][tidyselect::language] syntax.
 #' @param item,voter,answer Columns of a data frame, bare or as strings. `item`
@@ -194,6 +195,9 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
   rules$scale_given <- scale_given
   check_encoding(rules, roles, call)
   check_gold_from(gold_from, roles, call)
+  if (inherits(data, "tbl_lazy")) {
+    return(tell_lazy(data, roles, rules, gold_from, strata, labelled, call))
+  }
   if (is.data.frame(data) && !quo_is_null(strata)) {
     roles$item_data <- quo(c(!!roles$item_data, !!strata))
   }

@@ -32,7 +32,7 @@
 corrected_vote <- function(panel, weights = voter_weights(panel),
                            ties = c("abstain", "first")) {
   ties <- match_choice(ties, c("abstain", "first"))
-  panel <- as_count_source(panel)
+  panel <- as_count_source(panel, labels = FALSE)
   refuse_scores(panel, "A weighted vote", "Use {.fn fit_vote}.")
   weights <- align_weights(weights, panel)
   if (is_database(panel)) {

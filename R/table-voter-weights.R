@@ -27,7 +27,7 @@
 voter_weights <- function(panel,
                           method = c("shared_error", "source", "equal")) {
   method <- match_choice(method, c("shared_error", "source", "equal"))
-  panel <- as_count_source(panel)
+  panel <- as_count_source(panel, labels = FALSE)
   refuse_scores(panel, "Weighting votes", "Use {.fn fit_vote}.")
   if (method == "source") require_sources(panel, "Weighting by source")
   n_voters <- length(panel$voters)

@@ -123,8 +123,12 @@ one_ballot <- function(answer, ...) {
 }
 
 # The database sorts the voters, and a panel keeps their order.
-sorted_panel <- function(data) {
-  vote_panel(data[order(data$voter, method = "radix"), ])
+sorted_panel <- function(data, ...) {
+  vote_panel(data[order(data$voter, method = "radix"), ], ...)
+}
+
+fit_quietly <- function(data, method = "auto", ...) {
+  suppressMessages(fit_vote(vote_panel(data, ...), method))
 }
 
 # Not every engine has logicals, factors or a type for an empty column, and none
@@ -161,5 +165,24 @@ expect_same_results <- function(table, panel) {
     effective_votes(table, methods, resamples = 0),
     effective_votes(panel, methods, resamples = 0)
   )
-  expect_same_vote(table, panel)
+  expect_same_vote(table, panel, ties = "first")
+}
+
+# Far quicker than store_table() for many rows, where the types don't matter.
+copy_table <- function(data) {
+  dplyr::copy_to(test_database("SQLite"), data, basename(tempfile("votes")))
+}
+
+# The classes of the package's conditions that `code` gives, and their texts.
+conditions_of <- function(code) {
+  found <- character()
+  record <- function(cnd) {
+    found <<- c(found, set_names(conditionMessage(cnd), class(cnd)[1]))
+    tryInvokeRestart("muffleMessage")
+  }
+  tryCatch(
+    withCallingHandlers(code, voteworth_message = record),
+    voteworth_error = record
+  )
+  found
 }

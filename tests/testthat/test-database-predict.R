@@ -1,7 +1,3 @@
-fit_quietly <- function(data, method = "auto", ...) {
-  suppressMessages(fit_vote(vote_panel(data, ...), method))
-}
-
 on_each_engine("every method equals memory, closed and open", \(engine) {
   withr::local_seed(1)
   answers <- c("a", "B", "it's", "\\", "\u00e9")
@@ -19,8 +15,8 @@ on_each_engine("every method equals memory, closed and open", \(engine) {
       lapply(methods, fit_quietly, data = train, open = open),
       lapply(methods[5:6], fit_quietly, data = train[1:3], open = open)
     )
-    for (fit in fits) expect_same_prediction(fit, table, new)
-    expect_same_prediction(fits[[1]], table, new, ties = "abstain")
+    for (fit in fits) expect_same_prediction(fit, table, new, ties = "first")
+    expect_same_prediction(fits[[1]], table, new)
     expect_same_prediction(fits[[4]], table, new, type = "prob")
     expect_same_prediction(fits[[6]], table, new, type = "prob")
   }
@@ -44,11 +40,11 @@ on_each_engine("spellings, abstentions and strangers equal memory", \(engine) {
   suppressWarnings(
     expect_same_prediction(fits[[1]], table, new, threshold = 0.1)
   )
+  said <- function(x) suppressWarnings(conditions_of(predict(fits[[1]], x)))
+  expect_match(said(table), "answers outside the fit's classes", all = FALSE)
+  expect_equal(said(table), said(new))
   expect_warning(
-    expect_warning(
-      suppressMessages(predict(fits[[1]], table)), "o'k",
-      class = "voteworth_warning_unseen_answer"
-    ),
+    suppressMessages(predict(fits[[1]], table)),
     class = "voteworth_warning_unknown_voter"
   )
 })
@@ -60,14 +56,15 @@ on_each_engine("answers keep the fit's type and its order of ties", \(engine) {
   table <- store_table(con, numbers)
   for (open in c(FALSE, TRUE)) {
     fit <- fit_quietly(numbers, "majority", abstain = -1, open = open)
-    expect_same_prediction(fit, table, numbers)
+    expect_same_prediction(fit, table, numbers, ties = "first")
   }
   truths <- gappy_votes(c(TRUE, FALSE), 1:4)
   expect_same_prediction(fit_quietly(truths), store_table(con, truths), truths)
 
   tie <- one_ballot(c("high", "low"))
   ordered <- transform(tie, answer = factor(answer, rev(answer)))
-  vote <- predict(fit_quietly(ordered, "majority"), store_table(con, tie))
+  fit <- fit_quietly(ordered, "majority")
+  vote <- predict(fit, store_table(con, tie), ties = "first")
   expect_equal(dplyr::pull(vote, answer), "low")
 })
 
@@ -84,8 +81,8 @@ on_each_engine("a table may be empty, or grow before collect()", \(engine) {
   )
   append_rows(con, dbplyr::remote_name(table), later)
   vote <- dplyr::collect(dplyr::arrange(lazy, item))
-  expect_equal(vote$answer, c("x", "y", NA))
-  expect_equal(vote$confidence, c(1, 2 / 3, NA))
+  expect_equal(vote$answer, c("x", "y", "x"))
+  expect_equal(vote$n_votes, c(1, 3, 1))
 })
 
 on_each_engine("repeats agree as in memory, or are refused", \(engine) {
@@ -145,7 +142,50 @@ on_each_engine("a threshold withholds what it does in memory", \(engine) {
     expect_same_prediction(fit, table, data, threshold = threshold)
   }
   majority <- fit_quietly(data, "majority")
-  expect_same_prediction(majority, table, data, "abstain", threshold = 2 / 3)
+  expect_same_prediction(majority, table, data, "first", threshold = 0.4)
+})
+
+# Five voters, of whom the best is down on half of the new items.
+outage <- function(n_items = 300, ...) {
+  accuracy <- c(a = 0.9, b = 0.8, c = 0.75, d = 0.7, e = 0.7)
+  draw <- function(n) as.data.frame(simulate_panel(n, accuracy, ...))
+  new <- draw(80)[c("item", "voter", "answer")]
+  down <- new$voter == "a" & match(new$item, unique(new$item)) %% 2 == 0
+  list(train = draw(n_items), new = new[!down & runif(nrow(new)) < 0.85, ])
+}
+
+on_each_engine("a promise keeps to its class and its usual voters", \(engine) {
+  withr::local_seed(10)
+  votes <- outage()
+  table <- store_table(test_database(engine), votes$new)
+  fit <- fit_quietly(votes$train)
+  class <- fit$answers[2]
+  promises <- list(
+    choose_threshold(fit, 0.05), choose_threshold(fit, 0.08, class = class)
+  )
+  for (promise in promises) {
+    expect_same_prediction(fit, table, votes$new, threshold = promise)
+    vote <- suppressMessages(predict(fit, table, threshold = promise))
+    vote <- dplyr::collect(vote)
+    expect_true(any(is.na(vote$answer) & vote$confidence > promise$threshold))
+  }
+  expect_setequal(vote$answer, c(class, NA))
+  open <- fit_quietly(votes$train, open = TRUE)
+  expect_same_prediction(open, table, votes$new, threshold = 0.8)
+  expect_error(
+    predict(open, table, threshold = promises[[1]]),
+    class = "voteworth_error_other_fit"
+  )
+})
+
+on_each_engine("a cascade keeps the promise it was built for", \(engine) {
+  withr::local_seed(11)
+  votes <- outage(600)
+  table <- store_table(test_database(engine), votes$new)
+  cascade <- suppressMessages(fit_cascade(votes$train, error = 0.06))
+  expect_gt(max(cascade$release_at), 0)
+  expect_same_prediction(cascade, table, votes$new)
+  expect_same_prediction(cascade, table, votes$new, "first", threshold = 0.7)
 })
 
 on_each_engine("every method on scores equals memory", \(engine) {
@@ -164,7 +204,11 @@ on_each_engine("every method on scores equals memory", \(engine) {
     list(fit_scores(train[1:3]), fit_scores(transform(train, gold = gold > 0)))
   )
   for (fit in fits) expect_same_prediction(fit, table, new)
-  expect_same_prediction(fit_scores(train), table, new, level = 0.8)
+  expect_same_prediction(fits[[4]], table, new, level = 0.8)
+  expect_same_prediction(fits[[6]], table, new, threshold = 0.8)
+  said <- conditions_of(predict(fits[[4]], table))
+  expect_match(said, "far off the scale", all = FALSE)
+  expect_equal(said, conditions_of(predict(fits[[4]], new)))
 })
 
 on_each_engine("ratings may be whole numbers, and repeat", \(engine) {
@@ -199,11 +243,9 @@ test_that("scores are never taken for classes", {
     class = "voteworth_error_scores"
   )
   data$answer[1] <- "refused"
-  expect_error(
-    predict(fit, store_table(con, data[c(2:9, 1), ], c(answer = "REAL"))),
-    "refused",
-    class = "voteworth_error_scores"
-  )
+  mixed <- store_table(con, data[c(2:90, 1), ], c(answer = "REAL"))
+  expect_same_prediction(fit, mixed, data[c(2:90, 1), ])
+  expect_match(conditions_of(predict(fit, mixed)), "1 answer not", all = FALSE)
 })
 
 on_each_engine("a cascade equals memory, closed and open", \(engine) {
@@ -217,7 +259,7 @@ on_each_engine("a cascade equals memory, closed and open", \(engine) {
       vote_panel(train, open = open), set_names(1:4 / 3, voters), 0.6, 3
     )
     suppressWarnings({
-      n_asked <- predict(cascade, new)$n_asked
+      n_asked <- suppressMessages(predict(cascade, new))$n_asked
       expect_same_prediction(cascade, table, new, threshold = if (open) 0.5)
     })
     expect_gt(length(unique(n_asked)), 1)

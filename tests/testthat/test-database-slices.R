@@ -1,26 +1,26 @@
 on_each_engine("slices equal memory", \(engine) {
   withr::local_seed(1)
   data <- gappy_votes(c("x", "y", "z"), letters[1:4], 60)
-  data$task <- c("b", "B", "a\\'", NA)[data$item %% 4 + 1]
+  data$task <- c("b", "C", "a\\'", NA)[data$item %% 4 + 1]
   data$round <- as.integer(data$item %% 4 == 0 & data$item > 30)
-  data$gold[data$task %in% "B"] <- NA
+  data$gold[data$task %in% "C"] <- NA
   data$answer[data$task %in% "b" & data$voter == "d"] <- NA
   data$answer[data$round == 1] <- NA
+  data$task[data$item == 4] <- "B "
+  data$task[data$item == 7] <- ""
   data <- data[order(data$voter), ]
   table <- store_table(test_database(engine), data)
   by <- c("task", "round")
-  expected <- effective_votes(
-    vote_panel(data, item_data = c(task, round)),
-    resamples = 0, by = by
-  )
+  votes <- function(...) suppressMessages(effective_votes(..., resamples = 0))
+  expected <- votes(data, by = by)
   expect_equal(nrow(expected), 5 * 3)
   grouped <- dplyr::group_by(table, task, round)
-  expect_equal(effective_votes(grouped, resamples = 0), expected)
+  expect_equal(votes(grouped), expected)
   expect_warning(
-    rounds <- effective_votes(grouped, "agreement", 0, by = "round"), "task",
+    rounds <- votes(grouped, "agreement", by = "round"), "task",
     class = "voteworth_warning_pooled"
   )
-  expect_equal(rounds, effective_votes(data, "agreement", 0, by = "round"))
+  expect_equal(rounds, votes(data, "agreement", by = "round"))
 })
 
 test_that("a grouping that is ignored is named in a warning", {

@@ -6,8 +6,9 @@ on_each_engine("ten_voters gives the published values", \(engine) {
   expect_equal(result$lower, rep(NA_real_, 3))
   expect_match(result$note, "No interval from a database")
 
-  panel <- sorted_panel(ten_voters)
-  expect_same_results(table, panel)
+  panel <- suppressMessages(sorted_panel(ten_voters))
+  suppressMessages(expect_same_results(table, panel))
+  expect_same_results(labelled, sorted_panel(subset(ten_voters, !is.na(gold))))
   expect_equal(voter_weights(table, "source"), voter_weights(panel, "source"))
 })
 
@@ -20,12 +21,12 @@ on_each_engine("text with gaps and hostile names equals memory", \(engine) {
   data$answer[1:6] <- c("", " ")
   table <- store_table(test_database(engine), data)
   expect_same_results(table, sorted_panel(data))
-  expect_same_vote(table, sorted_panel(data), ties = "abstain")
+  expect_same_vote(table, sorted_panel(data))
 })
 
 on_each_engine("numbers sort by value, as answers and as voters", \(engine) {
   withr::local_seed(2)
-  data <- gappy_votes(c(-1, 2.5, 10), c(2L, 10L, -3L, 1L))
+  data <- gappy_votes(c(-3, 2.5, 10), c(2L, 10L, -3L, 1L))
   table <- store_table(test_database(engine), data)
   expect_same_results(table, sorted_panel(data))
 })
@@ -42,18 +43,6 @@ on_each_engine("logical answers and one voter are counted", \(engine) {
   )
 })
 
-on_each_engine("64-bit ids stay distinct", \(engine) {
-  con <- test_database(engine)
-  id <- DBI::dbGetQuery(con, "SELECT 9007199254740993 AS id")$id
-  skip_if_not(inherits(id, "integer64"), "The driver reads them as doubles")
-  data <- one_ballot(c("x", "y", "y"))
-  data$voter <- c("9007199254740993", "9007199254740992", "-5")
-  table <- store_table(con, data, c(voter = "BIGINT"))
-  expect_equal(voter_weights(table)$voter, rev(data$voter))
-  vote <- corrected_vote(table, set_names(c(3, 1, 1), data$voter))
-  expect_equal(dplyr::pull(vote, "confidence"), 0.6)
-})
-
 on_each_engine("a tie ignores the table's collation", \(engine) {
   skip_if(engine == "Spark", "It has no collations")
   own <- engine %in% c("SQLite", "DuckDB")
@@ -62,7 +51,10 @@ on_each_engine("a tie ignores the table's collation", \(engine) {
     c(answer = if (own) "TEXT COLLATE NOCASE" else "TEXT")
   )
   expect_equal(dplyr::pull(dplyr::arrange(table, answer)), c("a", "B"))
-  expect_equal(dplyr::pull(corrected_vote(table), "answer"), "B")
+  for (table in list(table, vote_panel(table, open = TRUE))) {
+    vote <- corrected_vote(table, ties = "first")
+    expect_equal(dplyr::pull(vote, "answer"), "B")
+  }
 })
 
 on_each_engine("weights tie within rounding, or are zero or huge", \(engine) {
@@ -70,7 +62,8 @@ on_each_engine("weights tie within rounding, or are zero or huge", \(engine) {
   data <- rbind(data, data.frame(item = 2L, voter = "d", answer = "z"))
   table <- store_table(test_database(engine), data)
   weights <- c(a = 0.1, b = 0.2, c = 0.3, d = 0)
-  vote <- dplyr::collect(dplyr::arrange(corrected_vote(table, weights), item))
+  vote <- corrected_vote(table, weights, "first")
+  vote <- dplyr::collect(dplyr::arrange(vote, item))
   expect_equal(vote$answer, c("x", NA))
   expect_equal(as.logical(vote$tied), c(TRUE, FALSE))
   expect_same_vote(table, vote_panel(data), weights * 1e308 * 5)
@@ -114,20 +107,6 @@ on_each_engine("a grouped table with other columns works", \(engine) {
   )
 })
 
-on_each_engine("what memory would merge is named in a warning", \(engine) {
-  con <- test_database(engine)
-  table <- store_table(con, one_ballot(c("Yes", "yes ", "no")))
-  expect_warning(
-    pairs <- shared_errors(table), "yes ",
-    class = "voteworth_warning_spellings"
-  )
-  expect_equal(pairs$agreement, c(0, 0, 0))
-  expect_warning(
-    shared_errors(store_table(con, one_ballot(c("A", "B"), gold = "1"))),
-    class = "voteworth_warning_gold_mismatch"
-  )
-})
-
 on_each_engine("a faulty table is refused, with the cause", \(engine) {
   con <- test_database(engine)
   data <- one_ballot(c("x", "y"))
@@ -140,7 +119,7 @@ on_each_engine("a faulty table is refused, with the cause", \(engine) {
     repeats = transform(data, voter = "{a}", answer = c("x", NA)),
     conflict = transform(data, gold = c("x", "y")),
     conflict = transform(data, item = 1:2, voter = "a", source = c("s", "t")),
-    gold_type = transform(data, gold = 1)
+    gold_mismatch = transform(data, answer = c("yes", "no"), gold = 1)
   )
   for (i in seq_along(faulty)) {
     expect_error(
@@ -149,7 +128,7 @@ on_each_engine("a faulty table is refused, with the cause", \(engine) {
     )
   }
   expect_error(
-    vote_panel(store_table(con, data)), "collect",
+    fit_vote(store_table(con, data)), "collect",
     class = "voteworth_error_database"
   )
 })
@@ -173,9 +152,13 @@ test_that("a voter who appears while the table is counted is an error", {
   expect_error(shared_errors(source), class = "voteworth_error_table_changed")
 })
 
-test_that("another engine's collation is noticed", {
-  expect_warning(
-    warn_stored_order(c("a", "B")),
-    class = "voteworth_warning_collation"
+test_that("open answers are refused where text doesn't compare by bytes", {
+  lazy <- store_table(test_database("SQLite"), one_ballot(c("a", "B")))
+  table <- stored_table(lazy, vote_columns(lazy, NULL))
+  expect_no_error(check_stored_open(table, NULL))
+  table$with <- gsub("BINARY", "NOCASE", table$with)
+  expect_error(
+    check_stored_open(table, NULL),
+    class = "voteworth_error_collation"
   )
 })

@@ -1,0 +1,185 @@
+# Five voters at 80%, with gold on every item.
+verdicts <- function(n_items = 60, classes = c("no", "yes")) {
+  data <- expand.grid(
+    item = seq_len(n_items), voter = letters[1:5], stringsAsFactors = FALSE
+  )
+  truth <- sample(2, n_items, replace = TRUE)[data$item]
+  data$answer <- classes[ifelse(runif(nrow(data)) < 0.8, truth, 3 - truth)]
+  data$gold <- classes[truth]
+  data
+}
+
+on_each_engine("spellings merge and failures abstain as in memory", \(engine) {
+  withr::local_seed(1)
+  data <- verdicts()
+  by_voter <- function(voter) data$voter == voter & data$answer == "yes"
+  data$answer[by_voter("a")] <- "Yes"
+  data$answer[by_voter("b")] <- "**YES** "
+  data$answer[data$item <= 15 & data$voter != "a"] <- "API_ERROR"
+  data$answer[data$item > 50 & data$voter == "c"] <- paste("Error: 429", 1:10)
+  data$gold[data$gold == "no" & data$voter == "e"] <- "No"
+  table <- store_table(test_database(engine), data)
+  said <- conditions_of(shared_errors(table))
+  expect_match(said, "Read 70 answers as failed calls", all = FALSE)
+  expect_named(said, names(conditions_of(shared_errors(data))))
+  suppressMessages(expect_same_results(table, vote_panel(data)))
+})
+
+on_each_engine("open answers are cleaned as in memory", \(engine) {
+  withr::local_seed(2)
+  data <- verdicts(classes = c("left", "caf\u00e9"))
+  data[3:4] <- lapply(data[3:4], paste, sprintf("v%d", data$item))
+  data$answer[data$voter == "a"] <- paste0(data$answer[data$voter == "a"], "\n")
+  decomposed <- sub("\u00e9", "e\u0301", data$answer)
+  data$answer <- ifelse(data$voter == "b", decomposed, data$answer)
+  data$answer[data$item <= 20 & data$voter > "c"] <- "timeout"
+  data$gold[data$item %% 2 == 0] <- NA
+  table <- store_table(test_database(engine), data)
+  suppressMessages(expect_same_results(table, vote_panel(data)))
+})
+
+test_that("what memory refuses is refused, and its hint settles it", {
+  withr::local_seed(3)
+  data <- verdicts(classes = c("fail", "pass"))
+  ratings <- transform(data, answer = sample(7, 300, TRUE), gold = NULL)
+  ratings$answer[1:9] <- -1
+  cases <- list(
+    scale = list(
+      transform(data, answer = round(runif(300), 1), gold = NULL),
+      scale = "class"
+    ),
+    scale = list(
+      transform(ratings, answer = round(item + 20 + 4 * rnorm(300))),
+      scale = "class"
+    ),
+    failure_marker = list(ratings, abstain = -1),
+    spellings = list(
+      transform(data, gold = sub("fail", "failed", gold)),
+      classes = c("fail", "failed", "pass")
+    ),
+    gold_mismatch = list(transform(data, gold = item %% 2), gold = NULL)
+  )
+  for (i in seq_along(cases)) {
+    data <- cases[[i]][[1]]
+    table <- copy_table(data)
+    said <- conditions_of(effective_votes(table))
+    expect_named(said, paste0("voteworth_error_", names(cases)[i]))
+    expect_named(said, names(conditions_of(effective_votes(data))))
+    told <- function(x) exec(vote_panel, x, !!!cases[[i]][-1])
+    expect_equal(shared_errors(told(table)), shared_errors(told(data)))
+  }
+})
+
+test_that("what vote_panel() is told holds for every function", {
+  withr::local_seed(4)
+  data <- verdicts(classes = c("x", "y"))
+  fit <- fit_vote(data, "majority")
+  data$answer[1:40] <- "y"
+  stored <- set_names(data, c("id", "judge", "verdict", "human"))
+  table <- copy_table(stored) |>
+    vote_panel(item = id, voter = "judge", answer = verdict) |>
+    vote_panel(abstain = "x")
+  panel <- vote_panel(data, abstain = "x")
+  expect_message(errors <- shared_errors(table, "gold"), "human")
+  expect_equal(errors, shared_errors(panel, "gold"))
+  expect_same_prediction(fit, table, panel)
+  for (told in list(list(repeats = "first"), list(gold_from = "a"))) {
+    expect_error(
+      exec(vote_panel, table, !!!told), "collect",
+      class = "voteworth_error_database"
+    )
+  }
+  expect_error(
+    vote_panel(table, item = c(id, human)), "one column",
+    class = "voteworth_error_argument"
+  )
+})
+
+# The type of each engine that has it.
+sql_type <- function(engine, ...) {
+  type <- c(...)[engine]
+  skip_if(is.na(type), "The engine has no such type")
+  unname(type)
+}
+
+on_each_engine("whole numbers past a double stay distinct", \(engine) {
+  con <- test_database(engine)
+  cases <- list(BIGINT = c("-5", "1234567890123456781", "1234567890123456782"))
+  unsigned <- c(MariaDB = "BIGINT UNSIGNED", DuckDB = "UBIGINT")[engine]
+  if (!is.na(unsigned)) {
+    cases[[unsigned]] <- c("3000000000", paste0("1844674407370955161", 4:5))
+  }
+  for (type in names(cases)) {
+    ids <- cases[[type]]
+    data <- data.frame(
+      item = rep(ids, each = 3), voter = ids, task = rep(ids, each = 3),
+      answer = ids[c(2, 3, 3, 1, 2, 3, 2, 2, 2)]
+    )
+    types <- set_names(rep(type, 4), names(data))
+    table <- store_table(con, data, types)
+    expect_equal(shared_errors(table)$agreement, c(1, 1, 2) / 3)
+    expect_equal(voter_weights(table)$voter, ids)
+    sliced <- effective_votes(table, "agreement", by = "task")
+    expect_equal(as.character(sliced$task), ids)
+    fit <- fit_vote(data[4:6, c("item", "voter", "answer")], "majority")
+    votes <- list(
+      corrected_vote(table, set_names(c(1, 1, 1), ids), "first"),
+      predict(fit, table, "first")
+    )
+    for (vote in votes) {
+      answers <- dplyr::pull(dplyr::arrange(vote, item), "answer")
+      expect_equal(answers[-2], ids[c(3, 2)])
+    }
+  }
+})
+
+on_each_engine("a 4-byte float is the number that was stored", \(engine) {
+  withr::local_seed(5)
+  con <- test_database(engine)
+  types <- c(answer = if (engine %in% c("MariaDB", "Spark")) "FLOAT" else "REAL")
+  scores <- gappy_scores(letters[1:3], 40)
+  scores$answer[1:10] <- -9.9
+  fit <- fit_vote(vote_panel(scores, scale = "score", abstain = -9.9))
+  expect_same_prediction(fit, store_table(con, scores, types), scores)
+
+  data <- gappy_votes(c(0.1, 0.7, -9.9), letters[1:4])
+  table <- store_table(con, data, types)
+  for (open in c(FALSE, TRUE)) {
+    panel <- sorted_panel(data, abstain = -9.9, open = open)
+    expect_same_results(vote_panel(table, abstain = -9.9, open = open), panel)
+    expect_same_prediction(fit_vote(panel), table, data)
+  }
+})
+
+on_each_engine("an enum ties as it does once collected", \(engine) {
+  con <- test_database(engine)
+  values <- "ENUM ('pass', 'fail')"
+  type <- sql_type(
+    engine,
+    DuckDB = values, MariaDB = values, PostgreSQL = basename(tempfile("kind"))
+  )
+  if (engine == "PostgreSQL") {
+    DBI::dbExecute(con, paste("CREATE TYPE", type, "AS", values))
+  }
+  data <- data.frame(
+    item = rep(1:3, each = 2), voter = c("a", "b"),
+    answer = c("pass", "fail", "fail", "pass", "fail", "fail"), gold = "pass"
+  )
+  # RPostgreSQL warns that it reads an enum as text.
+  table <- suppressWarnings(store_table(con, data, c(answer = type, gold = type)))
+  data <- suppressWarnings(dplyr::collect(table))
+  for (open in c(FALSE, TRUE)) {
+    panel <- vote_panel(data, open = open)
+    expect_same_results(vote_panel(table, open = open), panel)
+    expect_same_prediction(fit_vote(panel, "majority"), table, data, "first")
+  }
+})
+
+on_each_engine("logical open answers may repeat", \(engine) {
+  withr::local_seed(6)
+  data <- do.call(rbind, replicate(2, gappy_votes(c(TRUE, FALSE), 1:3), FALSE))
+  data$gold <- NULL
+  fit <- fit_quietly(data, "majority", open = TRUE, repeats = "agree")
+  table <- store_table(test_database(engine), data)
+  expect_same_prediction(fit, table, data, ties = "first")
+})
