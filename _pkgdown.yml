@@ -9,7 +9,7 @@ reference:
       - cluster_answers
       - voteworth-databases
   - title: Audit the panel
-    contents: [audit_panel, print.voteworth_audit, report_panel]
+    contents: [audit_panel, print.voteworth_audit, report_panel, review_items]
   - subtitle: How good is each voter?
     contents: [voter_metrics, panel_agreement]
   - subtitle: Who errs together, and what is the panel worth?
@@ -27,9 +27,15 @@ reference:
   - subtitle: Is voting worth it, and with which voters?
     contents: [compare_votes, select_voters]
   - title: Grade systems
-    contents: [estimate_mean, estimate_difference, estimate_rate, sample_items]
+    contents:
+      - starts_with("estimate_")
+      - check_release
+      - sample_items
+      - split.voteworth_panel
   - title: Run it in production
     contents:
+      - collect_votes
+      - ask_ellmer
       - fit_cascade
       - predict.voteworth_cascade
       - run_cascade
@@ -48,4 +54,5 @@ articles:
     contents: [voteworth, reading-votes, scores]
   - title: Audit, grade and run
     navbar: ~
-    contents: [reading-an-audit, better-judge, grading-systems, production]
+    contents:
+      [reading-an-audit, better-judge, grading-systems, battles, production]
