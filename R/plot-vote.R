@@ -10,6 +10,7 @@ autoplot.voteworth_vote <- function(object, ...) {
     return(empty_plot(title, "No item has an answer."))
   }
   n_undecided <- nrow(items) - nrow(decided)
+  n_tied <- sum(items$tied) - sum(decided$tied)
   ggplot2::ggplot(
     confidence_counts(decided),
     ggplot2::aes(.data$confidence, .data$n_items, fill = .data$outcome)
@@ -29,7 +30,10 @@ autoplot.voteworth_vote <- function(object, ...) {
       title,
       "Confidence is a probability of being right only from a fit with gold.",
       if (n_undecided > 0) {
-        paste0("Left out: ", count_of(n_undecided, "item"), " with no answer.")
+        paste0(
+          "Left out: ", count_of(n_undecided, "item"), " with no answer",
+          if (n_tied > 0) paste0(", ", format_count(n_tied), " tied"), "."
+        )
       },
       x = "Confidence, to the nearest 5%", y = "Items"
     ) +

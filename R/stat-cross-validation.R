@@ -9,7 +9,6 @@ cross_validate <- function(panel, methods, folds) {
     core_cross_validate, as_evidence(panel), methods, folds, items,
     task = "Cross-validating"
   )
-  held_out$confidence <- held_out$confidence %||% held_out$score
   shape <- c(length(items), length(folds), length(methods))
   c(
     list(items = items),

@@ -2,18 +2,17 @@ analyses <- list(
   shared_errors, effective_votes, voter_weights, corrected_vote, voter_influence
 )
 
-test_that("a tie goes to the answer that sorts first, and is flagged", {
+test_that("a tie is flagged, and abstains or goes to what sorts first", {
   votes <- rbind(c("C", NA, "I"), c("I", NA, "C"), c("C", NA, NA), "I", NA)
-  vote <- corrected_vote(votes)
+  vote <- corrected_vote(votes, ties = "first")
   expect_equal(vote$answer, c("C", "C", "C", "I", NA))
   expect_equal(vote$tied, c(TRUE, TRUE, FALSE, FALSE, FALSE))
   expect_equal(vote$n_votes, c(2, 2, 1, 3, 0))
   expect_equal(vote$confidence, c(0.5, 0.5, 1, 1, NA))
-  expect_equal(
-    corrected_vote(votes, ties = "abstain")$answer, c(NA, NA, "C", "I", NA)
-  )
+  expect_equal(corrected_vote(votes)$answer, c(NA, NA, "C", "I", NA))
   winner <- function(answer) {
-    corrected_vote(data.frame(item = 1, voter = 1:2, answer = answer))$answer
+    votes <- data.frame(item = 1, voter = 1:2, answer = answer)
+    corrected_vote(votes, ties = "first")$answer
   }
   expect_equal(winner(c(10, 9)), 9)
   expect_equal(winner(c("a", "B")), "B")
@@ -22,7 +21,7 @@ test_that("a tie goes to the answer that sorts first, and is flagged", {
 
 test_that("sums that differ only by rounding are a tie", {
   votes <- cbind(a = "y", b = "y", c = "x")
-  vote <- corrected_vote(votes, c(c = 0.3, a = 0.1, b = 0.2))
+  vote <- corrected_vote(votes, c(c = 0.3, a = 0.1, b = 0.2), "first")
   expect_true(vote$tied)
   expect_equal(vote$answer, "x")
   huge <- corrected_vote(votes, c(a = 1e308, b = 1e308, c = 1e308))

@@ -100,7 +100,11 @@ test_that("rates are drawn by class and estimator", {
 test_that("the vote's bars count the items that have an answer", {
   votes <- rbind(c(1, 1, 1, 1), c(1, 1, 1, 1), c(1, 1, 2, 2), c(2, 1, 2, 2), NA)
   panel <- vote_panel(votes)
-  plot <- autoplot(corrected_vote(panel, voter_weights(panel, "equal")))
+  weights <- voter_weights(panel, "equal")
+  expect_match(
+    autoplot(corrected_vote(panel, weights))$labels$caption, "2 items .* 1 tied"
+  )
+  plot <- autoplot(corrected_vote(panel, weights, ties = "first"))
   bars <- drawn(plot, "col")
   expect_equal(bars$x, c(0.5, 0.75, 1))
   expect_equal(bars$y, c(1, 1, 2))
