@@ -7,12 +7,16 @@
 #' The object has an `encoding`, and a `rule` for a fit or a `cascade`.
 #' `unused` names the voters of the fit's panel that the rule does without. It
 #' has a `reliance`, and may have a `promise`. Version 1 lacks those two, and
-#' `sway`, `scale`, `release_at` and `give_up_at`. It is read in the same way.
+#' `failure`, `sway`, `scale`, `release_at` and `give_up_at`. It is read in the
+#' same way.
 #'
 #' @section Encoding:
 #' * `kind`: `"closed"`, `"open"` or `"score"`.
 #' * `classes`: for a closed panel, the classes in the order that settles ties.
 #' * `abstain`: the labels that mean no vote, beside null and blank text.
+#' * `failure`: for open answers, a regular expression. An answer is no vote if
+#'   this matches its runs of letters and digits, case-folded and joined by
+#'   single blanks.
 #' * `repeats`: what several votes of one voter are, as in [vote_panel()]. With
 #'   `"voters"`, the votes of `a` go to `a.1`, `a.2` and so on, and the first to
 #'   `a` if the rule has no `a.1`.

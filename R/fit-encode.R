@@ -213,12 +213,23 @@ match_answers.closed <- function(fit, values, gold, call) {
 
 # The values are a panel's answers already, and include its gold.
 match_answers.open <- function(fit, values, gold, call) {
-  voting <- !is.na(voting_labels(values, fit, call))
+  labels <- voting_labels(values, fit, call)
+  at <- grep(failure_cue, labels, ignore.case = TRUE, perl = TRUE)
+  failed <- at[grepl(failed_call(), label_words(labels[at]), perl = TRUE)]
+  voting <- replace(!is.na(labels), failed, FALSE)
   list(
-    answers = values[voting], open = TRUE,
+    answers = values[voting], open = TRUE, unusable = !voting & !is.na(labels),
     codes = replace(cumsum(voting), !voting, NA),
     gold = match(gold, values[voting])
   )
+}
+
+# How the text of a failed call starts, in label_words(). Voters that fail
+# together would otherwise agree on it.
+failed_call <- function() {
+  status <- "(?:\\w+ )?(?:error|http)(?: code)? [45][0-9][0-9]"
+  service <- paste0("(?:error |exception )?", service_failure)
+  paste0("^", either(status, service), "(?: |$)")
 }
 
 match_answers.score <- function(fit, values, gold, call) {
@@ -286,13 +297,18 @@ drop_off_scale <- function(panel, limits) {
   panel
 }
 
+unusable_reasons <- c(
+  closed = "outside the fit's classes", open = "from a failed call",
+  score = "with no number"
+)
+
 # `unusable` has the number of votes for each such answer, under its name.
 report_unusable <- function(unusable, off_scale, fit) {
   found <- c(
     if (length(unusable) > 0) {
       paste0(
-        count_of(sum(unusable), "answer"),
-        if (has_classes(fit)) " outside the fit's classes" else " not a number",
+        count_of(sum(unusable), "answer"), " ",
+        unusable_reasons[[answer_kind(fit)$name]],
         " (", first_few(names(sort(-unusable)), 3), ")"
       )
     },

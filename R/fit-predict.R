@@ -5,7 +5,10 @@
 #' fit never saw is left out with a warning.
 #'
 #' An answer that is none of the fit's classes abstains, and a message counts
-#' them. So does a score that is no number or is far off its voter's scale:
+#' them. So does an open answer that starts as the text of a failed call does,
+#' such as `Error 429` or `API_ERROR`.
+#'
+#' So does a score that is no number, or is far off its voter's scale: that is,
 #' further from 0 than twice the voter's largest score at fitting, or below -0.5
 #' from a voter that gave no negative one. Scores up to 1 are always taken, and
 #' up to 10 from a voter of whole numbers.

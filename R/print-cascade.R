@@ -23,7 +23,7 @@ format.voteworth_cascade <- function(x, ...) {
         as_decimal(own$n_asked), as_cost(own$cost), as_cost(x$full_cost)
       ),
       Promise = describe_promise(x),
-      `Held out` = describe_cascade_accuracy(own, x$n_gold),
+      `Held out` = describe_cascade_accuracy(own, x),
       `One voter` = describe_single_voter(x[["single"]]),
       Samples = describe_samples(steps$sample_of)
     )),
@@ -132,12 +132,13 @@ tidy.voteworth_cascade <- function(x, ...) {
 
 as_cost <- function(x) format_count(signif(x, 3))
 
-describe_cascade_accuracy <- function(row, n_gold) {
+describe_cascade_accuracy <- function(row, cascade) {
   figures <- if (!is.na(row$accuracy)) {
     sprintf(
-      "Right on %s of %s, which is %s against all voters.",
+      "%s on %s of %s, which is %s against all voters.",
+      if (is.null(cascade[["promise"]])) "Right" else "With none withheld, right",
       figure_text(row$accuracy, row$lower, row$upper, as_percent),
-      count_of(n_gold, "item"), gain_text(row)
+      count_of(cascade$n_gold, "item"), gain_text(row)
     )
   }
   join_notes(figures, row$note)

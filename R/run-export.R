@@ -73,9 +73,12 @@ export_encoding <- function(fit) {
   if (!is.null(classes)) {
     abstain <- c(abstain, clean_label(cast_like(fit$abstain, fit$answers)))
   }
-  list(
-    kind = answer_kind(fit)$name, classes = I(classes %||% character()),
-    abstain = I(setdiff(as.character(abstain), NA)), repeats = fit$repeats
+  c(
+    list(
+      kind = answer_kind(fit)$name, classes = I(classes %||% character()),
+      abstain = I(setdiff(as.character(abstain), NA)), repeats = fit$repeats
+    ),
+    if (fit$open) list(failure = failed_call())
   )
 }
 

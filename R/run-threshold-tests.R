@@ -145,22 +145,18 @@ starting_shares <- function(curve, error, level, calibrated) {
 # Multiples of the labels that are worth proposing.
 label_multiples <- c(1.5, 2, 3, 4, 6, 8, 10)
 
-# The least of those with which a threshold would pass three times in four, or
-# NA. It allows for how little the labels say of the true error, and tries only
-# a few thresholds, as the best of many would look better than it is.
-labels_multiple <- function(curve, error, level) {
+# For each of those, the chance that a threshold would then pass. It allows for
+# how little the labels say of the true error, and tries only a few thresholds,
+# as the best of many would look better than it is.
+passing_chances <- function(curve, error, level) {
   rows <- findInterval(c(0.1, 0.25, 0.5, 0.75, 1) * max(curve$n) - 0.5, curve$n)
   curve <- curve[unique(rows + 1), ]
   n <- pmax(curve$worth, 1)
   truth <- (curve$error * n + 0.5) / (n + 1)
-  for (times in label_multiples) {
+  vapply(label_multiples, function(times) {
     added <- (times - 1) * n
     allowed <- stats::qbinom(1 - level, round(times * n), error) - 1
     spread <- sqrt(truth * (1 - truth) * added * (1 + added / (n + 2)))
-    chance <- stats::pnorm(allowed - curve$error * n, added * truth, spread)
-    if (any(chance >= 0.75)) {
-      return(times)
-    }
-  }
-  NA
+    max(stats::pnorm(allowed - curve$error * n, added * truth, spread))
+  }, 1)
 }

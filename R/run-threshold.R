@@ -48,7 +48,7 @@
 #'   upper limit.
 #' * `n_items`: the labelled items from which `coverage` is taken.
 #' * `n_more`: where nothing can be promised, about how many more labels are
-#'   likely to change that. It is `NA` if ten times as many in all are not.
+#'   likely to change that. It is `NA` if ten times as many in all may not.
 #' * `class`, `fit`: what the promise is about. Another fit refuses the row.
 #' * `note`: what to mind, or what would help.
 #' @references Angelopoulos, A. N., Bates, S., Candes, E. J., Jordan, M. I. and
@@ -93,9 +93,10 @@ choose_threshold <- function(fit, error, level = 0.9, class = NULL) {
   }
   best <- promised(error)
   if (nrow(best) == 0) {
-    row$n_more <- labels_needed(curves$held_out, error, level, fit$n_gold)
+    outlook <- labels_outlook(curves$held_out, error, level)
+    row$n_more <- signif(max((outlook$times - 1) * fit$n_gold, 10), 2)
     return(no_promise(
-      row, labels_advice(row$n_more, curves$held_out, fit),
+      row, labels_advice(outlook$code, row$n_more, fit),
       laxer_advice(promised, error)
     ))
   }
@@ -146,31 +147,34 @@ threshold_caveat <- function(fit) {
 # With fewer independent verdicts, their errors say next to nothing.
 min_verdicts <- 20
 
-has_few_verdicts <- function(curve) max(curve$planned, 0) < min_verdicts
-
-labels_needed <- function(curve, error, level, n_gold) {
-  times <- if (has_few_verdicts(curve)) {
-    max(3 * least_verdicts(error, level), 2 * min_verdicts) /
-      max(curve$planned, 1)
-  } else {
-    labels_multiple(curve, error, level)
+# What more labels would do, as a `code`, and how many `times` as many to have.
+labels_outlook <- function(curve, error, level) {
+  n <- max(curve$planned, 0)
+  if (n < min_verdicts) {
+    wanted <- max(3 * least_verdicts(error, level), 2 * min_verdicts)
+    return(list(code = "too_few", times = wanted / max(n, 1)))
   }
-  signif(max((times - 1) * n_gold, 10), 2)
+  chances <- passing_chances(curve, error, level)
+  times <- label_multiples[chances >= 0.75][1]
+  code <- first_reason(
+    likely = !is.na(times), unknown = max(chances) >= 0.1, unlikely = TRUE
+  )
+  list(code = code, times = times)
 }
 
-labels_advice <- function(n_more, curve, fit) {
-  if (is.na(n_more)) {
-    return("More labels are unlikely to help, short of ten times as many.")
-  }
-  labels <- paste(
-    format_count(n_more),
-    sentences("more labels", if (has_name(fit$held_out, "group")) "in new groups")
+labels_advice <- function(code, n_more, fit) {
+  grouped <- has_name(fit$held_out, "group")
+  labels <- sentences(
+    format_count(n_more), "more labels", if (grouped) "in new groups"
   )
-  if (has_few_verdicts(curve)) {
-    paste0("There are too few held-out verdicts to tell. Add ", labels, ".")
-  } else {
-    paste("About", labels, "are likely to be enough.")
-  }
+  switch(code,
+    too_few = paste0("There are too few verdicts to tell. Add ", labels, "."),
+    likely = paste("About", labels, "are likely to be enough."),
+    unknown = "The surest verdicts are wrong about that often, so more labels
+      may or may not help.",
+    unlikely = "Even the surest verdicts are wrong more often than that, so more
+      labels are unlikely to help."
+  )
 }
 
 # The strictest whole percentage at which a tenth of the items would go out.

@@ -1,10 +1,12 @@
 # The cascade, the threshold and the check for drift on real panels, for
 # vignette("production").
 #
-# Usage: Rscript bench/production.R FOLDER [DRAWS]
+# Usage: Rscript bench/production.R FOLDER [DRAWS [PART ...]]
 #
-# FOLDER is as for bench/accuracy.R. Sparse crowds are left out.
+# FOLDER is as for bench/accuracy.R. Sparse crowds are left out. A PART is
+# cascade, threshold, promise or drift; all by default.
 library(voteworth)
+`%||%` <- rlang::`%||%`
 
 read_panel <- function(path) {
   cells <- trimws(as.matrix(read.csv(
@@ -37,23 +39,48 @@ cascade_figures <- function(data) {
   data <- take(data, head(sample(length(data$gold)), 1500))
   panel <- with_labels(data, 100)
   test <- take(data, -(1:100))
-  all <- predict(fit_vote(panel), test$votes)
-  few <- predict(fit_cascade(panel), test$votes)
+  all <- predict(fit_vote(panel), test$votes, ties = "first")
+  few <- predict(fit_cascade(panel), test$votes, ties = "first")
   c(
     voters = ncol(data$votes), calls = mean(few$n_asked),
     loss = 100 * mean(is_right(all$answer, test) - is_right(few$answer, test))
   )
 }
 
-threshold_figures <- function(data) {
-  data <- take(data, voters = head(sample(ncol(data$votes)), 9))
-  fit <- fit_vote(with_labels(draw_items(data, 600), 300))
+# What a promise of at most 20% wrong does on all items.
+outcome <- function(fit, data) {
   promise <- choose_threshold(fit, error = 0.2)
-  answer <- predict(fit, data$votes, threshold = promise)$answer
-  n_kept <- sum(!is.na(answer))
-  100 * c(
-    kept = n_kept / length(answer),
-    broken = sum(is_right(answer, data)) < 0.8 * n_kept
+  if (is.infinite(promise$threshold)) {
+    return(c(kept = 0, broken = 0, calls = NA))
+  }
+  decided <- predict(fit, data$votes, threshold = promise)
+  n_kept <- sum(!is.na(decided$answer))
+  c(
+    kept = 100 * n_kept / nrow(decided),
+    broken = 100 * (sum(is_right(decided$answer, data)) < 0.8 * n_kept),
+    calls = mean(decided[["n_asked"]] %||% NA)
+  )
+}
+
+nine_voters <- function(data) {
+  take(data, voters = head(sample(ncol(data$votes)), 9))
+}
+
+# The second outcome is with the best voter down.
+threshold_figures <- function(data) {
+  data <- nine_voters(data)
+  fit <- fit_vote(with_labels(draw_items(data, 600), 300))
+  usual <- outcome(fit, data)
+  data$votes[, which.max(colSums(data$votes == data$gold, na.rm = TRUE))] <- NA
+  c(usual[1:2], down = outcome(fit, data)[1:2])
+}
+
+promise_figures <- function(data) {
+  data <- nine_voters(data)
+  panel <- with_labels(draw_items(data, 600), 150)
+  c(
+    full = outcome(fit_vote(panel), data)[1:2],
+    cascade = outcome(fit_cascade(panel, error = 0.2), data)
   )
 }
 
@@ -85,9 +112,13 @@ panels <- lapply(setNames(paths, basename(dirname(paths))), read_panel)
 panels <- Filter(function(data) mean(is.na(data$votes)) < 0.5, panels)
 
 set.seed(1)
-measures <- c(cascade_figures, threshold_figures, drift_figures)
+measures <- c(
+  cascade = cascade_figures, threshold = threshold_figures,
+  promise = promise_figures, drift = drift_figures
+)
+if (length(arguments) > 2) measures <- measures[arguments[-(1:2)]]
 draws <- lapply(panels, function(data) {
-  do.call(rbind, lapply(measures, function(measure) {
+  do.call(rbind, lapply(unname(measures), function(measure) {
     replicate(n_draws, suppressMessages(suppressWarnings(measure(data))))
   }))
 })

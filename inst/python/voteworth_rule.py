@@ -58,7 +58,7 @@ class Verdict:
     n_asked: int | None = None
     cost: float | None = None
     agreement: float | None = None
-    # Answers outside the classes, and scores off their scale or not numbers.
+    # Answers that were taken for no vote, though the rule doesn't list them so.
     n_unusable: int = 0
 
 
@@ -212,6 +212,7 @@ class Rule:
         self.labels = [clean_label(own) for own in self.classes]
         self.keys = [fold_label(label) for label in self.labels]
         self.abstain = {self._key(label) for label in encoding["abstain"]}
+        self.failure = re.compile(encoding.get("failure", "(?!)"))
         numbers = [parse_number(label) for label in encoding["abstain"]]
         self.no_scores = {number for number in numbers if not math.isnan(number)}
         self.steps: list[Spec] = spec.get("cascade", [])
@@ -374,7 +375,8 @@ class Rule:
             return (0, number, "") if math.isfinite(number) else None
         label = clean_label(answer)
         if self.kind == "open":
-            return (0, 0, label) if label else None
+            words = re.sub(r"[\W_]+", " ", label.casefold()).strip()
+            return (0, 0, label) if label and not self.failure.match(words) else None
         for known, own in ((self.labels, label), (self.keys, fold_label(label))):
             if own in known:
                 return (known.index(own), 0, "")

@@ -233,3 +233,13 @@ test_that("accents are exported as typed in the C locale", {
   bytes <- readBin(file, "raw", 1e4)
   expect_length(grepRaw(charToRaw(passed), bytes, fixed = TRUE, all = TRUE), 3)
 })
+
+test_that("the text of a failed call is no open answer, in R or in Python", {
+  fit <- fit_vote(ten_voters, "majority")
+  failed <- c("Error: 429 Too Many", "API_ERROR", "HTTP 503", "Rate limited.")
+  answers <- c(failed, "error", "Error 40", "429", "the rate limit", "httpd")
+  votes <- matrix(answers, length(answers), 10, dimnames = list(NULL, fit$voters))
+  expect_message(decided <- predict(fit, votes), "40 answers from a failed call")
+  expect_equal(is.na(decided$answer), answers %in% failed)
+  expect_same_verdicts(fit, as_items(votes))
+})
