@@ -28,7 +28,8 @@ panel_from_table <- function(data, roles, rules, call) {
   check_value_labels(labelled[intersect(compared, names(data))], call)
   spare <- spare_columns(table, at, told$given)
   columns <- c(data[kept], set_names(table$cells[spare], names(spare)))
-  columns <- tibble::new_tibble(columns[unique(names(columns))], nrow = nrow(data))
+  columns <- columns[unique(names(columns))]
+  columns <- tibble::new_tibble(columns, nrow = nrow(data))
   long$item_data <- check_item_data(columns, nrow(data), call)
   long[c("asked", "grouping")] <- list(asked, grouping)
   if (!rules$allow_silent) inform_guessed(table, at, told$given)
@@ -48,7 +49,8 @@ select_columns <- function(data, roles, arg, call) {
     tidyselect::eval_select(roles[[arg]], data, error_call = call),
     error = function(cnd) {
       named <- named_columns(roles[[arg]])
-      at <- lapply(named[is.character(named)], match_column, header = names(data))
+      named <- named[is.character(named)]
+      at <- lapply(named, match_column, header = names(data))
       if (length(at) > 0 && all(lengths(at) == 1)) {
         return(set_names(unlist(at), names(data)[unlist(at)]))
       }
@@ -60,9 +62,9 @@ select_columns <- function(data, roles, arg, call) {
   )
 }
 
-# What the user said, in the form of assign_columns(): the `cells`, with a column
-# for values that were given in place of one, and the positions `given` by role.
-# A `source` for each voter is no column.
+# What the user said, for assign_columns(): the `cells`, with a column for
+# values that were given in place of one, and the columns `given` by role. A
+# `source` for each voter is no column.
 told_roles <- function(data, roles, kept, call) {
   wide <- !is.null(roles[["voters"]]) && !quo_is_null(roles[["voters"]])
   if (wide) refuse_roles(roles, c("voter", "answer"), "a wide table", call)
@@ -81,19 +83,32 @@ told_roles <- function(data, roles, kept, call) {
       cells[[given[[role]]]] <- row_values(value, role, nrow(data), call)
     }
   }
-  # The long table's own names need no guess.
-  own <- lapply(set_names(long_roles), default_column, names(data), call)
-  if (!wide && all(c("voter", "answer") %in% c(names(given), names(unlist(own))))) {
-    given <- c(given, own[setdiff(c("voter", "answer"), names(given))])
-  }
-  if (wide) {
-    chosen <- names(data)[select_columns(data, roles, "voters", call)]
-    own <- own[setdiff(c("item", "gold", "group"), names(given))]
-    given$voters <- setdiff(chosen, c(unlist(c(given, own)), kept))
-    check_voter_columns(data[given$voters], call)
-  }
+  given <- with_vote_columns(given, data, if (wide) roles, kept, call)
   given$kept <- intersect(kept, names(cells))
   list(cells = cells, given = Filter(length, given), source = source)
+}
+
+# The long table's own names need no guess. With the `roles` of a wide table,
+# the voters are those selected that have no other role.
+with_vote_columns <- function(given, data, roles, kept, call) {
+  open <- set_names(setdiff(long_roles, names(given)))
+  own <- Filter(length, lapply(open, default_column, names(data), call))
+  if (is.null(roles)) {
+    votes <- own[names(own) %in% c("voter", "answer")]
+    is_long <- all(c("voter", "answer") %in% names(c(given, votes)))
+    return(c(given, if (is_long) votes))
+  }
+  chosen <- names(data)[select_columns(data, roles, "voters", call)]
+  taken <- c(given, own[c("item", "gold", "group")], kept)
+  voters <- setdiff(chosen, unlist(taken))
+  if (length(voters) == 0) {
+    stop_voteworth(
+      "{.arg voters} selects no column of answers.", "columns",
+      call = call
+    )
+  }
+  Map(check_values, data[voters], voters, list(call))
+  c(given, list(voters = voters))
 }
 
 is_by_voter <- function(value, wide, n_rows) {
@@ -102,16 +117,6 @@ is_by_voter <- function(value, wide, n_rows) {
 
 is_plain_vector <- function(x) {
   is.atomic(x) && !is.raw(x) && !is.complex(x) && length(dim(x)) < 2
-}
-
-check_voter_columns <- function(columns, call) {
-  if (length(columns) == 0) {
-    stop_voteworth(
-      "{.arg voters} selects no column of answers.", "columns",
-      call = call
-    )
-  }
-  Map(check_values, columns, names(columns), list(call))
 }
 
 # A list of the names of a role's columns, the values given for it, or NULL.

@@ -116,7 +116,8 @@ item_columns <- function(panel, names, arg, call) {
     stop_argument(names, "names of columns", arg, call)
   }
   names <- unique(unname(names))
-  at <- lapply(names, match_column, header = as.character(names(panel$item_data)))
+  header <- as.character(names(panel$item_data))
+  at <- lapply(names, match_column, header = header)
   if (any(lengths(at) != 1)) {
     stop_voteworth(
       c(

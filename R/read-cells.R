@@ -1,7 +1,7 @@
 # A table is a list of its `cells` (named columns of text, "" where empty), the
 # file's number for each `row`, its `path`, and `notes` on what was passed over.
-# One from JSON or Parquet also names its `nested` columns. One from a data frame
-# has no path, and its cells keep their types.
+# One from JSON or Parquet also names its `nested` columns. A data frame's has
+# no path, and its cells keep their types.
 
 stop_table <- function(table, problem, class, call, env = caller_env()) {
   if (!is.null(table$path)) stop_file(table$path, problem, class, call, env)
@@ -73,8 +73,9 @@ missing_marks <- "^(n/?a|nan|null|-+|\u2013|\u2014|\\?|#[a-z/0]+[!?]?|)$"
 first_labels <- function(x) {
   x <- utils::head(x[!is.na(x) & !x %in% ""], 2000)
   values <- unique(x)
-  labels <- fold_label(cell_text(values))[match(x, values)]
-  labels[!grepl(missing_marks, labels)]
+  labels <- fold_label(cell_text(values))
+  known <- !grepl(missing_marks, labels)
+  labels[known][match(x, values[known], 0)]
 }
 
 has_fractions <- function(number) any(number != trunc(number), na.rm = TRUE)

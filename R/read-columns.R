@@ -196,9 +196,7 @@ stop_lacking <- function(table, role, call) {
        If these aren't the columns' names, set {.arg skip} to the number of rows
        above them, or {.code header = FALSE}."
     },
-    i = if (in_file) {
-      "Logs of evaluation tools have their own readers: see {.code ?read_votes}."
-    }
+    i = if (in_file) "For logs of evaluation tools, see {.code ?read_votes}."
   ), "column", call)
 }
 

@@ -52,7 +52,8 @@ choose_delim <- function(text, quote, names) {
     )))
     filled <- vapply(rows, function(row) sum(nzchar(row)), 1)
     usual <- stats::median(filled[filled > 0])
-    c(max(vapply(rows, count_known_names, 1, names)), min(filled[1], usual), usual)
+    known <- vapply(rows, count_known_names, 1, names)
+    c(max(known), min(filled[1], usual), usual)
   }, numeric(3))
   delims[order(-fit[1, ], -fit[2, ], -fit[3, ])[1]]
 }

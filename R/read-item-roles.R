@@ -65,9 +65,9 @@ min_shared_texts <- 20
 # A column called so, or else an id that several items share.
 guess_group <- function(table, roles, call) {
   free <- free_columns(table, roles[names(roles) != "kept"])
-  named <- settle_column(table, "group", columns_for(table, "group", free), call)
+  named <- columns_for(table, "group", free)
   if (length(named) > 0) {
-    return(named)
+    return(settle_column(table, "group", named, call))
   }
   ids <- roles$item[!column_keys(table, roles$item) %in% item_parts]
   shared <- c(roles$item, free)

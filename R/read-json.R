@@ -14,7 +14,8 @@ standard_json <- function(text, as_typed) {
     "\"" = "u0022", u0000 = "u2400",
     "ud[89ab]..\\\\ud[c-f]..(*SKIP)(*FAIL)|\\\\ud[89a-f][0-9a-f]{2}" = "ufffd"
   )
-  for (escape in names(escapes)[grepl("\\", text, fixed = TRUE, useBytes = TRUE)]) {
+  has_escapes <- grepl("\\", text, fixed = TRUE, useBytes = TRUE)
+  for (escape in names(escapes)[has_escapes]) {
     text <- gsub(
       paste0("(?i)\\\\\\\\(*SKIP)(*FAIL)|\\\\", escape),
       paste0("\\\\", escapes[[escape]]), text,

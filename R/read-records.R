@@ -53,8 +53,9 @@ document_table <- function(document, path, format, call) {
   given <- format$given
   header <- unlist(dig(document, "columns"))
   rows <- dig_list(document, "data")
-  if (length(rows) > 0 && all(lengths(rows) == length(dig(document, "columns")))) {
-    document <- lapply(rows, \(row) if (is_named(row)) row else set_names(row, header))
+  is_row <- function(x) is_json_array(x) && length(x) == length(header)
+  if (length(rows) > 0 && all(vapply(rows, is_row, NA))) {
+    document <- lapply(unname(rows), set_names, header)
   }
   records <- as_records(list(document))
   is_collection <- is_json_object(document) &&

@@ -53,6 +53,7 @@ long_columns <- function(table, roles, given, call) {
   if (!has_name(given, "item")) check_item_repeats(table, roles, call)
   if (!has_name(given, "answer")) {
     if (!has_name(given, "voter")) check_not_wide(table, roles, call)
+    check_not_json(table, roles$answer, call)
     check_guessed_answer(table, roles, call)
   }
   roles
@@ -82,7 +83,7 @@ role_notes <- function(table, roles, given, none) {
   header <- names(table$cells)
   header[header == ""] <- "the first"
   single <- roles[intersect(long_roles, names(roles))]
-  taken <- Map(function(arg, i) argument_text(arg, header[i]), names(single), single)
+  taken <- Map(argument_text, names(single), lapply(single, \(i) header[i]))
   is_shared <- !has_name(given, "group") &&
     !all(column_keys(table, roles$group) %in% column_aliases$group)
   c(
@@ -130,19 +131,22 @@ check_not_wide <- function(table, roles, call) {
   }
 }
 
+check_not_json <- function(table, column, call) {
+  name <- names(table$cells)[column]
+  first <- setdiff(utils::head(table$cells[[column]], 200), "")
+  is_json <- grepl("^(```\\w*\\s*)?\\{\\s*\"", first)
+  if (!is.null(table$path) && isTRUE(mean(is_json) > 0.5)) {
+    stop_table(table, c(
+      x = "The texts under {first_few(name)} hold JSON.",
+      i = "Set {.arg answer} to {first_few(name)} for the whole text, or to one
+           of {first_few(leaf_paths(first[is_json][1], name), 20)}."
+    ), "ambiguous", call)
+  }
+}
+
 # A column on which all voters always agree may be the gold, or the text that
 # they judged.
 check_guessed_answer <- function(table, roles, call) {
-  first <- utils::head(first_labels(table$cells[[roles$answer]]), 100)
-  if (!is.null(table$path) && isTRUE(mean(grepl("^(json\\s*)?\\{\\s*\"", first)) > 0.9)) {
-    name <- names(table$cells)[roles$answer]
-    stop_table(table, c(
-      x = "The texts under {first_few(name)} hold JSON.",
-      i = "Set {.arg answer} to the field with the vote, among
-           {first_few(leaf_paths(setdiff(table$cells[[name]], '')[1], name))},
-           or to {first_few(name)} for the whole text."
-    ), "ambiguous", call)
-  }
   item <- row_ids(table, roles$item)
   varies <- function(x) any(varies_within(na_if_empty(cell_text(x)), item))
   free <- free_columns(table, roles)

@@ -28,7 +28,7 @@ look_up <- function(x, role, columns, header, na, encoding, call) {
   known <- vctrs::vec_unique(known[!known$value %in% c("", na, NA), ])
   if (header$guessed || is_review(table)) known <- without_redone(known, pair)
   pair <- vctrs::vec_rbind(pair, known)
-  twice <- unique(pair$key[varies_within(fold_label(pair$value), pair$key)])
+  twice <- unique(pair$key[varies_within(pair$value, pair$key)])
   if (length(twice) > 0) {
     stop_file(table$path, c(
       x = "There is more than one {role} for {first_few(twice)}."
@@ -37,7 +37,7 @@ look_up <- function(x, role, columns, header, na, encoding, call) {
   pair$value[match(columns[[by]], pair$key)]
 }
 
-# What review_items() gives: its `answer` is the panel's, and its gold rechecked.
+# From review_items(): its `answer` is the panel's, and its gold was rechecked.
 is_review <- function(table) {
   all(c("item", "reason", "answer") %in% column_keys(table))
 }
@@ -65,20 +65,19 @@ second_table <- function(x, by, role, encoding, call) {
   list(cells = cells, path = paste("the table of", role))
 }
 
-# The ways to make a key: the joined id, the columns named as in the votes, or
-# else each of the usual names, whichever holds any of the votes' `ids`.
+# The key is the first that holds any of the votes' `ids`: a joined id, the
+# columns named as in the votes, or those of the usual names.
 key_columns <- function(table, by, names, ids) {
-  key <- name_key(names(table$cells))
-  same <- match(name_key(names), key)
-  same <- if (length(same) > 0 && !anyNA(same)) list(same)
+  key <- column_keys(table)
+  own <- as.list(which(key == by))
+  same <- list(match(name_key(names), name_key(names(table$cells))))
+  same <- Filter(function(at) length(at) > 0 && !anyNA(at), same)
   usual <- which(key %in% unlist(column_aliases[paste0(c("", "weak_"), by)]))
-  joined <- if (length(names) > 1) as.list(which(key == by))
-  for (found in list(joined, same, as.list(usual))) {
+  for (found in list(if (length(names) > 1) own, same, own, as.list(usual))) {
     cells <- lapply(found, joined_cells, table = table)
     holds_ids <- vapply(cells, \(x) any(c(x, unguard_text(x)) %in% ids), NA)
     if (any(holds_ids)) {
-      own <- holds_ids & vapply(found, function(i) identical(key[i], by), NA)
-      return(found[if (any(own)) own else holds_ids & !duplicated(cells)])
+      return(found[holds_ids & !duplicated(cells)])
     }
   }
   utils::head(c(same, usual), 1)
@@ -107,7 +106,7 @@ key_and_value <- function(table, by, role, header, ids, call) {
     stop_file(table$path, c(
       x = "It needs one column for the {by} and one for the {role}, and has
            {list_columns(table)}.",
-      i = "Keep those two, and call them {.field {by}} and {.field {role}}."
+      i = "Call them {.field {by}} and {.field {role}}, and fill them in."
     ), "column", call)
   }
   key <- key[[1]]

@@ -36,7 +36,8 @@ table_votes <- function(table, roles, given, second, na, encoding, call) {
 # A failed request or an empty list has neither a voter nor an answer. Its item
 # keeps one row, as an abstention.
 without_blank_votes <- function(table, roles) {
-  blank <- Reduce(`&`, lapply(table$cells[c(roles$voter, roles$answer)], `==`, ""))
+  cells <- table$cells[c(roles$voter, roles$answer)]
+  blank <- !Reduce(`|`, lapply(cells, nzchar))
   if (!any(blank) || all(blank)) {
     return(table)
   }

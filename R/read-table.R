@@ -19,8 +19,8 @@ read_table_file <- function(path, format, call) {
     return(read_records(text, path, format, call))
   }
   table <- read_delimited(text, path, format, call)
-  has_paths <- any(grepl(".", setdiff(unlist(format$given), names(table$cells)), fixed = TRUE))
-  if (has_paths) follow_paths(table, format$given, call) else table
+  paths <- grep("[.]", setdiff(unlist(format$given), names(table$cells)))
+  if (length(paths) > 0) follow_paths(table, format$given, call) else table
 }
 
 read_parquet_table <- function(path, format, call) {
@@ -41,11 +41,12 @@ read_parquet_table <- function(path, format, call) {
     error = unreadable
   )
   check_has_rows(seq_len(nrow(data)), path, call)
+  chunks <- meta$column_chunks
   cells <- Map(function(x, j) {
     if (is.list(x)) {
       return(lapply(lapply(x, stored_text, schema[j, ]), as.list))
     }
-    n_null <- sum(meta$column_chunks$null_count[meta$column_chunks$column == j - 1])
+    n_null <- sum(chunks$null_count[chunks$column == j - 1])
     text <- stored_text(x, schema[j, ], has_nulls = !n_null %in% 0)
     is_rounded <- schema$converted_type[j] %in% "DECIMAL" && any(abs(x) >= 2^53)
     if (isTRUE(sum(is.na(text) & !is.nan(x)) > n_null || is_rounded)) {
@@ -80,5 +81,5 @@ stored_text <- function(x, schema, has_nulls = TRUE) {
     billions <- as.double(billions) + 18446744073 + rest %/% 1e9
     text[at] <- sprintf("%.0f%09.0f", billions, rest %% 1e9)
   }
-  replace(text, is.na(x) & !has_nulls, as_label(2^if (is.integer(x)) 31 else 63))
+  replace(text, is.na(x) & !has_nulls, as_label(2^(63 - 32 * is.integer(x))))
 }

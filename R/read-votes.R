@@ -17,13 +17,19 @@
 #' | source | `r list_aliases("source")` |
 #' | group | `r list_aliases("group")` |
 #'
-#' A table with neither a voter nor an answer column is wide. Its voters are the
-#' remaining columns, apart from such ones as `notes`, `category` and
-#' `majority`. Where a name such as `gpt_confidence`, or a column's values,
-#' leave doubt, you are asked for `voters`.
+#' A table is wide if it has columns of votes and no column that names the
+#' voter. Those of `system`, `model`, `criterion` and `turn` that tell the rows
+#' of one id apart become a part of the item, as in `"p1/atlas"`. Without an id,
+#' rows are numbered. An id that several items share, such as `prompt_id`, is
+#' their group. Other columns with one value an item are kept as item columns;
+#' one with a role's name gets the prefix `item_`. Where a column may or may not
+#' hold votes, you are asked for `voters`. [vote_panel()] finds the columns of a
+#' data frame in the same way.
 #'
 #' A second table needs a column of items (for `source`, of voters), named as in
-#' the votes or in the usual way, and a column of values.
+#' the votes or in the usual way, and a column of values. Its gold adds to the
+#' file's own, and replaces it where they differ. Gold that you name twice must
+#' agree, unless the later comes from [review_items()].
 #'
 #' @section Nested JSON:
 #' A path names a field inside a record, wherever a column's name can stand.
@@ -35,6 +41,7 @@
 #' | `"votes": {"gpt": {"label": "A"}}` | `answer = "votes.*.label"` |
 #' | `"v": [{"by": "gpt", "is": "A"}]` | `voter = "v.by", answer = "v.is"` |
 #' | `"judge": ["gpt", "prompt-2"]` | `voter = "judge"`, or `"judge.1"` |
+#' | `"text": "{\"score\": 4}"` | `answer = "text.score"` |
 #' | `"labels": ["A", "B", "A"]` | `answer = "labels"` |
 #'
 #' In the last, positions stand in for voters, with a warning. In a document
@@ -51,13 +58,12 @@
 #' as `007` is `7`, a date is `2024-01-31`, and an error such as `#N/A` is
 #' empty.
 #'
-#' @section Limits:
-#' A file may unpack to 1 GB, and JSON may nest 126 levels deep.
+#' Last rows of a wide table with names such as `Total` or `Accuracy` are left
+#' out. Counts of votes, with a column a class, are refused.
 #'
-#' @section Wide tables:
-#' A text file may have 100,000 columns and 200 million cells, empty ones
-#' included. Last rows with names such as `Total`, `Mean` or `Accuracy` are left
-#' out, with a warning. Counts of votes, with a column a class, are refused.
+#' @section Limits:
+#' A file may unpack to 1 GB, JSON may nest 126 levels deep, and a table may
+#' have 100,000 columns and 200 million cells, empty ones included.
 #'
 #' @param path The path of a file, as a string.
 #' @param item,voter The names or positions of one or more columns. The values
@@ -69,8 +75,8 @@
 #' @param gold,source,group Each a column's name or position; or a second table,
 #'   as a data frame or the path of a file, with a row an item (for `source`, a
 #'   row a voter); or `FALSE` for none. `NULL` looks for the usual names.
-#'   `source` and `group` may be several columns. `gold = c("gold", "new.csv")`
-#'   adds a file's labels, such as those for [sample_items()], to a column's.
+#'   `source` and `group` may be several columns. `gold` may be several files,
+#'   such as filled-in sheets from [sample_items()].
 #' @param na All values that mean no vote, or no gold, source or group, as a
 #'   character vector such as `c("NA", "-")`. An empty cell always does.
 #' @param sheet The sheet of an xlsx file, as a string or a position. Needed
@@ -80,16 +86,14 @@
 #' @param skip The number of rows above the header. `NULL` finds the header.
 #' @param encoding The encoding of a text file, as a string that [iconv()]
 #'   knows.
-#' @param item_data Columns that describe the items, such as the system whose
-#'   output is judged, to keep under their names: strings, positions or a
-#'   tidyselect expression. Give them to [vote_panel()] as `item_data` too.
+#' @param item_data Columns that describe the items, and have no other role:
+#'   strings, positions or a tidyselect expression, which may rename them.
 #' @param header `FALSE` if the first row holds votes, and `TRUE` if it names
 #'   the columns. `NULL` stops where it looks like the rows below it.
 #' @param quote The character around fields that hold the separator, or `""` if
 #'   quotes are plain text.
 #' @param transpose `TRUE` for a table with a row a voter, named in its first
-#'   column, and a column an item. `NULL` warns where a table looks like one,
-#'   and `FALSE` doesn't.
+#'   column, and a column an item. `NULL` stops where a table looks like one.
 #' @returns The long table, which [vote_panel()] and every analysis take: a
 #'   tibble with the character columns `item`, `voter` and `answer` (`NA` for an
 #'   abstention) and, where known, `gold`, `source`, `group` and the item
@@ -98,7 +102,7 @@
 #' @family readers
 #' @examplesIf rlang::is_installed("readr")
 #' files <- system.file("extdata", package = "voteworth")
-#' read_votes(file.path(files, "judges-wide.csv"))
+#' read_votes(file.path(files, "judges.csv"))
 #'
 #' read_votes(
 #'   file.path(files, "crowd-labels.csv"),
@@ -164,7 +168,7 @@ inform_columns <- function(votes, table, roles, given) {
   level <- match("voter", table$key_levels)
   notes <- c(role_notes(table, roles, given, "FALSE"), table$notes)
   inform_read(votes, abstentions, c(
-    set_names(sprintf("{notes[%d]}", seq_along(notes)), rep("i", length(notes))),
+    set_names(sprintf("{notes[%d]}", seq_along(notes)), "i"),
     i = if (!is.na(level) && is.null(given[["voter"]])) {
       "Took the keys at level {level} for the voters. If they are the items,
        set {.code item = {level}} and name the {.arg voter}, as in

@@ -64,7 +64,7 @@ transpose_table <- function(table, call) {
 check_not_transposed <- function(table, roles, call) {
   says_items <- setdiff(unlist(column_aliases[c("item", "weak_item")]), "id")
   key <- column_keys(table, roles$item)
-  if (is.null(table$path) || length(key) != 1 || key %in% says_items) {
+  if (!isFALSE(table$oriented) || length(key) != 1 || key %in% says_items) {
     return(invisible())
   }
   rows <- table$cells[[roles$item]]

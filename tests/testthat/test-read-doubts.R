@@ -16,7 +16,7 @@ test_that("two possible readings stop, and are named", {
   expect_refusal(read_lines(c("id,label,a,b", "1,x,x,y")), "ambiguous", "gold")
   expect_refusal(read_lines(c("item,who,what", "1,a,x", "1,b,x")), "ambiguous")
   expect_refusal(read_lines(c("item,a,a", "1,x,y")), "ambiguous", "\"a\"")
-  expect_refusal(read_lines(c("item,a,,b", "1,x,y,x")), "ambiguous", "Column \"3\"")
+  expect_refusal(read_lines(c("item,a,,b", "1,x,y,x")), "ambiguous", "Column 3")
   expect_refusal(
     read_lines(c("item,a,b,words", "1,x,x,12", "2,y,x,40", "3,y,y,7")),
     "ambiguous", "\"words\""

@@ -66,6 +66,9 @@ test_that("three plain columns are three judges", {
     expect_length(panel$items, 40)
     expect_false(has_gold(panel))
   }
+  scores <- data.frame(X = 1:12, a = 12:1 / 7, b = c(0.5, 0.25, 2))
+  numbered <- quiet(vote_panel(scores, scale = "score"))
+  expect_identical(numbered$voters, c("a", "b"))
   essays <- data.frame(essay = paste0("e", 1:40), first_file()[1:40, 3:5])
   for (panel in both_panels(essays)) expect_identical(panel$items, essays$essay)
 })
