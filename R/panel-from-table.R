@@ -227,5 +227,5 @@ inform_guessed <- function(table, at, given) {
     },
     role_notes(table, guessed, given, "NULL")
   )
-  inform_voteworth("{paste(notes, collapse = ' ')}", "columns")
+  inform_voteworth("{paste(notes, collapse = ' ')}", "columns", notes = notes)
 }

@@ -139,7 +139,7 @@ path_advice <- function(table) {
   if (length(table$nested) > 0) {
     "Lists or objects are in {first_few(table$nested)}. Name one that holds the
      votes as {.arg answer}, or give fields by their paths:
-     {join_few(encodeString(unique(table$paths), quote = '\"'))}. In a path, {.val *}
+     {join_few(encodeString(table$paths, quote = '\"'))}. In a path, {.val *}
      stands for each key."
   }
 }
@@ -164,8 +164,7 @@ settle_column <- function(table, role, found, call, own_name_wins = TRUE) {
     stop_table(table, c(
       x = "Each of the columns {first_few(names(table$cells)[found])} could be
            the {role}.",
-      i = "Choose one, as in
-           {.code {argument_text(role, names(table$cells)[found[1]])}}."
+      i = "Give one of them as {.arg {role}}."
     ), "ambiguous", call)
   }
   found

@@ -1,8 +1,8 @@
 # The columns that name an item, and those of its gold and its group.
 
 # The id, and the parts without which a voter would have an item twice.
-guess_item <- function(table, roles, call) {
-  id <- settle_column(table, "item", id_columns(table, roles), call)
+guess_item <- function(table, roles, call, ids = id_columns(table, roles)) {
+  id <- settle_column(table, "item", ids, call)
   others <- free_columns(table, roles[names(roles) != "kept"])
   parts <- others[column_keys(table, others) %in% item_parts]
   if (length(id) == 0 || length(parts) == 0) {
@@ -77,12 +77,16 @@ guess_group <- function(table, roles, call) {
   if (length(roles$item) == 1) shared <- setdiff(shared, roles$item)
   item <- if (length(shared) > 0) row_ids(table, roles$item)
   Find(function(j) {
-    n <- length(setdiff(cell_text(unique(table$cells[[j]])), ""))
     is_id <- j %in% roles$item || column_keys(table, j) %in% shared_ids
-    n >= (if (is_id) 2 else min_shared_texts) &&
-      is_constant(table$cells[[j]], item) &&
-      n < vctrs::vec_unique_count(item[nzchar(cell_text(table$cells[[j]]))])
+    groups_items(table$cells[[j]], item, if (is_id) 2 else min_shared_texts)
   }, shared)
+}
+
+groups_items <- function(x, item, min_groups) {
+  own <- x[!duplicated(item) & !is.na(x)]
+  if (is_text(own)) own <- own[own != ""]
+  n <- vctrs::vec_unique_count(own)
+  n >= min_groups && n < length(own) && is_constant(x, item)
 }
 
 # A long table without gold, groups or sources says so by an empty column, where

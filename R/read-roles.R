@@ -29,15 +29,18 @@ is_long <- function(table, roles) {
   is_wide <- all(length(judges) > 1, voter %in% item_parts) &&
     !any(answer %in% table$nested) &&
     (min(length(voter), length(answer)) == 0 || sum(names_voter(judges)) > 1)
-  length(c(voter, answer)) > 0 && !is_wide
+  length(c(voter, setdiff(name_key(answer), "winner"))) > 0 && !is_wide
 }
 
 long_columns <- function(table, roles, given, call) {
   for (role in setdiff(c("voter", "answer", "source"), names(given))) {
     found <- columns_for(table, role, free_columns(table, roles))
+    voter <- column_keys(table, roles[["voter"]])
+    # Beside a judge's "verdict", "response" is a text and no vote.
+    texts <- grepl("(response|output)$", column_keys(table, found))
+    if (!any(voter %in% item_parts) && !all(texts)) found <- found[!texts]
     # Beside "model" and "prediction", "answer" is as likely to be the gold.
-    own_name_wins <- role != "answer" ||
-      identical(column_keys(table, roles[["voter"]]), "voter")
+    own_name_wins <- role != "answer" || identical(voter, "voter")
     roles[[role]] <- settle_column(table, role, found, call, own_name_wins)
   }
   if (length(roles[["voter"]]) == 0) {
@@ -122,24 +125,22 @@ check_not_wide <- function(table, roles, call) {
         share_classes(table$cells[others])
   )
   if (is_wide) {
-    header <- names(table$cells)
     stop_table(table, c(
       x = "It may have a column for each voter, or a row for each vote.",
-      i = "Set {.code {argument_text('voters', header[others])}}, or
-           {.code {argument_text('voter', header[roles[['voter']]])}}."
+      i = "Set {.code {argument_text('voters', names(table$cells)[others])}}, or
+           {.code {argument_text('voter', names(table$cells)[roles$voter])}}."
     ), "ambiguous", call)
   }
 }
 
 check_not_json <- function(table, column, call) {
-  name <- names(table$cells)[column]
-  first <- setdiff(utils::head(table$cells[[column]], 200), "")
-  is_json <- grepl("^(```\\w*\\s*)?\\{\\s*\"", first)
-  if (!is.null(table$path) && isTRUE(mean(is_json) > 0.5)) {
+  texts <- setdiff(utils::head(table$cells[[column]], 200), "")
+  json <- grep("^(```\\w*\\s*)?\\{\\s*\"", texts, value = TRUE)
+  if (!is.null(table$path) && length(json) > length(texts) / 2) {
     stop_table(table, c(
-      x = "The texts under {first_few(name)} hold JSON.",
-      i = "Set {.arg answer} to {first_few(name)} for the whole text, or to one
-           of {first_few(leaf_paths(first[is_json][1], name), 20)}."
+      x = "The texts under {first_few(names(table$cells)[column])} hold JSON.",
+      i = "Set {.arg answer} to that name for the whole text, or to one of
+           {first_few(leaf_paths(json[1], names(table$cells)[column]), 20)}."
     ), "ambiguous", call)
   }
 }

@@ -18,13 +18,18 @@ wide_columns <- function(table, roles, given, call) {
     return(roles)
   }
   kind <- column_kinds(table, roles)
-  # Failing a usual name, the id is a first column of no votes and no repeats.
-  is_id <- length(roles$item) == 0 && !has_name(given, "item") &&
-    1 %in% c(roles$voters[kind == "item"], columns_for(table, "voter")) &&
-    !anyDuplicated(c("", cell_text(table$cells[[1]])))
-  if (is_id) roles$item <- 1L
+  if (length(roles$item) == 0 && !has_name(given, "item")) {
+    described <- roles$voters[kind == "item"]
+    roles$item <- first_as_item(table, roles, described, call)
+  }
   odd <- roles$voters[kind == "odd"]
   roles$voters <- roles$voters[kind != "item"]
+  # In battles, "winner" is the people's verdict or else the only one.
+  winner <- setdiff(which(column_keys(table) == "winner"), unlist(roles))
+  role <- if (length(roles$voters) == 0) "voters" else "gold"
+  if (length(roles[[role]]) == 0 && !has_name(given, role)) {
+    roles[[role]] <- winner
+  }
   check_not_transposed(table, roles, call)
   check_wide_counts(table, roles, TRUE, call)
   check_wide_shape(table, roles, call)
@@ -44,6 +49,14 @@ wide_item <- function(table, roles, call) {
   if (is_id) item
 }
 
+# Failing a usual name, the id is a first column that holds no votes.
+first_as_item <- function(table, roles, described, call) {
+  if (1 %in% c(described, columns_for(table, "voter"))) {
+    item <- guess_item(table, roles["gold"], call, ids = 1L)
+    if (!anyDuplicated(c("", joined_cells(table, item)))) item
+  }
+}
+
 # A mostly empty "label" is gold too.
 wide_gold <- function(table, roles, call) {
   gold <- guess_gold(table, roles, roles$voters, call)
@@ -59,7 +72,9 @@ filled_share <- function(columns) {
 possible_voters <- function(table, roles) {
   free <- free_columns(table, roles)
   name <- names(table$cells)[free]
-  free[!column_keys(table, free) %in% c("", ".") & !is_known_name(name)]
+  key <- column_keys(table, free)
+  rivals <- if ("winner" %in% key) item_parts
+  free[!key %in% c("", ".", rivals) & !is_known_name(name)]
 }
 
 check_one_header <- function(table, roles, call) {
@@ -91,7 +106,8 @@ column_kinds <- function(table, roles) {
   named <- has(c(not_voters, "conf", "prob")) |
     (has(c("model", "response", "output", "prompt", "text", "id")) & is_text)
   fit <- shared_share(labels, !named)
-  n_classes <- length(unique(unlist(values[is_text & fit > 0])))
+  n_values <- function(columns) length(unique(unlist(values[columns])))
+  n_classes <- n_values(is_text & fit > 0)
   has_classes <- n_classes %in% seq_len(max_guessed_classes)
   has_scores <- n_classes == 0 & sum(!is_text & !named) > 1
   is_prose <- is_text & lengths(values) > max(n_classes, 2) &
@@ -104,7 +120,7 @@ column_kinds <- function(table, roles) {
   odd <- enough & fit < 0.25 & any(fit > 0, length(roles$item) == 0)
   if (!any(is_text & !item) && are_scores(numbers[!item])) {
     odd <- odd & named
-  } else if (length(unique(unlist(values[!odd & !item]))) > max_guessed_classes) {
+  } else if (n_values(!odd & !item) > max_guessed_classes) {
     odd <- odd & (named | (fit == 0 & lengths(values) > max_guessed_classes))
   }
   if (!any(odd)) odd <- enough & wordy %in% 0 & any(wordy[!item] %in% 1)
@@ -159,8 +175,17 @@ check_wide_shape <- function(table, roles, call) {
   } else if (length(twice) > 0) {
     "Several columns are called {first_few(twice)}."
   } else if (length(again) > 0) {
-    "It has several rows for {first_few(again)}. If they are different items,
-     give {.arg item} all the columns that tell them apart."
+    tells <- \(j) !anyDuplicated(row_ids(table, c(roles$item, j)))
+    free <- free_columns(table, roles[names(roles) != "kept"])
+    free <- free[order(lengths(lapply(table$cells[free], unique)))]
+    whole <- header[c(roles$item, Find(tells, free))]
+    paste(
+      "It has several rows for {first_few(again)}.",
+      if (length(whole) > length(roles$item)) {
+        "If they are different items, set
+         {.code {argument_text('item', whole)}}."
+      }
+    )
   }
   if (!is.null(problem)) {
     stop_table(table, c(
@@ -184,22 +209,21 @@ check_guessed_voters <- function(table, roles, odd, gold_given, call) {
   may_be_gold <- length(roles$gold) == 0 && !gold_given &&
     length(table$row) >= 20 && sum(filled < 0.9) == 1
   doubts <- Filter(length, list(
-    "By name, {shown} may hold something other than votes." = c(
+    "By name, %s may hold something other than votes." = c(
       names(voters)[has_word(names(voters), side_words)],
       names(Filter(is_like_votes, rivals))
     ),
-    "Each cell under {shown} seems to hold a list of answers. Such lists are
+    "Each cell under %s seems to hold a list of answers. Such lists are
      read from JSON and Parquet." = names(voters)[holds_several(labels)],
-    "The values under {shown} aren't the answers that the other columns hold." =
+    "The values under %s aren't the answers that the other columns hold." =
       names(table$cells)[odd],
-    "Only {shown} is mostly empty, so it may hold gold." =
+    "Only %s is mostly empty, so it may hold gold." =
       names(voters)[may_be_gold & filled > 0 & filled < 0.5]
   ))
   if (length(doubts) > 0) {
-    shown <- first_few(doubts[[1]])
     sure <- setdiff(names(voters), unlist(doubts))
     stop_table(table, c(
-      x = names(doubts)[1],
+      x = sprintf(names(doubts)[1], "{first_few(doubts[[1]])}"),
       i = "Name the voters' columns with {.arg voters}, and any of right answers
            with {.arg gold}.",
       i = if (length(sure) > 1) {

@@ -24,7 +24,8 @@
 #' their group. Other columns with one value an item are kept as item columns;
 #' one with a role's name gets the prefix `item_`. Where a column may or may not
 #' hold votes, you are asked for `voters`. [vote_panel()] finds the columns of a
-#' data frame in the same way.
+#' data frame in the same way. In a wide table of battles, `winner` is gold or,
+#' with no other votes, the one voter.
 #'
 #' A second table needs a column of items (for `source`, of voters), named as in
 #' the votes or in the usual way, and a column of values. Its gold adds to the

@@ -60,6 +60,30 @@ test_that("the judged model and its response are no voter and no vote", {
   }
 })
 
+test_that("unusual names are found, or the error's hint works", {
+  wide <- first_file()
+  names(wide)[1] <- "conv"
+  for (panel in both_panels(wide)) expect_identical(panel$group, wide$conv)
+  names(wide)[1:2] <- c("prompt_id", "arm")
+  hint <- "item = c\\(\"prompt_id\", \"arm\"\\)"
+  expect_refusal(vote_panel(wide), "ambiguous", hint)
+  long <- as_long(transform(first_file(), response = "The judged text."))
+  for (panel in both_panels(long)) expect_setequal(panel$answers, long$verdict)
+})
+
+test_that("the two systems of a battle are no voters", {
+  battles <- data.frame(
+    model_a = c("x", "y", "z"), model_b = c("y", "z", "x"),
+    winner = c("model_a", "tie", "model_b")
+  )
+  for (panel in both_panels(battles)) expect_identical(panel$voters, "winner")
+  battles[c("owl", "fox")] <- battles$winner
+  for (panel in both_panels(battles)) {
+    expect_identical(panel$answers[panel$gold], battles$winner)
+    expect_named(panel$item_data, c("model_a", "model_b"))
+  }
+})
+
 test_that("three plain columns are three judges", {
   for (panel in both_panels(first_file()[1:40, 3:5])) {
     expect_identical(panel$voters, judges[1:3])
