@@ -21,7 +21,7 @@
 #'
 #' ```r
 #' library(voteworth)
-#' votes <- read_votes("votes.csv", gold = "labels.csv", item_data = "system")
+#' votes <- read_votes("votes.csv", gold = "labels.csv")
 #' gate <- check_release(votes, by = "system", baseline = "v1", margin = 0.1)
 #' print(gate)
 #' if (any(gate$decision != "pass")) quit(status = 1)
@@ -143,7 +143,8 @@ gate_rows <- function(grading, outcome, a, base, margin, level) {
     grading, outcome, corrected, a[open], base, margin, level
   )
   rows$n_more <- replace(ifelse(absent, NA, 0L), open, plan$n_more)
-  rows$note <- ifelse(is.na(a), "It has no items.", "The baseline has no items.")
+  rows$note <-
+    ifelse(is.na(a), "It has no items.", "The baseline has no items.")
   rows$note[!absent] <-
     difference_notes(corrected$note, grading$names, a[!absent], b[!absent])
   rows$note[open] <- add_note(rows$note[open], plan$note)

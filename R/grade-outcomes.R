@@ -133,6 +133,8 @@ share_scale <- function(low, high) {
   max(low) <= min(high) && all(max(span) < 5 * span[span > 0])
 }
 
+min_scale_labels <- 20
+
 # The fields of an outcome that follow from gold's scores and the votes' range.
 gold_scale <- function(gold, votes) {
   if (all(gold %in% 0:1)) {
@@ -145,9 +147,11 @@ gold_scale <- function(gold, votes) {
   on_scale <- !is.null(votes) &&
     share_scale(c(ends[1], votes[1]), c(ends[2], votes[2]))
   # An extreme ends the scale if it is a whole number or several labels share
-  # it, unless the judges use the next step too.
+  # it, unless the judges use the next step too. Few labels need the judges to
+  # end there as well.
   is_end <- ends == round(ends) | vapply(ends, \(end) sum(gold == end) > 1, NA)
   if (on_scale) ends <- ifelse(votes == ends + c(-1, 1), votes, ends)
+  is_end <- is_end & (length(gold) >= min_scale_labels | ends %in% votes)
   Filter(length, list(
     limits = ifelse(is_end, ends, c(-Inf, Inf)),
     vote_scale = if (on_scale) "gold"

@@ -41,10 +41,7 @@ panel_questions <- function(panel, within, arg = "within",
   if (length(within) == 0) {
     return(list(keys = tibble(.rows = 1), panels = list(panel)))
   }
-  if (!is_complete_text(within)) {
-    stop_argument(within, "names of columns", arg, call)
-  }
-  check_known(within, names(panel$item_data), arg, "item column", call)
+  item_columns(panel, within, arg, call)
   questions <- panel_slices(panel, within, call)
   by <- setdiff(panel$by, within)
   panel["by"] <- list(if (length(by) > 0) by)
@@ -52,20 +49,33 @@ panel_questions <- function(panel, within, arg = "within",
   list(keys = questions$keys, panels = panels)
 }
 
-# A part of a panel, without the voters and classes that it doesn't use.
+# A part of a panel, without the voters and answers that tell nothing in it.
 trim_panel <- function(panel) {
   voting <- voter_records(panel)$n_votes > 0
   if (any(voting)) panel <- keep_voters(panel, panel$voters[voting])
-  # Raters and orders hold codes of the classes too.
-  if (has_classes(panel) && is.null(panel$raters) && is.null(panel$orders)) {
-    given <- c(list_votes(panel)$answer, panel$gold)
-    used <- which(tabulate(given, length(panel$answers)) > 0)
-    if (length(used) > 1) {
-      codes <- match(seq_along(panel$answers), used)
-      panel <- recode_answers(panel, codes, panel$answers[used])
-    }
+  trim_answers(panel)
+}
+
+trim_answers <- function(panel) UseMethod("trim_answers", answer_kind(panel))
+
+trim_answers.default <- function(panel) panel
+
+trim_answers.score <- function(panel) {
+  if (all(voter_records(panel)$varies)) {
+    return(panel)
   }
-  panel
+  drop_constant_voters(with_constant_voters(panel))
+}
+
+trim_answers.closed <- function(panel) {
+  given <- c(list_votes(panel)$answer, panel$gold)
+  used <- which(tabulate(given, length(panel$answers)) > 0)
+  # Raters and orders hold codes of the classes too.
+  if (length(used) < 2 || !is.null(panel$raters) || !is.null(panel$orders)) {
+    return(panel)
+  }
+  codes <- match(seq_along(panel$answers), used)
+  recode_answers(panel, codes, panel$answers[used])
 }
 
 # The entrance of the functions that take `by` and `within`.

@@ -45,7 +45,7 @@ autoplot.voteworth_estimate_mean <- function(object, ...) {
     length(unique(means$estimator[!is.na(means$estimate)])) > 1
   if (apart) means <- means[means$estimator != "vote", ]
   estimator_plot(
-    means, object, "The judges' figure, and the corrected one",
+    means, object, "How good is each system?",
     if (apart) {
       "The judges' figure is on another scale, and is left out."
     } else {
@@ -104,7 +104,7 @@ autoplot.voteworth_estimate_difference <- function(object, ...) {
   }
   plot <- estimator_plot(
     pairs, object, title,
-    c("An interval that crosses the dashed line leaves the order open.", at_once),
+    c("An interval across the dashed line leaves the order open.", at_once),
     x = difference_title(object), labels = difference_labels(object)
   )
   if (any(known)) plot + reference_line(0) else plot
@@ -136,14 +136,15 @@ pair_grid <- function(pairs, object, title, at_once) {
   cells$a <- factor(cells$a, rev(systems))
   cells$b <- factor(cells$b, systems)
   # Columns come in the order of the rows, so their place names them.
-  places <- intersect(c(1, whole_breaks(c(1, length(systems)))), seq_along(systems))
+  places <- seq_along(systems)
+  places <- intersect(c(1, whole_breaks(places)), places)
   ggplot2::ggplot(cells, ggplot2::aes(.data$b, .data$a, fill = .data$shown)) +
     ggplot2::geom_tile() +
     ggplot2::scale_fill_gradient2(
       difference_title(object),
       low = plot_colour("red"), mid = "grey90", high = plot_colour("blue"),
       na.value = "white", limits = c(-1, 1) * max(abs(cells$estimate), 1e-9),
-      labels = difference_labels(object)
+      labels = difference_labels(object), n.breaks = 4
     ) +
     ggplot2::scale_x_discrete(breaks = systems[places], labels = places) +
     ggplot2::scale_y_discrete(
@@ -161,8 +162,14 @@ pair_grid <- function(pairs, object, title, at_once) {
       x = "Place of the other system"
     ) +
     plot_theme(length(systems)) +
-    ggplot2::theme(panel.grid.major = ggplot2::element_blank()) +
-    when_narrow(ggplot2::theme(legend.direction = "horizontal"))
+    ggplot2::theme(
+      panel.grid.major = ggplot2::element_blank(),
+      panel.border = ggplot2::element_rect(fill = NA, colour = "grey80")
+    ) +
+    when_narrow(ggplot2::theme(
+      legend.direction = "horizontal",
+      legend.key.width = ggplot2::unit(18, "pt")
+    ))
 }
 
 #' @rdname voteworth-plots
@@ -175,7 +182,8 @@ autoplot.voteworth_check_release <- function(object, ...) {
   rows$row <- key_names(rows[keys])
   rows$estimator <- rep("corrected", nrow(rows))
   plot <- estimator_plot(
-    rows, object, paste("Releases against", first_few(attr(object, "baseline"))),
+    rows, object,
+    paste("Releases against", first_few(attr(object, "baseline"))),
     "A release passes if its whole interval is right of the dashed line.",
     x = difference_title(object), labels = difference_labels(object)
   )
@@ -190,10 +198,12 @@ question_facets <- function(rows, scales = "fixed") {
     facets <- function(n_columns) {
       ggplot2::facet_wrap(
         ggplot2::vars(.data$question),
-        ncol = n_columns, scales = scales, labeller = ggplot2::as_labeller(strip_label)
+        ncol = n_columns, scales = scales,
+        labeller = ggplot2::as_labeller(strip_label)
       )
     }
-    list(facets(if (nlevels(rows$question) == 4) 2 else 3), when_narrow(facets(2)))
+    n_columns <- if (nlevels(rows$question) == 4) 2 else 3
+    list(facets(n_columns), when_narrow(facets(2)))
   }
 }
 

@@ -37,7 +37,8 @@ tidy.voteworth_estimate_mean <- function(x, ...) {
   rows <- board_rows(x)
   tibble::as_tibble(rows[c(
     attr(x, "within"), attr(x, "by"), "estimate", "lower", "upper", "rank",
-    "rank_lower", "rank_upper", "vote", "n_items", "n_gold", "n_unscored", "note"
+    "rank_lower", "rank_upper", "vote", "n_items", "n_gold", "n_unscored",
+    "note"
   )])
 }
 
@@ -207,10 +208,12 @@ vote_remarks <- function(slices, rows) {
     },
     # Beside a corrected figure, its own note says it.
     slice_remarks(slices, note_where(is.na(rows$estimate), rows$vote_remark)),
-    switch(rows$vote_scale[1],
-      standard = standard_note,
-      own = if (sum(rows$n_gold) > 0) "The judges' scale is not the labels'."
-    )
+    if (!all(is.na(rows$vote))) {
+      switch(rows$vote_scale[1],
+        standard = standard_note,
+        own = if (any(rows$n_gold > 0)) "The judges' scale is not the labels'."
+      )
+    }
   )
 }
 
@@ -243,7 +246,9 @@ release_lines <- function(x, width = getOption("width")) {
   slices <- key_names(rows[keys])
   forecast <- attr(x, "leaderboard")$slices
   is_share <- attr(x, "is_share")
-  figure <- if (is_share) as_points else mean_format(rows)
+  # A digit more than the widths call for shows which side of the margin it is.
+  finer <- rows[c("lower", "upper")] / 10
+  figure <- if (is_share) as_points else mean_format(finer)
   margin <- attr(x, "margin")
   columns <- list(
     slices,
@@ -269,9 +274,9 @@ release_lines <- function(x, width = getOption("width")) {
         "If the judges treat it as they do the others, the forecast is %s. That
         is no ground for a pass.",
         estimate_text(forecast, figure)
-      ))),
-      if (any(rows$n_more > 0, na.rm = TRUE)) draw_hint(x)
-    )))
+      )))
+    ))),
+    if (any(rows$n_more > 0, na.rm = TRUE)) draw_hint(x)
   )
 }
 
@@ -287,8 +292,8 @@ draw_hint <- function(x) {
       deparse1(key_names(bare_table(x)[within])[row])
     )
   }
-  sprintf(
-    "Draw the items to label with sample_items(%s, n = %d, by = %s).",
+  c("Draw the items to label with", sprintf(
+    "  sample_items(%s, n = %d, by = %s)",
     panel, x$n_more[row], deparse1(attr(x, "by"))
-  )
+  ))
 }

@@ -120,11 +120,11 @@ leaning_intervals <- function(figures, level, intervals, variance) {
   ), 1)
   forecast <- even$estimate + (own$estimate - even$estimate) / weight
   leans <- weight >= min_forecast_weight & !is.na(weight)
-  lower <- ifelse(leans, pmin(pmax(forecast, far$lower), near$lower), even$lower)
-  upper <- ifelse(leans, pmax(pmin(forecast, far$upper), near$upper), even$upper)
+  lower <- pmin(pmax(forecast, far$lower), near$lower)
+  upper <- pmax(pmin(forecast, far$upper), near$upper)
   at <- !is.na(even$estimate)
-  own$lower[at] <- pmin(lower, own$estimate)[at]
-  own$upper[at] <- pmax(upper, own$estimate)[at]
+  own$lower[at] <- pmin(ifelse(leans, lower, even$lower), own$estimate)[at]
+  own$upper[at] <- pmax(ifelse(leans, upper, even$upper), own$estimate)[at]
   own
 }
 

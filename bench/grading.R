@@ -17,6 +17,42 @@ rates <- seq(0.75, 0.45, length.out = 6)
 backwards <- seq(0.05, 0.5, length.out = 6)
 rare <- c(0.99, 0.98, 0.97, 0.95, 0.9, 0.6)
 means <- seq(1, 0, length.out = 6)
+
+# Three systems on groups of these `sizes`, which hold half of the variance.
+grouped_systems <- function(sizes) {
+  function(means, bias, labels, ...) {
+    size <- sizes()
+    group <- rep(seq_along(size), size)
+    items <- expand.grid(group = group, system = letters[1:3])
+    effect <- function(key) stats::rnorm(max(key), sd = 0.5)[key]
+    gold <- means[items$system] + stats::rnorm(nrow(items), sd = sqrt(0.5)) +
+      effect(items$group) + effect(as.integer(interaction(items)))
+    turn <- stats::ave(stats::runif(nrow(items)), items$system, FUN = rank)
+    vote_panel(
+      replicate(3, gold + stats::rnorm(nrow(items))),
+      gold = replace(gold, turn > labels, NA), group = items$group,
+      item_data = items["system"], scale = "score", labelled = "at_random"
+    )
+  }
+}
+unequal <- grouped_systems(\() ceiling(exp(stats::rnorm(40, 1, 1.6))))
+five <- grouped_systems(\() rep(30, 5))
+
+# The last system lacks the harder half of the prompts.
+skipping <- function(rates, bias, labels, n_prompts, ...) {
+  items <- system_items(n_prompts, length(rates))
+  hard <- stats::rnorm(n_prompts)[items$prompt]
+  ease <- sqrt(0.5) * (hard + stats::rnorm(nrow(items)))
+  right <- as.integer(ease < stats::qnorm(rates)[items$system])
+  kept <- as.integer(items$system) < length(rates) | hard < 0
+  suppressMessages(vote_panel(
+    replicate(5, stats::rbinom(nrow(items), 1, bias + 0.6 * right))[kept, ],
+    gold = keep_labels(right, items, labels, FALSE)[kept],
+    group = items$prompt[kept], item_data = items[kept, "system", drop = FALSE],
+    labelled = "at_random"
+  ))
+}
+
 design <- function(make, truth, bias, labels, paired = FALSE) {
   list(truth = truth, draw = function(n_prompts = 300, n = labels) {
     make(truth, bias, n, n_prompts, paired)
@@ -29,16 +65,20 @@ designs <- list(
   `scores, ranked backwards` = design(score_systems, means, -2 * means, 15),
   `scores, same prompts` = design(score_systems, means, 0, 15, TRUE),
   `scores, one favoured` = design(score_systems, means, c(rep(0, 5), 1), 30),
-  `scores, uneven labels` = design(score_systems, means, -means, c(8, 20, 150))
+  `scores, uneven labels` = design(score_systems, means, -means, c(8, 20, 150)),
+  `classes, one favoured` = design(class_systems, rates, 0.5 * (1:6 == 6), 30),
+  `classes, hard prompts skipped` = design(skipping, rates, 0.2, 60),
+  `scores, unequal groups` = design(unequal, means[1:3], 0, 20),
+  `scores, five groups` = design(five, means[1:3], 0, 20)
 )
 
 one_coverage <- function(design) {
   panel <- design$draw()
   truth <- stats::setNames(design$truth, letters[seq_along(design$truth)])
   grades <- estimate_mean(panel, by = "system")
-  pairs <- estimate_difference(panel, by = "system")
+  pairs <- estimate_difference(panel, by = "system", simultaneous = FALSE)
   overall <- estimate_mean(panel)
-  t(vapply(c("vote", "gold", "corrected", "pooled"), function(estimator) {
+  t(vapply(c("gold", "corrected", "pooled"), function(estimator) {
     own <- rows_of(grades, estimator)
     gaps <- rows_of(pairs, estimator)
     true_rank <- rank(-truth)
@@ -58,7 +98,7 @@ one_coverage <- function(design) {
 if ("coverage" %in% parts) {
   for (name in names(designs)) {
     set.seed(1)
-    runs <- replicate(n_runs, suppressWarnings(one_coverage(designs[[name]])))
+    runs <- replicate(n_runs, one_coverage(designs[[name]]))
     cat("\n", name, "\n", sep = "")
     print(round(rowMeans(runs, dims = 2), 3))
   }
@@ -67,14 +107,10 @@ if ("coverage" %in% parts) {
 # The width reached over the width asked for, after 30 labels a system.
 one_width <- function(design, width) {
   full <- design$draw(2000, 2000)
-  panel <- full
-  panel$gold[] <- NA
-  reveal <- function(drawn) {
-    at <- match(drawn$item, full$items)
-    replace(panel$gold, at, full$gold[at])
-  }
-  panel$gold <- reveal(sample_items(panel, n = 180, by = "system"))
-  panel$gold <- reveal(sample_items(panel, width = width, by = "system"))
+  panel <- with_labels(NULL, full, NULL)
+  panel <- with_labels(panel, full, sample_items(panel, 180, by = "system"))
+  more <- sample_items(panel, width = width, by = "system")
+  panel <- with_labels(panel, full, more)
   width_of(rows_of(estimate_mean(panel, by = "system"), "corrected")) / width
 }
 

@@ -20,7 +20,7 @@ draw_panel <- function(table) {
     vote_panel(
       as.matrix(drawn[names(table)[-(1:4)]], rownames.force = FALSE),
       gold = gold, group = drawn$group, item_data = drawn["system"],
-      scale = "score"
+      scale = "score", labelled = "at_random"
     )
   }
   labelled <- sample_items(with_gold(NULL), n_labels, by = "system")$item
@@ -30,7 +30,7 @@ draw_panel <- function(table) {
 grade_draw <- function(table, truth) {
   panel <- draw_panel(table)
   means <- estimate_mean(panel, by = "system")
-  pairs <- estimate_difference(panel, by = "system")
+  pairs <- estimate_difference(panel, by = "system", simultaneous = FALSE)
   sapply(c("vote", "gold", "corrected", "pooled"), function(estimator) {
     own <- rows_of(means, estimator)
     gaps <- rows_of(pairs, estimator)
@@ -48,7 +48,7 @@ grade_draw <- function(table, truth) {
 
 grade_panel <- function(table, n_draws) {
   truth <- c(tapply(table$gold, table$system, mean))
-  draws <- replicate(n_draws, suppressWarnings(grade_draw(table, truth)))
+  draws <- replicate(n_draws, grade_draw(table, truth))
   figures <- rowMeans(draws, dims = 2)
   rbind(
     label_worth = figures["error", "gold"] / figures["error", ],

@@ -1,5 +1,5 @@
 library(voteworth)
-votes <- read_votes("votes.csv", gold = "labels.csv", item_data = "system")
+votes <- read_votes("votes.csv", gold = "labels.csv")
 gate <- check_release(votes, by = "system", baseline = "v1", margin = 0.1)
 print(gate)
 if (any(gate$decision != "pass")) quit(status = 1)

@@ -91,7 +91,8 @@ test_that("where no labels can decide, none are asked for", {
 test_that("a gate that would pass anything is refused", {
   panel <- seeded(releases(c(0.7, 0.7), 20))
   refused <- function(class, ...) {
-    expect_error(check_release(panel, ...), class = paste0("voteworth_error_", class))
+    class <- paste0("voteworth_error_", class)
+    expect_error(check_release(panel, ...), class = class)
   }
   refused("argument", "system", "a", margin = 5)
   refused("argument", "system", "a", margin = -0.1)
@@ -105,7 +106,8 @@ test_that("the script of the help page fails a job until the release passes", {
   skip_on_cran()
   skip_if_not_installed("readr")
   script <- system.file("extdata", "release-gate.R", package = "voteworth")
-  skip_if_not(file.exists(file.path(dirname(script), "..", "Meta")), "Not installed")
+  installed <- file.exists(file.path(dirname(script), "..", "Meta"))
+  skip_if_not(installed, "Rscript needs the package installed")
   full <- seeded(releases(c(0.7, 0.75), 600))
   levels(full$item_data$system) <- c("v1", "v2")
   votes <- as.data.frame(full)
@@ -113,7 +115,8 @@ test_that("the script of the help page fails a job until the release passes", {
   withr::local_envvar(
     R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = ""
   )
-  utils::write.csv(votes[names(votes) != "gold"], "votes.csv", row.names = FALSE)
+  unlabelled <- votes[names(votes) != "gold"]
+  utils::write.csv(unlabelled, "votes.csv", row.names = FALSE)
   status <- function(kept) {
     labels <- unique(votes[kept, c("item", "gold")])
     utils::write.csv(labels, "labels.csv", row.names = FALSE)

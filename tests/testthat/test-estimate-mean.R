@@ -152,7 +152,8 @@ test_that("stratified means and their errors are those of survey", {
   skip_if_not_installed("survey")
   withr::local_seed(1)
   items <- data.frame(
-    topic = rep(1:3, c(6000, 1500, 500)), system = 1:2, shard = sample(40, 8000, TRUE)
+    topic = rep(1:3, c(6000, 1500, 500)), system = 1:2,
+    shard = sample(40, 8000, TRUE)
   )
   items$y <- stats::rnorm(8000, items$topic + items$system, items$topic)
   items$kept <- stats::ave(stats::runif(8000), items$topic, FUN = rank) <= 120
@@ -228,7 +229,8 @@ test_that("pooled intervals cover for a system that games the judges", {
   }))
   pooled <- rows_of(runs, "pooled")
   gamer <- pooled[pooled$system == "f", ]
-  expect_gt(mean(gamer$estimate - rows_of(runs, "corrected")$estimate[6 * 1:30]), 0)
+  unbiased <- rows_of(runs, "corrected")[pooled$system == "f", ]
+  expect_gt(mean(gamer$estimate), mean(unbiased$estimate))
   expect_gte(mean(covers(gamer, 0)), 0.86)
   expect_true(all(covers(pooled, pooled$estimate)))
 })
@@ -274,6 +276,11 @@ test_that("an interval stops at the end of the labels' scale", {
   means <- estimate_mean(panel, "system")
   expect_gt(t.test(gold[1:10])$conf.int[2], 5)
   expect_equal(means$upper[2:4], rep(5, 3))
+  few <- vote_panel(
+    cbind(judge = rep(1:7, 4)),
+    gold = c(3, 4, 4, 4, 4, rep(NA, 23)), scale = "score"
+  )
+  expect_gt(rows_of(estimate_mean(few), "gold")$upper, 4)
 })
 
 test_that("votes and labels that all pass get Wilson's interval", {

@@ -3,8 +3,7 @@ withr::local_options(voteworth.threads = 1)
 grading_case <- function(name, ...) {
   testthat::skip_if_not_installed("readr")
   path <- testthat::test_path("fixtures", "grading", paste0(name, ".csv"))
-  kept <- intersect("system", names(utils::read.csv(path, nrows = 1)))
-  suppressMessages(vote_panel(read_votes(path, item_data = !!kept), ...))
+  suppressMessages(vote_panel(read_votes(path), ...))
 }
 
 # Systems a, b and c, of which c lacks the prompts that `lacks(hardness)` picks.
@@ -33,7 +32,8 @@ test_that("a system that skipped the hard prompts gains nothing", {
   expect_equal(c(corrected$rank_lower, corrected$rank_upper), c(1, 1, 2, 2))
   expect_output(print(means), "\"brittle\": Lacks 60 of the 120 groups")
   rates <- estimate_rate(panel, "system")
-  expect_gt(-diff(rows_of(rates[rates$class == 1, ], "corrected")$estimate), 0.3)
+  own <- rows_of(rates[rates$class == 1, ], "corrected")$estimate
+  expect_gt(own[1] - own[2], 0.3)
 })
 
 test_that("items that no judge scored are shown, and lift nobody", {
@@ -94,5 +94,6 @@ test_that("the arms of an A/B test keep their own means", {
     gold = gold, group = c(1:100, 91:190), item_data = data.frame(arm)
   )
   means <- estimate_mean(panel, "arm")
-  expect_equal(means$estimate, rep(as.vector(tapply(gold, arm, mean)), each = 4))
+  own <- as.vector(tapply(gold, arm, mean))
+  expect_equal(means$estimate, rep(own, each = 4))
 })

@@ -30,12 +30,28 @@ test_that("split() gives the panel of each criterion's own rows", {
   expect_named(parts, c("fluent", "true"))
   alone <- vote_panel(votes[votes$criterion == "true", ])
   expect_equal(as.data.frame(parts$true), as.data.frame(alone))
-  expect_equal(predict(fit_vote(parts$true), alone), predict(fit_vote(alone), alone))
+  expect_equal(tidy(fit_vote(parts$true)), tidy(fit_vote(alone)))
   expect_error(
     split(vote_panel(votes), "topic"), "criterion",
     class = "voteworth_error_unknown_name"
   )
   expect_error(split(vote_panel(votes), 1), class = "voteworth_error_argument")
+})
+
+test_that("a scorer that is constant on one criterion is left out of it", {
+  scores <- seeded(cbind(fixed = c(rep(3, 50), runif(50)), fair = runif(100)))
+  panel <- vote_panel(
+    scores,
+    scale = "score", item_data = data.frame(criterion = rep(1:2, each = 50))
+  )
+  expect_warning(
+    means <- estimate_mean(panel, within = "criterion"),
+    class = "voteworth_warning_constant_voter"
+  )
+  expect_equal(
+    rows_of(means, "vote")$estimate,
+    c(mean(scores[1:50, 2]), mean(scores[51:100, ]))
+  )
 })
 
 test_that("each criterion has its own fit, ranks and pairs", {
@@ -49,7 +65,8 @@ test_that("each criterion has its own fit, ranks and pairs", {
       bare_table(all[all$criterion == "true", -1]),
       bare_table(grade(own, "system"))
     )
-    expect_equal(grade(votes, c("criterion", "system"), within = "criterion"), all)
+    both <- c("criterion", "system")
+    expect_equal(grade(votes, both, within = "criterion"), all)
     expect_draws(autoplot(all))
   }
 })
@@ -65,16 +82,17 @@ test_that("a rubric prints and plots as systems by criteria", {
     points$x[points$PANEL == 2], unlist(table[4:6, c("estimate", "vote")])
   )
   expect_fits_column(plot)
-  overall <- estimate_mean(rubric_votes(), within = "criterion")
-  expect_setequal(row_names(autoplot(overall), drawn(autoplot(overall), "point")), table$criterion)
+  overall <- autoplot(estimate_mean(rubric_votes(), within = "criterion"))
+  expect_setequal(row_names(overall, drawn(overall, "point")), table$criterion)
 })
 
 test_that("labels are drawn for each system and criterion", {
   withr::local_seed(1)
-  drawn <- sample_items(rubric_votes(0), 60, by = "system", within = "criterion")
+  draw <- function(...) sample_items(..., by = "system", within = "criterion")
+  drawn <- draw(rubric_votes(0), 60)
   expect_equal(as.vector(table(drawn$system, drawn$criterion)), rep(10, 6))
   votes <- rubric_votes()
-  planned <- sample_items(votes, width = 0.2, by = "system", within = "criterion")
+  planned <- draw(votes, width = 0.2)
   alone <- sample_items(
     votes[votes$criterion == "true", ],
     width = 0.2, by = "system"
