@@ -3,8 +3,9 @@
 #' Compares each slice, such as a new release, with a `baseline`, and says
 #' whether it is shown to be less than `margin` worse. Run it as often as you
 #' like while labels come in: a release that is worse by `margin` or more passes
-#' with a chance of at most `1 - level` over all the runs. Higher is better, so
-#' negate scores that count faults.
+#' with a chance of at most `1 - level` over all the runs. Higher is better. If
+#' `"yes"` marks a fault, give `value = c(yes = 0, no = 1)`, and negate scores
+#' that count faults.
 #'
 #' The figure is the `"corrected"` difference of [estimate_difference()]. It
 #' rests on each slice's own labels, so judges that favour the new release

@@ -59,8 +59,7 @@
 #'
 #' @section Win rates:
 #' Let each item be one system's output against a baseline's, with the classes
-#' `"win"`, `"tie"` and `"loss"`, and give
-#' `value = c(win = 1, tie = 0.5, loss = 0)`. If each judge saw both orders,
+#' `"win"`, `"tie"` and `"loss"`. If each judge saw both orders,
 #' first turn its verdicts of "first" and "second" into the system's win or
 #' loss. Then `vote_panel(repeats = "agree")` keeps a verdict only where both
 #' orders agree, and `repeats = "voters"` keeps both.
@@ -72,7 +71,10 @@
 #'   of a [dplyr::group_by()], or else one slice of all items.
 #' @param value A named numeric vector with the number that each class counts
 #'   as. By default, classes that are numbers or logical count as themselves.
-#'   Scores take none.
+#'   The usual verdicts count as 1 and 0: pass and fail, yes and no, correct and
+#'   incorrect, right and wrong, good and bad, safe and unsafe, valid and
+#'   invalid, accept and reject, relevant and irrelevant, win and loss, and
+#'   Inspect's `C` and `I`. A tie and Inspect's `P` are 0.5. Scores take none.
 #' @param level A number from 0.5 to 0.9999: the level of the intervals.
 #' @param method A string: the method of [fit_vote()] that predicts gold from
 #'   the votes.

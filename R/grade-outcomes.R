@@ -72,9 +72,12 @@ class_sums <- function(rows, n_classes, n_items) {
   }
 }
 
-# Votes and labels that all say 1, or all 0, leave room for the other.
+# Votes and labels that all say 1, or never do, leave room for the other end.
 value_range <- function(value) {
-  if (all(value %in% 0:1)) c(0, 1) else if (any(value != value[1])) range(value)
+  if (all(value %in% c(0, 0.5, 1))) {
+    return(c(0, 1))
+  }
+  if (any(value != value[1])) range(value)
 }
 
 class_measure <- function(panel, value, range) {
@@ -82,12 +85,12 @@ class_measure <- function(panel, value, range) {
     return("Mean score")
   }
   counted <- as_label(panel$answers[value == 1])
-  word <- if (length(counted) == 1) fold_label(counted) else "1"
+  word <- if (length(counted) == 1) fold_label(counted) else ""
   if (word == "win") {
     "Win rate"
-  } else if (word %in% c("pass", "correct", "c")) {
+  } else if (word %in% c("pass", "passed")) {
     "Pass rate"
-  } else if (word == "1" || !all(value %in% 0:1)) {
+  } else if (word == "" || !all(value %in% 0:1)) {
     "Rate"
   } else {
     paste("Share of", first_few(counted))
@@ -210,8 +213,8 @@ class_values.default <- function(panel, value, call = caller_env()) {
       c(
         "{.arg value} must give each class a number, and has none for
         {first_few(absent)}.",
-        i = "A win rate is {.code value = c(win = 1, tie = 0.5, loss = 0)}, and
-        a pass rate {.code value = c(pass = 1, fail = 0)}."
+        i = "The share of one class is as in
+        {.code value = c(helpful = 1, vague = 0, harmful = 0)}."
       ),
       "class_values",
       call = call
@@ -238,11 +241,27 @@ check_unmerged <- function(value, spelt, at, call) {
   }
 }
 
-# Classes that are numbers, or TRUE and FALSE, count as themselves.
+usual_values <- list(
+  c(pass = 1, fail = 0), c(passed = 1, failed = 0), c(yes = 1, no = 0),
+  c(correct = 1, incorrect = 0), c(right = 1, wrong = 0), c(good = 1, bad = 0),
+  c(safe = 1, unsafe = 0), c(valid = 1, invalid = 0), c(accept = 1, reject = 0),
+  c(relevant = 1, irrelevant = 0),
+  c(win = 1, tie = 0.5, draw = 0.5, loss = 0, lose = 0),
+  # Inspect's grades: correct, partly so, and incorrect.
+  c(c = 1, p = 0.5, i = 0)
+)
+
+# Classes that are numbers, or TRUE and FALSE, count as themselves, and those
+# that all belong to one set of usual verdicts as is usual. NULL for any others.
 own_values <- function(panel) {
   classes <- as_label(panel$answers)
   numbers <- parse_number(classes)
-  if (all(is.finite(numbers))) set_names(numbers, classes)
+  if (all(is.finite(numbers))) {
+    return(set_names(numbers, classes))
+  }
+  words <- fold_label(classes)
+  usual <- Find(\(values) all(words %in% names(values)), usual_values)
+  if (!is.null(usual)) set_names(usual[words], classes)
 }
 
 needs_value <- function(panel, value) {

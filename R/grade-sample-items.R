@@ -26,8 +26,8 @@
 #' @param width In place of `n`, a positive number: draws as many items of each
 #'   slice as should narrow its `"corrected"` interval to this distance from
 #'   `lower` to `upper`. For 5 points either way of a rate, it is 0.1.
-#' @param value For `width`, as in [estimate_mean()]. For classes that are not
-#'   numbers, the default plans for the rate of every class.
+#' @param value For `width`, as in [estimate_mean()]. For classes that have
+#'   no default, it plans for the rate of every class.
 #' @param within A character vector of item columns, such as a rubric's
 #'   criterion. Each of their values has its own slices, and its own plan.
 #'

@@ -154,6 +154,7 @@ leaderboard <- function(x, rows = board_rows(x)) {
     columns = columns, names = slices, by = names(columns)[2],
     n_items = sum(rows$n_items), n_gold = sum(rows$n_gold),
     remarks = unwrap(c(
+      sprintf("Each figure is a slice's %s.", measure_name(x)),
       if (any(!is.na(rows$lower))) {
         sprintf(
           "Intervals are at %.4g%%. The ranks allow for comparing all pairs.",
@@ -170,6 +171,11 @@ leaderboard <- function(x, rows = board_rows(x)) {
       vote_remarks(slices, rows)
     ))
   )
+}
+
+# What a result measures, within a sentence.
+measure_name <- function(x) {
+  sub("^(.)", "\\L\\1", attr(x, "measure"), perl = TRUE)
 }
 
 or_dash <- function(text, known) ifelse(is.na(known), "-", as.character(text))
@@ -265,6 +271,7 @@ release_lines <- function(x, width = getOption("width")) {
     ),
     table_lines(columns, c(names(columns)[1], "Decision")), "",
     wrap_remarks(width = width, unwrap(c(
+      sprintf("A higher %s counts as better.", measure_name(x)),
       sprintf(
         "Intervals hold at %.4g%%, however often this is run.",
         100 * attr(x, "level")

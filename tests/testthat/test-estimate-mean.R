@@ -369,7 +369,14 @@ test_that("a win rate is the rates of the classes, weighted by their values", {
     expect_equal(colSums(shares), c(1, 1))
     expect_equal(rows_of(wins, estimator)$estimate, c(c(0, 0.5, 1) %*% shares))
   }
-  expect_error(estimate_mean(panel), class = "voteworth_error_class_values")
+  expect_equal(estimate_mean(panel, "system"), wins)
+  expect_error(
+    estimate_mean(cbind(judge = c("pass", "fail", "vague"))),
+    class = "voteworth_error_class_values"
+  )
+  said <- estimate_mean(cbind(judge = c("No", "Yes", "Yes", "Yes")))
+  expect_equal(said$estimate[1], 0.75)
+  expect_identical(attr(said, "measure"), "Share of \"Yes\"")
   expect_error(
     estimate_mean(panel, value = c(win = 1, loss = 0)), "tie",
     class = "voteworth_error_class_values"
@@ -450,7 +457,7 @@ test_that("the plots show the tables' figures", {
   expect_identical(row_names(plot, points), rep(c("b", "c", "a"), each = 2))
   expect_equal(points$x, means$estimate[c(5, 7, 9, 11, 1, 3)])
   expect_setequal(drawn(plot, "linerange")$xmin, means$lower[c(1, 3, 7, 11)])
-  expect_identical(plot$labels$x, "Rate")
+  expect_identical(plot$labels$x, "Share of \"1\"")
   expect_fits_column(plot)
   pooled <- means[means$estimator == "pooled", ]
   expect_setequal(drawn(autoplot(pooled), "point")$x, pooled$estimate)
@@ -477,7 +484,8 @@ test_that("tidy() gives what the leaderboard prints", {
   for (column in c("answer", "gold")) {
     votes[[column]] <- c("fail", "pass")[1 + votes[[column]]]
   }
-  means <- estimate_mean(votes, "system", c(pass = 1, fail = 0))
+  means <- estimate_mean(votes, "system")
+  expect_output(print(means), "pass rate")
   table <- tidy(means)
   expect_identical(as.character(table$system), c("b", "c", "a"))
   shown <- c("estimate", "lower", "upper", "rank", "rank_upper", "n_gold")
