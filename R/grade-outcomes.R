@@ -65,9 +65,15 @@ panel_outcomes.score <- function(panel, items, method, slice) {
 # A function that gives each item the sum of its rows' `score`s, each times the
 # value of its `answer`. Classes that count as 0 cost nothing.
 class_sums <- function(rows, n_classes, n_items) {
+  # A matrix of items by classes is quickest, unless it is mostly empty.
+  if (as.double(n_items) * n_classes <= 4 * nrow(rows)) {
+    cell <- rows$item + n_items * (rows$answer - 1L)
+    sums <- matrix(sum_by(rows$score, cell, n_items * n_classes), n_items)
+    return(\(value) drop(sums %*% value[seq_len(n_classes)]))
+  }
   at <- split(seq_len(nrow(rows)), factor(rows$answer, seq_len(n_classes)))
   function(value) {
-    own <- unlist(at[value[seq_len(n_classes)] != 0], use.names = FALSE)
+    own <- as.integer(unlist(at[value[seq_len(n_classes)] != 0], FALSE, FALSE))
     sum_by(rows$score[own] * value[rows$answer[own]], rows$item[own], n_items)
   }
 }

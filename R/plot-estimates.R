@@ -30,7 +30,7 @@ autoplot.voteworth_effective_votes <- function(object, ...) {
     plot_titles(
       title,
       sprintf("The dashed line is its %s.", count_of(n_voters, "voter")),
-      c(interval_caption(object), absent, deviation_caption(votes)),
+      c(interval_caption(object), absent),
       x = "Effective votes"
     ) +
     plot_theme(nlevels(votes$row))
@@ -53,13 +53,6 @@ dependence_layout <- function(slice) {
   )
 }
 
-deviation_caption <- function(votes) {
-  above <- votes$method == "deviation" & votes$estimate > votes$n_voters
-  if (any(above, na.rm = TRUE)) {
-    "Above the number of voters, \"deviation\" means nothing."
-  }
-}
-
 dependence_label <- function(method) {
   meaning <- c(
     error = "from errors against gold",
@@ -74,7 +67,7 @@ dependence_label <- function(method) {
 mark_labels <- function(label) {
   ggplot2::geom_text(
     ggplot2::aes(label = {{ label }}),
-    hjust = -0.15, vjust = -0.7, size = 2.9, colour = "grey15", na.rm = TRUE
+    vjust = -0.8, size = 2.9, colour = "grey15", na.rm = TRUE
   )
 }
 

@@ -43,7 +43,7 @@ test_that("classes that are words are ranked by a share that is named", {
   }
   expect_match(
     audit_by(votes)$verdict$message[1],
-    "\"a\" has the highest corrected share of \"pass\""
+    "\"a\" has the highest corrected pass rate"
   )
   failing <- audit_by(votes, value = c(fail = 1, pass = 0))
   expect_match(failing$verdict$message[1], "\"b\" has the highest")

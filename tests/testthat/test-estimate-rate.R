@@ -77,3 +77,9 @@ test_that("rates add up to 1 though some items have no vote", {
   rates <- estimate_rate(votes)
   expect_equal(as.vector(rowsum(rates$estimate, rates$estimator)), rep(1, 3))
 })
+
+test_that("many classes get the shares of their votes too", {
+  votes <- seeded(matrix(sample(20, 200, TRUE), 100))
+  rates <- estimate_rate(vote_panel(votes, classes = 1:20))
+  expect_equal(rows_of(rates, "vote")$estimate, tabulate(votes, 20) / 200)
+})
