@@ -64,8 +64,6 @@ score_kind <- function() {
   )
 }
 
-is_score <- function(x) answer_kind(x)$name == "score"
-
 has_classes <- function(x) answer_kind(x)$has_classes
 
 # `instead` is a cli template that names what to use on scores.
