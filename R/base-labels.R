@@ -85,7 +85,8 @@ undecorate <- function(text) {
 # written. Other signs count, so that "C", "C++" and "C#" stay apart. So do
 # lists such as "1,2" and "1,20", and codes too long for a double.
 fold_label <- function(labels) {
-  key <- undecorate(fold_case(labels))
+  # East Asian keyboards type Latin letters in their full-width forms.
+  key <- undecorate(chartr("\uff01-\uff5e", "!-~", fold_case(labels)))
   number <- plain_number(key)
   at <- which(abs(number) < 1e15)
   replace(key, at, as_label(number[at]))

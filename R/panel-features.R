@@ -39,8 +39,12 @@ score_features <- function(panel) {
     reference <- z <- ifelse(falls, -z, z)
   }
   level <- item_means(z)
+  # Of several values for one item, the last stays.
+  last_of <- function(at) replace(level, rows$item[at], z[at])
   list(
     "how high the scores are" = level,
+    "the lowest score" = last_of(order(-z)),
+    "the highest score" = last_of(order(z)),
     "how extreme the scores are" = abs(level),
     "how much the voters agree" = item_means(z^2) - level^2,
     "how many voters voted" = n_votes

@@ -41,10 +41,6 @@ varies_within <- function(value, key) {
   key %in% pairs$key[duplicated(pairs$key)]
 }
 
-as_number <- function(text) {
-  suppressWarnings(as.numeric(text))
-}
-
 # `abstentions` says what a missing answer stands for in this format.
 inform_read <- function(votes, abstentions, notes = NULL, env = caller_env()) {
   n_missing <- sum(is.na(votes$answer))

@@ -137,3 +137,8 @@ test_that("64-bit integers are the numbers that were stored", {
   expect_identical(vote_panel(mixed, voters = a:b)$answers, c(2, 10))
   expect_identical(cast_like(digits[4], 1), digits[4])
 })
+
+test_that("full-width letters are the same class, in any locale", {
+  withr::local_locale(c(LC_CTYPE = "C"))
+  expect_identical(fold_label(c("\uff30\uff41\uff53\uff53", NA)), c("pass", NA))
+})
