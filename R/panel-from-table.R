@@ -186,7 +186,7 @@ role_values <- function(table, at, call) {
 }
 
 read_long_table <- function(table, at, values, call) {
-  items <- index_ids(values$item, "item", call)
+  items <- index_ids(values$item %||% table$row, "item", call)
   voters <- index_ids(values$voter, "voter", call)
   names <- as_label(voters$ids)
   source <- if (!is.null(at$source)) {

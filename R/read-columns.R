@@ -38,11 +38,24 @@ column_aliases <- list(
   group = c("group", "groupid")
 )
 
+# The two sides of a battle, such as "model_a" and "left_system".
+side_names <- outer(
+  c("model", "system", "modelname", "candidate", "player"),
+  c("a", "b", "1", "2", "left", "right"),
+  function(what, side) paste0(what, side, " ", side, what)
+) |>
+  strsplit(" ") |>
+  unlist()
+
+has_battles <- function(table) {
+  key <- column_keys(table)
+  "winner" %in% key && sum(key %in% side_names) == 2
+}
+
 # Beside a prompt's id, these say which of its items a row is about.
 item_parts <- c(
   "system", "systemid", "systemname", "model", "modelid", "modelname",
-  "systema", "systemb", "modela", "modelb", "criterion", "aspect", "dimension",
-  "turn"
+  "criterion", "aspect", "dimension", "turn", side_names
 )
 
 # Items that share one of these are a group.

@@ -47,7 +47,9 @@ long_columns <- function(table, roles, given, call) {
     roles$voter <- match(utils::tail(table$places, 1), names(table$cells))
   }
   if (!has_name(given, "item")) roles$item <- guess_item(table, roles, call)
-  lacking <- setdiff(c("voter", "item", "answer"), names(Filter(length, roles)))
+  # Battles need no id, and each may have one of its own.
+  needed <- c("voter", if (!has_battles(table)) "item", "answer")
+  lacking <- setdiff(needed, names(Filter(length, roles)))
   if (length(lacking) > 0) stop_lacking(table, lacking[1], call)
   if (!has_name(given, "gold")) {
     roles$gold <- guess_gold(table, roles, roles$answer, call)
@@ -104,6 +106,7 @@ role_notes <- function(table, roles, given, none) {
 check_item_repeats <- function(table, roles, call) {
   repeats <- function(columns) anyDuplicated(row_ids(table, columns)) > 0
   is_doubtful <- !"item" %in% column_keys(table, roles$item) &&
+    !has_battles(table) &&
     !repeats(roles$item) && max(row_ids(table, roles[["voter"]])) > 1
   rival <- if (is_doubtful) Find(repeats, free_columns(table, roles))
   if (!is.null(rival)) {

@@ -38,13 +38,14 @@ wide_columns <- function(table, roles, given, call) {
 }
 
 # R and pandas write row names under an empty header. Rows that repeat a usual
-# name's id are `separate` items if the table says so.
+# name's id are separate items if the table says so, or they are battles.
 wide_item <- function(table, roles, call) {
   item <- guess_item(table, roles, call)
   if (length(item) == 0 && names(table$cells)[1] == "") {
     return(1L)
   }
-  is_id <- !isTRUE(table$separate) || "item" %in% column_keys(table, item) ||
+  separate <- isTRUE(table$separate) || has_battles(table)
+  is_id <- !separate || "item" %in% column_keys(table, item) ||
     !anyDuplicated(row_ids(table, item))
   if (is_id) item
 }
@@ -73,8 +74,16 @@ possible_voters <- function(table, roles) {
   free <- free_columns(table, roles)
   name <- names(table$cells)[free]
   key <- column_keys(table, free)
-  rivals <- if ("winner" %in% key) item_parts
-  free[!key %in% c("", ".", rivals) & !is_known_name(name)]
+  voters <- free[!key %in% c("", ".") & !is_known_name(name)]
+  if (!has_battles(table)) {
+    return(voters)
+  }
+  verdicts <- first_labels(table$cells[[match("winner", column_keys(table))]])
+  Filter(function(j) {
+    !column_keys(table, j) %in% side_names && (
+      names_voter(names(table$cells)[j]) ||
+        any(first_labels(table$cells[[j]]) %in% verdicts))
+  }, voters)
 }
 
 check_one_header <- function(table, roles, call) {

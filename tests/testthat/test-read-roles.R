@@ -77,6 +77,18 @@ test_that("the two systems of a battle are no voters", {
     winner = c("model_a", "tie", "model_b")
   )
   for (panel in both_panels(battles)) expect_identical(panel$voters, "winner")
+  arena <- data.frame(battles, anony = TRUE, language = "English", tstamp = 1:3)
+  judged <- data.frame(arena, judge = c("u1", "u1", "u2"))
+  for (table in list(
+    judged, data.frame(question_id = 7:9, judged),
+    data.frame(question_id = 1, arena[c(1, 1, 2), ], row.names = NULL)
+  )) {
+    for (panel in both_panels(table)) {
+      expect_length(panel$items, 3)
+      expect_identical(panel$voters, unique(table$judge %||% "winner"))
+      expect_identical(panel$item_data$model_b, table$model_b)
+    }
+  }
   battles[c("owl", "fox")] <- battles$winner
   for (panel in both_panels(battles)) {
     expect_identical(panel$answers[panel$gold], battles$winner)
