@@ -63,7 +63,7 @@ find_items_without_vote <- function(audit, panel) {
 max_tied_share <- 0.05
 
 find_many_ties <- function(audit, panel) {
-  tied <- mean(majority_vote(panel)$n_tied > 1)
+  tied <- audit$panel$tied_share
   if (tied > max_tied_share) {
     finding(
       "many_ties", "note",

@@ -137,6 +137,8 @@
 #'   [select_voters()] (up to 7 voters) and [estimate_rate()], under those
 #'   names. On scores, `predict` has each item's score in place of
 #'   `corrected_vote`. `review_items` has the first 20 of [review_items()].
+#'   Past 60,000 unlabelled items, and 400 for each label, the comparison, the
+#'   selection and the rates see an even sample of half that many.
 #' * `samples`: for each `source` that has `n_samples` of two or more, the
 #'   fewest that come within a point of all of them: an `estimate`, from `lower`
 #'   to `upper`. `with_one` and `with_all` are the plain vote's accuracy or
@@ -166,7 +168,8 @@
 #'   random voters, `accuracy_independent`, `effective_votes` and a
 #'   `note`.
 #' * `panel`: one row that describes the panel, with the largest source's
-#'   `source_share` of the voters. Of its `n_classes`, `n_stray` are stray.
+#'   `source_share` of the voters and the majority's `tied_share` of the items.
+#'   Of its `n_classes`, `n_stray` are stray.
 #'   `label_fault` is `"selected"`, `"few"`, `"one_class"`, `"solved_only"` or
 #'   `NA`, and `signal` is `"shown"`, `"unproven"`, `"none"` or `NA`.
 #' @seealso [print.voteworth_audit()] for the print and `tidy()`, and

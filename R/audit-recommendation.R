@@ -140,6 +140,12 @@ expectation <- function(row, audit, panel) {
       )
     },
     ".",
+    if (is_plain && isTRUE(audit$panel$tied_share >= 0.005)) {
+      sprintf(
+        " That is with a guess on the %s of items that are tied.",
+        bare_percent(audit$panel$tied_share, 0)
+      )
+    },
     if (has_classes(panel)) constant_text(row, audit, panel, is_plain)
   )
 }

@@ -9,7 +9,8 @@ audit_tables <- function(panel, resamples, level, shown) {
   fair <- has_fair_labels(audit)
   worth <- audit_worth(panel, resamples, level)
   fit <- after_gc(fit_vote(panel))
-  majority <- if (fair) condorcet_tables(panel, worth[1, ], resamples, level)
+  part <- around_labels(panel)
+  majority <- if (fair) condorcet_tables(part, worth[1, ], resamples, level)
   audit <- list2(
     !!!audit,
     shared_errors = NULL,
@@ -23,16 +24,16 @@ audit_tables <- function(panel, resamples, level, shown) {
     !!!after_gc(verdict_tables(panel, fit)),
     fit_vote = fit,
     compare_votes = if (has_gold(panel)) {
-      after_gc(compare_votes(panel, resamples = resamples, level = level))
+      after_gc(compare_votes(part, resamples = resamples, level = level))
     },
     select_voters = if (fair) {
       after_gc(select_voters(
-        panel, max_audit_selection,
+        part, max_audit_selection,
         resamples = resamples, level = level
       ))
     },
     estimate_rate = if (has_classes(panel)) {
-      after_gc(estimate_rate(panel, level = level))
+      after_gc(audit_rates(part, panel, level))
     },
     condorcet = majority$condorcet,
     panel_size = majority$panel_size,
@@ -97,6 +98,31 @@ audit_worth <- function(panel, resamples, level) {
   worth[worth$method != "deviation" | has_worth_range(worth), ]
 }
 
+# Past this many unlabelled items, and this many for each label, the error of
+# the labels is all that is left in a figure from them.
+label_sample_size <- c(least = 30000, per_label = 200)
+
+# The labelled items, and an even sample of the others if there are far more.
+around_labels <- function(panel) {
+  labelled <- labelled_items(panel)
+  others <- which(is.na(panel$gold))
+  n <- max(label_sample_size * c(1, length(labelled)))
+  if (length(others) <= 2 * n) {
+    return(panel)
+  }
+  others <- others[order_values(panel$items[others])]
+  kept <- sort(c(labelled, others[fixed_shuffle(length(others))[seq_len(n)]]))
+  part <- take_items(panel, kept)
+  if (is.null(label_gap(part)) && is.null(label_gap(panel))) part else panel
+}
+
+audit_rates <- function(part, panel, level) {
+  rates <- estimate_rate(part, level = level)
+  is_sample <- length(part$items) < length(panel$items)
+  rates$note <- add_note(rates$note, "From a sample of the items.", is_sample)
+  rates
+}
+
 # Each item's answer. Scores have no shared-error weights, so the fit gives it.
 verdict_tables <- function(panel, fit) {
   UseMethod("verdict_tables", answer_kind(panel))
@@ -140,7 +166,12 @@ describe_panel <- function(panel, level) {
     } else {
       NA_character_
     },
-    signal = NA_character_
+    signal = NA_character_,
+    tied_share = if (answer_kind(panel)$baseline == "majority") {
+      mean(majority_vote(panel)$n_tied > 1)
+    } else {
+      NA_real_
+    }
   )
 }
 

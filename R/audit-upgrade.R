@@ -9,7 +9,7 @@ to_version_3.voteworth_audit <- function(x) {
   }
   added <- list(
     scale = "class", label_fault = NA_character_, labels_differ = NA_character_,
-    label_gap = NA_character_, design = NA_character_,
+    label_gap = NA_character_, design = NA_character_, tied_share = NA_real_,
     signal = if ("no_signal" %in% x$findings$code) "none" else NA_character_
   )
   lacking <- setdiff(names(added), names(x$panel))

@@ -29,8 +29,9 @@
 #'
 #' Rechecking only the labels that the vote disputes flatters the voters. It
 #' mends the wrong labels that count against them and keeps those that agree
-#' with their errors, so their accuracy can only rise, and it ends above the
-#' truth. Recheck a random sample before you publish an accuracy.
+#' with their errors. So the vote's accuracy can only rise, and it ends above
+#' the truth, by about the share of wrong labels times the vote's error rate.
+#' Recheck a random sample before you publish an accuracy.
 #'
 #' @param panel A panel from [vote_panel()], or anything that it accepts.
 #' @param n A whole number: the most items to list, or `Inf` for all.

@@ -59,10 +59,10 @@ with_labels <- function(items, design, n_labels) {
   gold <- replace(items$gold, seq_along(items$gold) > n_labels, NA)
   source <- colnames(items$votes)
   if (design$copy > 0) source[seq_len(design$n_copiers)] <- "copied"
-  vote_panel(
+  suppressMessages(vote_panel(
     items$votes,
     gold = gold, source = source, classes = seq_len(design$n_classes)
-  )
+  ))
 }
 
 # Ties are split, and an item without a vote is a miss.
@@ -76,14 +76,16 @@ majority_accuracy <- function(items, n_classes) {
 
 follow <- function(advice, panel, fresh, n_classes) {
   voters <- advice$voters[[1]]
-  if (length(voters) == 0) {
+  if (advice$code == "constant") {
     return(mean(fresh$gold == advice$answer))
   }
-  if (advice$method == "majority") {
+  # Whoever ignores the advice to rely on no voter yet takes the majority.
+  if (advice$method %in% c("majority", NA)) {
     return(majority_accuracy(fresh, n_classes))
   }
   fit <- fit_vote(panel, advice$method, voters)
-  answer <- predict(fit, fresh$votes[, voters, drop = FALSE])$answer
+  votes <- fresh$votes[, voters, drop = FALSE]
+  answer <- predict(fit, votes, ties = "first")$answer
   mean(!is.na(answer) & answer == fresh$gold)
 }
 

@@ -215,3 +215,15 @@ test_that("a voter who is surely below chance is called so", {
     fixed = TRUE
   )
 })
+
+test_that("a sample of a large panel gives the rates of the whole", {
+  panel <- seeded(simulate_panel(70000, c(0.8, 0.7, 0.7), n_gold = 100))
+  part <- around_labels(panel)
+  expect_length(part$items, 30100)
+  expect_length(labelled_items(part), 100)
+  figures <- c("estimate", "lower", "upper")
+  expect_equal(
+    audit_rates(part, panel, 0.95)[figures], estimate_rate(panel)[figures],
+    tolerance = 0.01
+  )
+})
