@@ -178,7 +178,7 @@ question_verdict <- function(questions, leaders, means) {
 ranked_figure <- function(means) {
   counted <- attr(means, "counted")
   if (is.null(counted)) {
-    tolower(attr(means, "measure"))
+    measure_name(means)
   } else {
     paste("share of", first_few(counted))
   }

@@ -84,11 +84,14 @@ favour_section <- function(audit) {
   if (all(is.na(bias$estimate))) {
     return(NULL)
   }
-  counted <- attr(audit$estimate_mean, "counted")
-  if (!is.null(counted)) bias <- bias[as_label(bias$class) %in% counted, ]
-  if (is.null(counted) && is_binary(audit)) {
-    bias <- bias[bias$class %in% utils::tail(unique(bias$class), 1), ]
-  }
+  # Two classes have one bias, and several verdicts one that matters.
+  classes <- unique(as_label(bias$class))
+  shown <- c(
+    attr(audit$estimate_mean, "counted"),
+    classes[fold_label(classes) %in% passing_words],
+    if (is_binary(audit)) utils::tail(classes, 1)
+  )
+  if (length(shown) > 0) bias <- bias[as_label(bias$class) %in% shown[1], ]
   bias <- bias[order(in_order(bias$voter)), ]
   slices <- slice_names(bias)
   n_rows <- vctrs::vec_unique_count(data.frame(bias$voter, slices))

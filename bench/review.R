@@ -99,10 +99,10 @@ for (correlation in c(0, 0.5)) {
   title <- "Five scorers that correlate %.1f with gold, and 25 labels"
   n <- if (correlation == 0) 2 * n_runs else n_runs %/% 2
   show(sprintf(title, correlation), n = n, function() {
-    panel <- simulate_panel(
+    panel <- suppressMessages(simulate_panel(
       200, rep(correlation, 5),
       scale = "score", n_gold = 25
-    )
+    ))
     advice <- audit_panel(panel, resamples = 200)$recommendation
     c(recommended = length(advice$voters[[1]]) > 0)
   })
