@@ -123,7 +123,7 @@ with_item_columns <- function(votes, fields) {
       votes[[paste0(prefix, name)]] <- spread_over(value, votes$item)
     }
   }
-  votes
+  with_empty_roles(votes)
 }
 
 warn_if_apart <- function(votes, remedy) {
