@@ -41,6 +41,7 @@
 #'   under 20, the audit draws no finding on the voters from them.
 #' * `no_signal`: by balanced accuracy, no voter and not their average differs
 #'   from guessing at the 1% level, and the average is surely within 15 points.
+#'   It takes 50 labels, on scores too.
 #' * `at_chance`: by balanced accuracy, a voter is surely worse than guessing,
 #'   or can't be told from it and is surely within 15 points. Both findings
 #'   leave out classes with under 5 labels.

@@ -211,6 +211,7 @@ recommend_nobody.score <- function(audit, panel) {
 recommend_nobody.closed <- function(audit, panel) {
   constant <- constant_row(audit)
   answer <- constant_answer(panel)
+  n_more <- if (has_no_signal(audit)) 0 else labels_wanted(audit)
   words <- wording(
     sprintf(
       "Ask none of these voters: always answering %s gets %s, and",
@@ -222,6 +223,9 @@ recommend_nobody.closed <- function(audit, panel) {
       "no vote of theirs was more accurate on these labels. If finding the rarer
       classes matters more than accuracy, rank the items by the learned vote's
       probabilities instead."
+    },
+    if (n_more > 0) {
+      paste0(label_request(audit, n_more), ", as these may miss a good vote.")
     }
   )
   row <- c(
@@ -229,7 +233,8 @@ recommend_nobody.closed <- function(audit, panel) {
     constant_accuracy = constant$accuracy
   )
   recommendation(
-    audit, "constant", character(), "commonest_class", words, row, answer
+    audit, "constant", character(), "commonest_class", words, row, answer,
+    n_more
   )
 }
 

@@ -6,8 +6,10 @@
 min_class_labels <- 5
 # The chance that guessing voters escape the finding of no signal.
 signal_test_level <- 0.01
-# The chance that they are recommended, for each of two tests.
-proof_test_level <- 0.015
+# The chance that they pass any one of the tests for a recommendation.
+proof_test_level <- 0.01
+# Fewer labels condemn no panel.
+min_damning_labels <- 50
 # Without it, a voter with few labels could never be told from chance.
 chance_margin <- 0.15
 
@@ -127,12 +129,18 @@ favoured_classes <- function(panel, votes, plan) {
 # Whether sound labels show that the votes follow gold: "shown", "unproven",
 # "none", or NA where there is no test.
 panel_signal <- function(audit) {
-  UseMethod("panel_signal", answer_kind(audit$panel))
+  signal <- kind_signal(audit)
+  is_hasty <- signal %in% "none" && audit$panel$n_gold < min_damning_labels
+  if (is_hasty) "unproven" else signal
 }
 
-panel_signal.open <- function(audit) NA_character_
+kind_signal <- function(audit) {
+  UseMethod("kind_signal", answer_kind(audit$panel))
+}
 
-panel_signal.closed <- function(audit) {
+kind_signal.open <- function(audit) NA_character_
+
+kind_signal.closed <- function(audit) {
   learned <- audit_row(audit$compare_votes, "auto")
   if (isTRUE(learned$gain_over_constant_lower > 0)) {
     return("shown")
@@ -143,7 +151,7 @@ panel_signal.closed <- function(audit) {
 # A correlation with gold that is surely under this is of no use.
 useless_correlation <- 0.35
 
-panel_signal.score <- function(audit) {
+kind_signal.score <- function(audit) {
   z <- function(row) fisher_z(row$correlation, row$lower, row$upper, audit)
   plain <- audit_row(audit$compare_votes, "mean")
   learned <- audit_row(audit$compare_votes, "auto")
@@ -151,7 +159,7 @@ panel_signal.score <- function(audit) {
     shown = any(
       gold_directions(audit) != 0,
       abs(z(plain)) > stats::qnorm(1 - proof_test_level / 2),
-      z(learned) > stats::qnorm(1 - signal_test_level / 2)
+      z(learned) > stats::qnorm(1 - proof_test_level / 4)
     ),
     none = plain$lower < 0 && plain$upper < useless_correlation &&
       !isTRUE(learned$lower > 0),
@@ -176,6 +184,6 @@ gold_directions <- function(audit) {
     voters$correlation_answered, voters$correlation_answered_lower,
     voters$correlation_answered_upper, audit
   )
-  bar <- stats::qnorm(1 - signal_test_level / nrow(voters))
+  bar <- stats::qnorm(1 - proof_test_level / 2 / nrow(voters))
   ifelse(abs(z) > bar, sign(z), 0) %|% 0
 }
