@@ -178,7 +178,7 @@ question_verdict <- function(questions, leaders, means) {
 ranked_figure <- function(means) {
   counted <- attr(means, "counted")
   if (is.null(counted)) {
-    measure_name(means)
+    sub("^(.)", "\\L\\1", attr(means, "measure"), perl = TRUE)
   } else {
     paste("share of", first_few(counted))
   }
