@@ -34,9 +34,7 @@ add_answer_votes <- function(table, fit, encode, call, name = "votes_") {
   values[is.na(voting_labels(values, fit, call))] <- NA
   seen <- encode_pairs(table, pairs, values, fit, encode)
   seen$is_coded <- is_coded
-  if (!fit$open) {
-    report_unusable(count_unusable(seen$pairs, values, fit, call), NULL, fit)
-  }
+  report_unusable(count_unusable(seen$pairs, values, fit, call), NULL, fit)
   # The table may gain the fit's own classes before the result is collected.
   known <- !is.na(seen$pairs$position)
   later <- c(as_label(fit$answers), setdiff(clean_label(fit$abstain), NA))
@@ -49,6 +47,12 @@ add_answer_votes <- function(table, fit, encode, call, name = "votes_") {
   table
 }
 
+# Whatever failed_call() matches holds one of these. SQLite has no regex.
+failed_call_parts <- c(
+  "err", "exception", "fail", "time", "limit", "http", "pars", "invalid",
+  "too%many", "unavailable", "gateway", "filter"
+)
+
 # The keys of each voter and answer, and their count `n`. An open panel may have
 # as many answers as votes. Those that encoding leaves as they are stay in the
 # database, but for one example from each voter.
@@ -58,7 +62,8 @@ stored_pairs <- function(table, fit, is_coded, call) {
     abstain <- quote_text(setdiff(clean_label(fit$abstain), NA), table$con)
     changes <- c(
       "answer <> TRIM(answer)", sprintf(table$dialect$unusual, "answer"),
-      sprintf("answer = %s", abstain)
+      sprintf("answer = %s", abstain),
+      sprintf("LOWER(answer) LIKE '%%%s%%'", failed_call_parts)
     )
     paste(changes, collapse = " OR ")
   }

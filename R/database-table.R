@@ -109,16 +109,36 @@ match_stored <- function(keys, known) {
   at
 }
 
-# The values of a `role` that have these keys, in the column's type. SQLite
-# allows words among numbers, and then all are text.
+# The values of a `role` that have these keys, in the column's type.
 stored_values <- function(table, role, keys) {
   example <- table$examples[[role]]
   keys <- as.character(keys)
   if (is.factor(example)) {
-    return(factor(keys, levels(example), ordered = is.ordered(example)))
+    factor(keys, levels(example), ordered = is.ordered(example))
+  } else if (inherits(example, "Date")) {
+    as.Date(keys, format = "%Y-%m-%d")
+  } else if (inherits(example, "POSIXct")) {
+    stored_times(keys, c(attr(example, "tzone"), "")[1])
+  } else if (is.numeric(example) || is.logical(example)) {
+    stored_numbers(keys, example)
+  } else {
+    keys
   }
-  numbers <- if (is.numeric(example) || is.logical(example)) parse_number(keys)
-  if (is.null(numbers) || anyNA(numbers[!is.na(keys)])) {
+}
+
+# A key may end in its offset from UTC, as "+02" or "+05:30".
+stored_times <- function(keys, zone) {
+  form <- "%Y-%m-%d %H:%M:%OS"
+  offset <- sub("([-+][0-9]{2})$", "\\100", sub("([-+]..):", "\\1", keys))
+  times <- as.POSIXct(offset, zone, format = paste0(form, "%z"))
+  times[is.na(times)] <- as.POSIXct(keys[is.na(times)], zone, format = form)
+  times
+}
+
+# SQLite allows words among numbers, and then all are text.
+stored_numbers <- function(keys, example) {
+  numbers <- parse_number(keys)
+  if (anyNA(numbers[!is.na(keys)])) {
     return(keys)
   }
   if (any(abs(numbers) >= 2^53 & grepl("^-?[0-9]+$", keys))) {

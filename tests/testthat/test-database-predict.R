@@ -49,6 +49,24 @@ on_each_engine("spellings, abstentions and strangers equal memory", \(engine) {
   )
 })
 
+on_each_engine("failed calls are no open answers", \(engine) {
+  failures <- c(
+    "API_ERROR", "HTTP 503", "Error: 429 for 7f3a", "Rate limit", "unparsed",
+    "Too many requests", "timed out", "Service Unavailable", "Bad gateway",
+    "content_filter", "call failed", "JSON exception", "invalid output"
+  )
+  data <- data.frame(
+    item = rep(seq_along(failures), each = 3), voter = c("a", "b", "c"),
+    answer = c(rbind(failures, failures, "terror"))
+  )
+  fit <- fit_quietly(one_ballot(c("x", "y", "y")), "majority", open = TRUE)
+  table <- store_table(test_database(engine), data)
+  said <- conditions_of(vote <- predict(fit, table))
+  expect_equal(dplyr::pull(vote, "answer"), rep("terror", length(failures)))
+  expect_match(said, "26 answers")
+  expect_same_prediction(fit, table, data)
+})
+
 on_each_engine("answers keep the fit's type and its order of ties", \(engine) {
   withr::local_seed(3)
   con <- test_database(engine)

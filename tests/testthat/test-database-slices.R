@@ -57,3 +57,21 @@ test_that("slices that can't be counted are refused", {
     )
   }
 })
+
+on_each_engine("dates and times slice as they do once collected", \(engine) {
+  withr::local_seed(2)
+  data <- gappy_votes(c("x", "y"), letters[1:3])
+  data <- data[order(data$voter), ]
+  data$on_day <- paste0("2024-03-0", data$item %% 2 + 1)
+  data$at_time <- data$zoned <- paste(data$on_day, "10:00:00")
+  types <- c(on_day = "DATE", at_time = "TIMESTAMP")
+  if (engine %in% c("PostgreSQL", "DuckDB")) types[["zoned"]] <- "TIMESTAMPTZ"
+  if (engine == "MariaDB") types[["at_time"]] <- "DATETIME"
+  skip_if(engine == "Spark", "It takes no text for a date")
+  table <- store_table(test_database(engine), data, types)
+  votes <- function(x) {
+    by <- c("on_day", "at_time", "zoned")
+    suppressMessages(effective_votes(x, resamples = 0, by = by))
+  }
+  expect_equal(votes(table), votes(dplyr::collect(table)))
+})
