@@ -64,7 +64,8 @@ stored_uses <- function(table, voters, keys, counts, n_gold, call) {
   list(
     voters = voters$voters,
     votes = function(exact = FALSE) {
-      if (exact || nrow(counts) <= max_judged_votes) counts else sampled()$votes()
+      is_large <- nrow(counts) > max_judged_votes
+      if (is_large && !exact) sampled()$votes() else counts
     },
     gold = function() n_gold,
     pairs = function() sampled()$pairs()

@@ -4,9 +4,10 @@
 
 # The source with the design of that `labelled` panel, for label_gap().
 with_labels <- function(source, labelled) {
-  fields <- c("design", "items", "stratum")
   if (!is.null(labelled)) {
-    source[c("labelled", fields)] <- c(list(labelled), unclass(labelled)[fields])
+    fields <- c("design", "items", "stratum")
+    source[fields] <- unclass(labelled)[fields]
+    source$labelled <- labelled
   }
   source
 }
@@ -25,7 +26,8 @@ stored_labels <- function(source, lazy, columns, encoded, call) {
   told <- told_of(lazy)
   group <- told$columns[["group"]]
   asked <- unique(c(told$strata, unname(source$by)))
-  named <- c(asked, if (is.character(group)) group)
+  own <- columns$spare[name_key(columns$spare) %in% column_aliases$group]
+  named <- c(asked, if (!isFALSE(group)) group %||% own)
   spare <- union(named, columns$spare)
   table <- recode_rows(stored_table(lazy, columns$roles, spare), encoded)
   items <- stored_items(table, spare, named, n_labels, call)
@@ -76,7 +78,7 @@ stored_items <- function(table, spare, named, n_labels, call) {
   faulty <- intersect(named, spare[kinds == "varies"])
   if (length(faulty) > 0) stop_item_column(faulty, call)
   may_group <- spare %in% named |
-    name_key(spare) %in% c(column_aliases$group, shared_ids, shared_texts)
+    name_key(spare) %in% c(shared_ids, shared_texts)
   kept <- kinds == "few" | (kinds == "many" & may_group)
   sql <- sprintf("MAX(%s)", vapply(roles, item_key_sql, "", table))
   # Ids and prompts are only told apart, and stay in the database.

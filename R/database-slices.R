@@ -41,8 +41,9 @@ over_stored_slices <- function(panel, analyse, call = caller_env()) {
   labelled <- panel[["labelled"]]
   if (!is.null(labelled)) {
     own <- panel_slices(labelled, unname(panel$by), call)
-    # Both lists of slices are sorted.
-    match_stored(key_names(own$keys), key_names(slices$keys))
+    items <- own$items[
+      match_stored(key_names(slices$keys), key_names(own$keys))
+    ]
   }
   report <- progress_reporter("Counting slices")
   tables <- lapply(seq_along(slices$filter), function(at) {
@@ -53,7 +54,7 @@ over_stored_slices <- function(panel, analyse, call = caller_env()) {
     )
     if (!slices$has_gold[at]) panel["gold"] <- list(NULL)
     if (!is.null(labelled)) {
-      panel <- with_labels(panel, take_items(labelled, own$items[[at]]))
+      panel <- with_labels(panel, take_items(labelled, items[[at]]))
     }
     analyse(panel)
   })
@@ -90,9 +91,9 @@ stored_slices <- function(panel, call) {
   slices <- panel_slices(list(item_data = tibble(!!!columns)), panel$by, call)
   filters <- Map(has_key_sql, keys, stored, list(table))
   filters <- exec(paste, !!!unname(filters), sep = " AND ")
+  any_of <- function(at) paste(filters[at], collapse = " OR ")
   list(
-    keys = slices$keys,
-    filter = vapply(slices$items, \(at) paste(filters[at], collapse = " OR "), ""),
+    keys = slices$keys, filter = vapply(slices$items, any_of, ""),
     has_gold = vapply(slices$items, \(at) any(found$n_gold[at] > 0), NA)
   )
 }

@@ -75,7 +75,7 @@
 #' | PostgreSQL 15 | RPostgreSQL | 2.3.0 |
 #' | MariaDB 10.11 | RMySQL and RMariaDB | 2.3.0 and 2.6.0 |
 #' | DuckDB 1.5 | duckdb | 2.6.0 |
-#' | Spark 3.5 | sparklyr | 2.6.0 |
+#' | Spark 3.5, last run with voteworth 0.2.0 | sparklyr | 2.6.0 |
 #'
 #' On each, voters and answers compare byte by byte whatever the table's
 #' collation, and a tie is settled as in memory. The queries only read, and need

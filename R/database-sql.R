@@ -145,7 +145,8 @@ when_sql <- function(conditions, value) {
   if (length(conditions) == 0) {
     return(value)
   }
-  paste("CASE WHEN", paste(conditions, collapse = " AND "), "THEN", value, "END")
+  conditions <- paste(conditions, collapse = " AND ")
+  sprintf("CASE WHEN %s THEN %s END", conditions, value)
 }
 
 # `values[index]`, as SQL. A user may have no right to create a table to join,

@@ -215,7 +215,7 @@ assured_sql <- function(confidence, lack, reliance) {
   sprintf("%1$s / (%1$s + (1 - %1$s) * %2$s)", confidence, exp_sql(excess))
 }
 
-# As least_confidence(). SQL has no infinite number.
+# As least_confidence(), and finite.
 least_sql <- function(threshold) {
   quote_numbers(pmin(pmax(threshold, 0), 2) * (1 - tie_tolerance))
 }

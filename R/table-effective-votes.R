@@ -85,7 +85,9 @@
 effective_votes <- function(panel, method = NULL, resamples = 1000,
                             level = 0.95, by = NULL) {
   check_interval(resamples, level)
-  panel <- as_count_source(panel, sliced = TRUE, by = by)
+  from_gold <- dependence_methods$method[dependence_methods$against == "gold"]
+  labels <- is.null(method) || any(as.character(method) %in% from_gold)
+  panel <- as_count_source(panel, sliced = TRUE, by = by, labels = labels)
   method <- choose_dependence(method, panel)
   wanted <- vctrs::vec_slice(
     dependence_methods, match(method, dependence_methods$method)

@@ -54,7 +54,7 @@
 #' tapply(pairs$rate, pairs$same_source, mean)
 shared_errors <- function(panel, against = c("majority", "gold")) {
   against <- match_choice(against, c("majority", "gold"))
-  panel <- as_count_source(panel)
+  panel <- as_count_source(panel, labels = against == "gold")
   if (against == "gold") require_gold(panel, "Comparing against gold")
   counts <- pair_counts(panel, against)
   pairs <- voter_pairs(length(panel$voters))

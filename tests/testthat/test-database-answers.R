@@ -95,14 +95,8 @@ test_that("what vote_panel() is told holds for every function", {
   )
 })
 
-# The type of each engine that has it.
-sql_type <- function(engine, ...) {
-  type <- c(...)[engine]
-  skip_if(is.na(type), "The engine has no such type")
-  unname(type)
-}
-
 on_each_engine("whole numbers past a double stay distinct", \(engine) {
+  skip_if(engine == "Spark", "It takes no text for a number")
   con <- test_database(engine)
   cases <- list(BIGINT = c("-5", "1234567890123456781", "1234567890123456782"))
   unsigned <- c(MariaDB = "BIGINT UNSIGNED", DuckDB = "UBIGINT")[engine]
@@ -136,7 +130,7 @@ on_each_engine("whole numbers past a double stay distinct", \(engine) {
 on_each_engine("a 4-byte float is the number that was stored", \(engine) {
   withr::local_seed(5)
   con <- test_database(engine)
-  types <- c(answer = if (engine %in% c("MariaDB", "Spark")) "FLOAT" else "REAL")
+  types <- c(answer = if (engine == "MariaDB") "FLOAT" else "REAL")
   scores <- gappy_scores(letters[1:3], 40)
   scores$answer[1:10] <- -9.9
   fit <- fit_vote(vote_panel(scores, scale = "score", abstain = -9.9))
@@ -154,10 +148,8 @@ on_each_engine("a 4-byte float is the number that was stored", \(engine) {
 on_each_engine("an enum ties as it does once collected", \(engine) {
   con <- test_database(engine)
   values <- "ENUM ('pass', 'fail')"
-  type <- sql_type(
-    engine,
-    DuckDB = values, MariaDB = values, PostgreSQL = basename(tempfile("kind"))
-  )
+  skip_if(engine %in% c("SQLite", "Spark"), "It has no enums")
+  type <- if (engine == "PostgreSQL") basename(tempfile("kind")) else values
   if (engine == "PostgreSQL") {
     DBI::dbExecute(con, paste("CREATE TYPE", type, "AS", values))
   }
@@ -166,7 +158,8 @@ on_each_engine("an enum ties as it does once collected", \(engine) {
     answer = c("pass", "fail", "fail", "pass", "fail", "fail"), gold = "pass"
   )
   # RPostgreSQL warns that it reads an enum as text.
-  table <- suppressWarnings(store_table(con, data, c(answer = type, gold = type)))
+  types <- c(answer = type, gold = type)
+  table <- suppressWarnings(store_table(con, data, types))
   data <- suppressWarnings(dplyr::collect(table))
   for (open in c(FALSE, TRUE)) {
     panel <- vote_panel(data, open = open)

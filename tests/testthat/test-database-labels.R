@@ -77,6 +77,7 @@ test_that("strata can be named, and one without labels leaves no figure", {
     from_gold(vote_panel(table, strata = voter)),
     class = "voteworth_error_conflict"
   )
+  expect_silent(shared_errors(table))
   data$gold[data$part == "hard"] <- NA
   table <- copy_table(data)
   expect_match(from_gold(table)$note, "strata without labels")

@@ -119,7 +119,10 @@ on_each_engine("a faulty table is refused, with the cause", \(engine) {
     repeats = transform(data, voter = "{a}", answer = c("x", NA)),
     conflict = transform(data, gold = c("x", "y")),
     conflict = transform(data, item = 1:2, voter = "a", source = c("s", "t")),
-    gold_mismatch = transform(data, answer = c("yes", "no"), gold = 1)
+    gold_mismatch = transform(data, answer = c("yes", "no"), gold = 1),
+    gold_type = data.frame(
+      item = 1:30, voter = "a", answer = c("x", 2:30), gold = 1:30
+    )
   )
   for (i in seq_along(faulty)) {
     expect_error(

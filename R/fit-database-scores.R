@@ -8,7 +8,7 @@ add_score_votes <- function(table, fit, encode, call) {
   table <- add_fit_votes(table, voters, fit, score_sql(table, fit), "scored_")
   limits <- fit[["score_limits"]]
   within <- if (!is.null(limits)) {
-    limits[] <- quote_numbers(pmax(pmin(limits, max_sql_number), -max_sql_number))
+    limits[] <- quote_numbers(sign(limits) * pmin(abs(limits), max_sql_number))
     sprintf(
       "answer BETWEEN %s AND %s",
       lookup_sql("voter", limits[, 1]), lookup_sql("voter", limits[, 2])
