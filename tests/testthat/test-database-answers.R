@@ -139,8 +139,9 @@ on_each_engine("a 4-byte float is the number that was stored", \(engine) {
   data <- gappy_votes(c(0.1, 0.7, -9.9), letters[1:4])
   table <- store_table(con, data, types)
   for (open in c(FALSE, TRUE)) {
-    panel <- sorted_panel(data, abstain = -9.9, open = open)
-    expect_same_results(vote_panel(table, abstain = -9.9, open = open), panel)
+    told <- list(abstain = -9.9, open = open, labelled = "at_random")
+    panel <- exec(sorted_panel, data, !!!told)
+    expect_same_results(exec(vote_panel, table, !!!told), panel)
     expect_same_prediction(fit_vote(panel), table, data)
   }
 })

@@ -263,7 +263,7 @@ test_that("scores are never taken for classes", {
   data$answer[1] <- "refused"
   mixed <- store_table(con, data[c(2:90, 1), ], c(answer = "REAL"))
   expect_same_prediction(fit, mixed, data[c(2:90, 1), ])
-  expect_match(conditions_of(predict(fit, mixed)), "1 answer not", all = FALSE)
+  expect_match(conditions_of(predict(fit, mixed)), "1 answer with", all = FALSE)
 })
 
 on_each_engine("a cascade equals memory, closed and open", \(engine) {
