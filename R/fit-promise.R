@@ -134,7 +134,8 @@ voter_sway <- function(rule) {
     }
     # That of a score two standard deviations out.
     log_odds <- stats::qlogis(pmin(pmax(own$link_answer, 1e-6), 1 - 1e-6))
-    return(2 * abs(own$weight) * max(abs(diff(log_odds) / diff(own$link_score))))
+    slope <- max(abs(diff(log_odds) / diff(own$link_score)))
+    return(2 * abs(own$weight) * slope)
   }
   if (has_name(own, "table")) {
     n_classes <- length(rule$answers)
@@ -147,8 +148,8 @@ voter_sway <- function(rule) {
 # For each item, the sway of the voters who gave no vote.
 missing_sway <- function(panel, sway) {
   votes <- list_votes(panel, which(sway > 0))
-  present <- sum_by(sway[sway > 0][votes$voter], votes$item, length(panel$items))
-  pmax(sum(sway) - present, 0)
+  present <- sway[sway > 0][votes$voter]
+  pmax(sum(sway) - sum_by(present, votes$item, length(panel$items)), 0)
 }
 
 # The confidence that would be left if the voters who are missing, beyond those

@@ -111,37 +111,6 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
   with_held_out(fit, held_out_record(fit, labelled, held_out), panel)
 }
 
-can_hold_out <- function(panel) {
-  count_labelled_units(panel) >= 2 && is.null(label_gap(panel))
-}
-
-with_held_out <- function(fit, record, panel) {
-  fit$held_out <- record
-  fit$inflation <- weight_inflation(
-    panel, labelled_verdicts(fit), length(verdict_classes(fit))
-  )
-  fit
-}
-
-held_out_record <- function(fit, labelled, held_out) {
-  UseMethod("held_out_record", answer_kind(fit))
-}
-
-held_out_record.default <- function(fit, labelled, held_out) {
-  fitted <- apply_rule(labelled, fit)
-  fitted$lack <- missing_sway(labelled, fit$reliance$sway)
-  verdict_record(labelled, held_out, fitted)
-}
-
-held_out_record.score <- function(fit, labelled, held_out) {
-  tibble(
-    gold = labelled$answers[labelled$gold],
-    answer = as.vector(held_out$score), standard = as.vector(held_out$credit),
-    fitted_answer = estimate_scores(labelled, fit)$answer,
-    !!!label_record(labelled, missing_sway(labelled, fit$reliance$sway))
-  )
-}
-
 # A rule for scores that is fitted to constant gold gives that value to all.
 warn_constant_gold <- function(fit) {
   is_line <- has_name(fit$parameters, "link_score") && !has_interval(fit)

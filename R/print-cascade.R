@@ -29,7 +29,8 @@ format.voteworth_cascade <- function(x, ...) {
     )),
     "", "Order:", format_steps(steps),
     if (nrow(settings) > 1) {
-      c("", "By agreement (* this one):", format_settings(settings, x$agreement))
+      table <- format_settings(settings, x$agreement)
+      c("", "By agreement (* this one):", table)
     }
   )
 }
@@ -136,7 +137,7 @@ describe_cascade_accuracy <- function(row, cascade) {
   figures <- if (!is.na(row$accuracy)) {
     sprintf(
       "%s on %s of %s, which is %s against all voters.",
-      if (is.null(cascade[["promise"]])) "Right" else "With none withheld, right",
+      if (has_name(cascade, "aim")) "With none withheld, right" else "Right",
       figure_text(row$accuracy, row$lower, row$upper, as_percent),
       count_of(cascade$n_gold, "item"), gain_text(row)
     )

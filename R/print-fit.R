@@ -71,7 +71,8 @@ describe_copies <- function(weights) {
 
 describe_held_out <- function(held_out) {
   if (!is.null(held_out)) {
-    accuracy <- stats::weighted.mean(held_out$credit, held_out_weights(held_out))
+    weight <- held_out_weights(held_out)
+    accuracy <- stats::weighted.mean(held_out$credit, weight)
     sprintf(
       "Right on %s of %s. compare_votes() gives an interval.",
       as_percent(accuracy, 0), count_of(nrow(held_out), "item")

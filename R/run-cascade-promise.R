@@ -95,7 +95,8 @@ part_of_rule <- function(rule, voters) {
   own$voice <- NULL
   if (has_name(own, "table")) {
     n_classes <- length(rule$answers)
-    own$table <- own$table[c(rep(kept, each = n_classes^2), rep(TRUE, n_classes))]
+    intercept <- rep(TRUE, n_classes)
+    own$table <- own$table[c(rep(kept, each = n_classes^2), intercept)]
   }
   rule[c("parameters", "voters")] <- list(own, rule$voters[kept])
   rule

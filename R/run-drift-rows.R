@@ -12,7 +12,7 @@ drift_rows <- function(check, voter, before, after, p_value, class = NA,
 # A row for each of `voters`, from a pair of `samples` that have matrices of
 # items by voters as their `values`, and may have a `group` and a `weight`.
 mean_rows <- function(check, voters, samples) {
-  values <- lapply(samples, function(own) weighted_values(own$values, own$weight))
+  values <- lapply(samples, \(own) weighted_values(own$values, own$weight))
   means <- lapply(values, function(x) apply(x, 2, mean_defined))
   groups <- lapply(samples, `[[`, "group")
   if (any(unlist(lapply(samples, `[[`, "weight")) != 1)) {
@@ -116,7 +116,8 @@ accuracy_rows <- function(fit, panel, votes_used) {
   }
   gap <- label_gap(panel)
   if (!is.null(gap)) {
-    rows[c("after", "p_value", "note")] <- list(NA_real_, NA_real_, gap_note(gap))
+    rows[c("after", "p_value")] <- NA_real_
+    rows$note <- gap_note(gap)
   }
   rows
 }

@@ -8,7 +8,7 @@ to_version_3.voteworth_cascade <- function(x) {
   x$release_at <- x$give_up_at <- numeric(length(x$voters))
   x <- with_stored_gap(with_reliance(x, typical_items(x$baseline)))
   if (has_label_gap(x)) {
-    figures <- c("accuracy", "lower", "upper", "gain", "gain_lower", "gain_upper")
+    figures <- setdiff(names(x$settings), c("agreement", "n_asked", "cost"))
     x$settings[figures] <- NA_real_
     x$settings$note <- gap_note(x$gap)
   }

@@ -85,7 +85,8 @@ test_that("a worse system is not called other items", {
 test_that("a total outage is drift", {
   scores <- seeded(draw(100, scale = "score"))
   panel <- seeded(draw(200, n_gold = 100))
-  for (own in list(fit, fit_cascade(panel), fit_vote(scores), fit_vote(ten_voters))) {
+  fits <- list(fit, fit_cascade(panel), fit_vote(scores), fit_vote(ten_voters))
+  for (own in fits) {
     for (answer in list(NA, if (own$open) "" else "API_ERROR")) {
       votes <- matrix(answer, 50, length(own$voters))
       colnames(votes) <- own$voters
@@ -111,7 +112,7 @@ test_that("scores that leave their scale are flagged", {
 test_that("accuracy is compared with the weights of each side's labels", {
   withr::local_seed(1)
   labelled <- function(n_easy, n_hard) {
-    parts <- list(draw(1000, judges + 0.12, 1000), draw(1000, judges - 0.2, 1000))
+    parts <- lapply(c(0.12, -0.2), \(more) draw(1000, judges + more, 1000))
     gold <- unlist(lapply(parts, text_gold))
     gold[-c(seq_len(n_easy), 1000 + seq_len(n_hard))] <- NA
     vote_panel(
@@ -122,7 +123,10 @@ test_that("accuracy is compared with the weights of each side's labels", {
   }
   drift <- check_drift(fit_vote(labelled(600, 150)), labelled(150, 600))
   expect_false(any(drift$drifted))
-  expect_equal(figures(drift, "accuracy", "V1"), c(0.81, 0.81), tolerance = 0.05)
+  expect_equal(
+    figures(drift, "accuracy", "V1"), c(0.81, 0.81),
+    tolerance = 0.05
+  )
 })
 
 test_that("new gold shows voters that all went wrong together", {

@@ -40,7 +40,8 @@ expect_same_verdicts <- function(fit, items, ..., promise = NULL) {
   )
   options <- list(...)
   arguments <- c(options, if (!is.null(promise)) list(threshold = promise))
-  expected <- suppressWarnings(quiet(exec(predict, fit, long, !!!arguments)))[-1]
+  expected <- suppressWarnings(quiet(exec(predict, fit, long, !!!arguments)))
+  expected$item <- NULL
   got <- if (length(options) == 0) {
     python(c(reference, file), items)
   } else {
@@ -125,8 +126,9 @@ test_that("Python reads labels as R does", {
   )
   texts <- c(
     replicate(3000, paste(sample(pieces, sample(5, 1), TRUE), collapse = "")),
-    "**Yes.**", "[[A]]", "(B)", "0.50", "-.5", "1.", "10.0", "C++", "\"'*a*'\".",
-    "02", "+2", "2E3", "1,000", "1,000,000", "1,000.5", "0,500", "1e15", "0x1A"
+    "**Yes.**", "[[A]]", "(B)", "0.50", "-.5", "1.", "10.0", "C++", "02", "+2",
+    "\"'*a*'\".", "2E3",
+    "1,000", "1,000,000", "1,000.5", "0,500", "1e15", "0x1A"
   )
   for (values in list(texts, c(0.1 + 0.2, 1e20, -0, 1 / 3, 1e-7), !0:1)) {
     got <- python_each("[clean_label(x), fold_label(clean_label(x))]", values)
@@ -134,7 +136,7 @@ test_that("Python reads labels as R does", {
     expect_equal(got[, 1], labels %|% "")
     expect_equal(got[, 2], fold_label(labels) %|% "")
   }
-  got <- python_each("[n if n == n else None for n in [parse_number(x)]]", texts)
+  got <- python_each("[n if (n := parse_number(x)) == n else None]", texts)
   expect_equal(got[, 1], parse_number(texts))
 })
 
@@ -195,7 +197,8 @@ test_that("the file carries the promise, with its class and its voters", {
   )
   cases <- list(
     list(fit_vote(panel), panel), list(fit_vote(panel, "majority"), panel),
-    list(fit_cascade(panel, error = 0.05), panel), list(fit_vote(scores), scores)
+    list(fit_cascade(panel, error = 0.05), panel),
+    list(fit_vote(scores), scores)
   )
   for (case in cases) {
     new <- head(text_votes(case[[2]]), 90)
@@ -238,8 +241,8 @@ test_that("the text of a failed call is no open answer, in R or in Python", {
   fit <- fit_vote(ten_voters, "majority")
   failed <- c("Error: 429 Too Many", "API_ERROR", "HTTP 503", "Rate limited.")
   answers <- c(failed, "error", "Error 40", "429", "the rate limit", "httpd")
-  votes <- matrix(answers, length(answers), 10, dimnames = list(NULL, fit$voters))
-  expect_message(decided <- predict(fit, votes), "40 answers from a failed call")
+  votes <- sapply(fit$voters, \(voter) answers)
+  expect_message(decided <- predict(fit, votes), "40 answers from a failed")
   expect_equal(is.na(decided$answer), answers %in% failed)
   expect_same_verdicts(fit, as_items(votes))
 })

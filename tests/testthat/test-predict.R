@@ -60,13 +60,13 @@ test_that("an answer outside the classes abstains, and is counted", {
 })
 
 test_that("a spelling of a number is its class, whatever the batch", {
-  fit <- fit_vote(seeded(simulate_panel(100, c(a = 0.8, b = 0.8, c = 0.7), n_classes = 3)))
+  fit <- fit_vote(training(), voters = c("a", "b", "c"))
   batch <- data.frame(item = 1:2, a = c("02", "no idea"), b = "+2.0", c = "1")
   expect_equal(quiet(predict(fit, batch))[1, ], predict(fit, batch[1, ]))
   expect_equal(predict(fit, batch[1, ])$n_votes, 3)
 })
 
-test_that("a score far off its voter's scale abstains, and an extreme doesn't", {
+test_that("a score far off the scale abstains, and an extreme doesn't", {
   withr::local_seed(1)
   gold <- sample(5, 200, TRUE)
   rating <- pmin(pmax(gold + sample(-1:1, 200, TRUE), 1), 5)
@@ -83,12 +83,13 @@ test_that("a score far off its voter's scale abstains, and an extreme doesn't", 
 })
 
 test_that("a fit or cascade holds no id or text of an item", {
-  long <- as.data.frame(seeded(simulate_panel(200, rep(0.7, 3), n_classes = 90)))
+  withr::local_seed(1)
+  long <- as.data.frame(simulate_panel(200, rep(0.7, 3), n_classes = 90))
   long$system <- paste("secret", long$item %% 2)
   long$gold[long$item > ifelse(long$item %% 2 == 0, 30, 150)] <- NA
   long$group <- long$item %/% 4
   for (column in c("item", "group", "answer", "gold")) {
-    long[[column]] <- ifelse(is.na(long[[column]]), NA, paste("secret", long[[column]]))
+    long[[column]] <- sub("^", "secret ", long[[column]])
   }
   for (votes in list(long, within(long, gold[system == "secret 0"] <- NA))) {
     panel <- quiet(vote_panel(votes, strata = "system"))

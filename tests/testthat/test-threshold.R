@@ -224,10 +224,12 @@ test_that("scores with gold of 0 and 1 have a promise", {
   withr::local_seed(1)
   gold <- rbinom(20000, 1, 0.4)
   votes <- sapply(c(a = 1.5, b = 1, c = -1), \(gap) rnorm(20000, gap * gold))
-  fit <- fit_vote(vote_panel(votes[1:800, ], gold = gold[1:800], scale = "score"))
+  panel <- vote_panel(votes[1:800, ], gold = gold[1:800], scale = "score")
+  fit <- fit_vote(panel)
   for (class in list(NULL, 1)) {
     promise <- choose_threshold(fit, 0.15, 0.99, class)
-    verdict <- round(predict(fit, votes[-(1:800), ], threshold = promise)$answer)
+    decided <- predict(fit, votes[-(1:800), ], threshold = promise)
+    verdict <- round(decided$answer)
     expect_lt(mean(verdict != gold[-(1:800)], na.rm = TRUE), 0.15)
     expect_setequal(verdict, c(class %||% 0:1, NA))
   }

@@ -1,7 +1,7 @@
 # Reads new votes as the panel of a fit or cascade was read.
 
 # A panel of the fit's voters, in its order. `absent` names those that the data
-# lacks, and `off_scale` lists the scores dropped for that by `item` and `voter`.
+# lacks, and `off_scale` has the `item` and `voter` of each such score.
 encode_for_fit <- function(data, fit, call = caller_env(), gold = FALSE) {
   unusable <- NULL
   encode <- function(values, gold, rules, uses, call) {
@@ -239,10 +239,19 @@ match_answers.score <- function(fit, values, gold, call) {
   unusable[doubtful] <- !is.na(voting_labels(values[doubtful], fit, call))
   scores[c(doubtful, which(scores %in% parse_number(fit$abstain)))] <- NA
   gold <- as_scores(gold, fit$abstain, "gold", call)
-  answers <- setdiff(c(scores, gold), NA)
+  # Numbers are distinct already, and may be millions.
+  all <- c(scores, gold)
+  index <- if (is.numeric(values)) {
+    list(values = all, at = seq_along(all))
+  } else {
+    index_values(all)
+  }
+  voting <- !is.na(index$values)
+  codes <- replace(cumsum(voting), !voting, NA)[index$at]
   list(
-    answers = answers, open = FALSE, codes = match(scores, answers),
-    gold = match(gold, answers), unusable = unusable
+    answers = index$values[voting], open = FALSE, unusable = unusable,
+    codes = codes[seq_along(scores)],
+    gold = codes[length(scores) + seq_along(gold)]
   )
 }
 
