@@ -27,7 +27,8 @@
 #' logical as `TRUE` or `FALSE`. Open answers are equal if their labels are.
 #'
 #' A label's **key** is found in three steps:
-#' 1. Fold its case, as Unicode defines it.
+#' 1. Fold its case, as Unicode defines it, and write the full-width forms
+#'    U+FF01 to U+FF5E as ASCII.
 #' 1. Up to six times, take off one pair of asterisks, backticks or quotes, or
 #'    `[[ ]]`, or brackets around a single letter, or else one final full stop.
 #' 1. If that leaves a decimal number below 1e15 in size, such as `02`, `+.5` or
@@ -35,10 +36,10 @@
 #'
 #' On closed panels, an answer is the abstention or class with its label, or
 #' else with its key. Any other answer is no vote. A score is read as a number
-#' after the first two steps, and may have a decimal comma or commas between
-#' thousands. It is no vote if it could have either (`1,000`), if it is no
-#' finite number, or if it is outside its voter's `scale`. The Python reference
-#' has the exact patterns.
+#' in the same way, but for full-width forms, and may have a decimal comma or
+#' commas between thousands. It is no vote if it could have either (`1,000`),
+#' if it is no finite number, or if it is outside its voter's `scale`. The
+#' Python reference has the exact patterns.
 #'
 #' @section Rule:
 #' `voters` has an object for each voter, under its name. Other voters are

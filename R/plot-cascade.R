@@ -49,6 +49,7 @@ cascade_cost_plot <- function(cascade) {
       guide = ggplot2::guide_axis(check.overlap = TRUE)
     )) +
     ggplot2::scale_y_continuous(labels = percent_label) +
+    ggplot2::expand_limits(x = if (nrow(named) == 1) 0 else own$cost) +
     plot_titles(
       title,
       paste0("Order: ", order, if (length(cascade$voters) > 6) ", ...", "."),

@@ -92,6 +92,7 @@ describe_confidence <- function(fit) {
   }
   paste0(
     "A calibrated probability",
+    if (!is.null(fit[["gap"]])) " on items like the labelled ones",
     if (!is.null(fit$parameters[["none"]])) {
       ", with room for no voter being right"
     },

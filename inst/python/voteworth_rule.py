@@ -40,6 +40,7 @@ DECORATIONS = re.compile(
     r"\*(.+)\*|`(.+)`|\"(.+)\"|'(.+)'|\u201c(.+)\u201d"
     r"|\[\[([^],\[]+)\]\]|\(([a-z])\)|\[([a-z])\]|(.*[^.])\."
 )
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?")
 DECIMAL_COMMA = re.compile(r"[-+]?[0-9]*,[0-9]+(e[-+]?[0-9]+)?")
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
@@ -89,8 +90,11 @@ def clean_label(answer: Answer) -> str:
     return text.replace("\u00a0", " ").replace("\u2212", "-").strip(" \t\n\v\f\r")
 
 
-def undecorate(label: str) -> str:
-    text = unicodedata.normalize("NFC", unicodedata.normalize("NFD", label).casefold())
+def fold_case(label: str) -> str:
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", label).casefold())
+
+
+def undecorate(text: str) -> str:
     for _ in range(6):
         if found := DECORATIONS.fullmatch(text):
             text = "".join(found.groups(""))
@@ -105,7 +109,7 @@ def plain_number(text: str) -> float:
 
 def fold_label(label: str) -> str:
     """The key that the spellings of one class share."""
-    key = undecorate(label)
+    key = undecorate(fold_case(label).translate(FULL_WIDTH))
     number = plain_number(key)
     return clean_label(number) if abs(number) < 1e15 else key
 
@@ -114,7 +118,7 @@ def parse_number(answer: Answer) -> float:
     """NaN for what is no number, or could be two, as "1,000" could."""
     if isinstance(answer, (int, float)):
         return float(answer)
-    text = undecorate(clean_label(answer))
+    text = undecorate(fold_case(clean_label(answer)))
     is_decimal = bool(DECIMAL_COMMA.fullmatch(text))
     if is_decimal != bool(THOUSANDS.fullmatch(text)):
         text = text.replace(",", "." if is_decimal else "")

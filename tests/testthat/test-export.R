@@ -127,7 +127,7 @@ test_that("Python reads labels as R does", {
   texts <- c(
     replicate(3000, paste(sample(pieces, sample(5, 1), TRUE), collapse = "")),
     "**Yes.**", "[[A]]", "(B)", "0.50", "-.5", "1.", "10.0", "C++", "02", "+2",
-    "\"'*a*'\".", "2E3",
+    "\"'*a*'\".", "2E3", "\uff21", "\uff10\uff12", "\uff08a\uff09",
     "1,000", "1,000,000", "1,000.5", "0,500", "1e15", "0x1A"
   )
   for (values in list(texts, c(0.1 + 0.2, 1e20, -0, 1 / 3, 1e-7), !0:1)) {

@@ -73,10 +73,9 @@ test_that("a score far off the scale abstains, and an extreme doesn't", {
   votes <- cbind(a = rating, b = 4 + (gold > 2), c = gold / 1000)
   fit <- fit_vote(vote_panel(votes, gold = gold, scale = "score"))
   for (off in list(-1, -99, 80, Inf, "refused")) {
-    expect_message(
-      decided <- predict(fit, list(a = off, b = 5, c = 0.004)),
-      class = "voteworth_message_unusable_answer"
-    )
+    given <- list(a = off, b = 5, c = 0.004)
+    said <- capture_messages(decided <- predict(fit, given))
+    expect_match(said, "Counted as no vote: 1 ", all = FALSE)
     expect_equal(decided, quiet(predict(fit, c(b = 5, c = 0.004))))
   }
   expect_equal(predict(fit, c(a = 0, b = 1, c = 0.99))$n_votes, 3)
