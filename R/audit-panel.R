@@ -104,8 +104,9 @@
 #' @param resamples A whole number of bootstrap resamples, at least 20.
 #' @param by A character vector of item columns whose slices get a leaderboard,
 #'   or `character()` for none. The default is the columns of a
-#'   [dplyr::group_by()], or else one named like `system` or `model`. The rest
-#'   of the audit is of all items.
+#'   [dplyr::group_by()], or else one named like `system` or `model`. Failing
+#'   those, battles between columns such as `model_a` and `model_b` are ranked
+#'   by [estimate_strength()]. The rest of the audit is of all items.
 #' @param within For the leaderboard, as in [estimate_mean()]. The default is a
 #'   column named `criterion`, `aspect` or `dimension`.
 #' @param text A character vector of item columns to show with the items to
@@ -187,7 +188,7 @@ audit_panel <- function(panel, resamples = 1000, level = 0.95, by = NULL,
   check_interval(resamples, level)
   call <- current_env()
   panel <- as_audited_panel(panel, by, within, call)
-  keys <- system_keys(panel, by, within)
+  keys <- system_keys(panel, by, within, value)
   shown <- shown_text(panel, text, unlist(keys, use.names = FALSE), call)
   panel["by"] <- list(NULL)
   # The audit says this once, as a finding.

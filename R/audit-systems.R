@@ -6,11 +6,28 @@ criterion_words <- c("criterion", "criteria", "aspect", "dimension")
 
 # The columns `by` which slices are ranked, and `within` which. Those that the
 # user didn't name are known by their own names.
-system_keys <- function(panel, by, within) {
+system_keys <- function(panel, by, within, value) {
+  is_free <- is.null(by)
   within <- within %||% setdiff(key_column(panel, criterion_words), by)
   by <- by %||% panel$by %||% if (!panel$open) key_column(panel, system_words)
+  between <- if (is_free && length(by) == 0) ranked_battles(panel, value)
+  if (!is.null(between)) {
+    return(list(between = between, within = within))
+  }
   if (length(by) > 0 && all(by %in% within)) within <- NULL
   list(by = setdiff(by, within), within = if (length(by) > 0) within)
+}
+
+# The columns of the panel's battles, if it has any that can be ranked. The
+# audit of the voters doesn't wait for a `value` that nobody asked to rank by.
+ranked_battles <- function(panel, value) {
+  between <- battle_columns(panel)
+  if (is.null(between)) {
+    return(NULL)
+  }
+  sides <- battle_sides(panel, between)
+  is_readable <- !is.null(value) || knows_verdicts(panel, sides, between)
+  if (length(sides$systems) > 0 && is_readable) between
 }
 
 max_found_slices <- 200
@@ -30,6 +47,9 @@ key_column <- function(panel, words) {
 
 # The audit's tables on the slices, or NULL without any.
 system_tables <- function(panel, keys, value, level, call = caller_env()) {
+  if (!is.null(keys$between)) {
+    return(battle_tables(panel, keys, value, level, call))
+  }
   if (length(keys$by) == 0) {
     return(NULL)
   }
@@ -59,6 +79,22 @@ system_tables <- function(panel, keys, value, level, call = caller_env()) {
     estimate_mean = means, estimate_difference = join("differences"),
     favoured_slices = favoured,
     voter_bias = slice_bias(panel, c(keys$within, keys$by), level)
+  )
+}
+
+battle_tables <- function(panel, keys, value, level, call) {
+  questions <- battle_questions(panel, keys$between, keys$within, call)
+  each <- lapply(questions$panels, rank_battles, keys$between, value, NULL, call)
+  join <- function(table) {
+    join_questions(lapply(each, table), questions, names(questions$keys), call)
+  }
+  means <- join(\(own) strength_table(own, level, call))
+  attr(means, "value") <- value
+  list(
+    estimate_mean = means,
+    estimate_difference = join(function(own) {
+      difference_table(own$grading, own$figures, level, TRUE)
+    })
   )
 }
 

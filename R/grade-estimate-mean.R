@@ -169,7 +169,8 @@ mean_format <- function(x, is_share = attr(x, "is_share")) {
   if (isTRUE(is_share)) {
     return(as_percent)
   }
-  width <- stats::median(x$upper - x$lower, na.rm = TRUE)
+  width <- x$upper - x$lower
+  width <- stats::median(width[is.finite(width)])
   if (is.na(width)) width <- 4 * stats::median(c(x[["se"]], NA), na.rm = TRUE)
   digits <- if (isTRUE(width > 0)) max(1 - floor(log10(width)), 0) else 2
   function(value) sprintf("%.*f", as.integer(digits), round(value, digits) + 0)

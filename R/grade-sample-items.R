@@ -11,6 +11,9 @@
 #' slice has. That narrows the intervals of [estimate_difference()]. The rows
 #' come in the order of need, so you can stop labelling at any row.
 #'
+#' On battles, each label goes to the system that has fewest, and is a random one
+#' of its battles. A battle that came in both orders is drawn once.
+#'
 #' `width` plans from the labels that the panel has, so label about 100 items
 #' first. Without any, a closed panel gets the plan for the worst case, of
 #' useless voters and an even split. The first labels say little of a rare
@@ -30,6 +33,9 @@
 #'   no default, it plans for the rate of every class.
 #' @param within A character vector of item columns, such as a rubric's
 #'   criterion. Each of their values has its own slices, and its own plan.
+#' @param between For battles, in place of `by`: the two item columns of the
+#'   systems, as in [estimate_strength()]. They are found by their names unless
+#'   `by` is given. `width` is then in log-odds.
 #'
 #' @return A tibble with a row for each item drawn: `item`, and the panel's item
 #'   columns. Text that a spreadsheet would run as a formula gets an apostrophe
@@ -41,7 +47,8 @@
 #' sample_items(panel, n = 5)
 #' nrow(sample_items(panel, width = 0.06))
 sample_items <- function(panel, n = NULL, width = NULL, by = NULL, value = NULL,
-                         level = 0.95, method = "auto", within = NULL) {
+                         level = 0.95, method = "auto", within = NULL,
+                         between = NULL) {
   if (is.null(n) == is.null(width)) {
     stop_voteworth("Give one of {.arg n} and {.arg width}.", "argument")
   }
@@ -51,8 +58,26 @@ sample_items <- function(panel, n = NULL, width = NULL, by = NULL, value = NULL,
   check_interval(0, level)
   call <- current_env()
   panel <- as_graded_panel(panel, by, within)
-  questions <- panel_questions(panel, within)
-  slice <- panel_slices(panel, c(within, panel$by))$slice
+  if (is.null(by) && length(panel$by) == 0) {
+    between <- between %||% battle_columns(panel)
+  }
+  drawn <- if (is.null(between)) {
+    draw_slices(panel, within, n, width, value, level, method, call)
+  } else {
+    between <- check_between(panel, between, call)
+    draw_battles(panel, between, within, n, width, value, level, call)
+  }
+  if (!is.null(n)) drawn <- first_drawn(drawn, n)
+  columns <- panel$item_data[names(panel$item_data) != "item"]
+  guard_table(tibble::as_tibble(vctrs::vec_slice(
+    vctrs::data_frame(item = panel$items, columns), drawn
+  )))
+}
+
+# The items in the order of need.
+draw_slices <- function(panel, within, n, width, value, level, method, call) {
+  questions <- panel_questions(panel, within, call = call)
+  slice <- panel_slices(panel, c(within, panel$by), call)$slice
   queue <- draw_order(panel, slice)
   lacking <- lacking_items(panel, queue, slice)
   queue <- setdiff(queue, lacking)
@@ -67,12 +92,7 @@ sample_items <- function(panel, n = NULL, width = NULL, by = NULL, value = NULL,
     turn[turn > wanted[slice[queue]]] <- NA
   }
   fair_order <- sample.int(max(slice))[slice[queue]]
-  drawn <- c(lacking, queue[order(turn, fair_order, na.last = NA)])
-  if (!is.null(n)) drawn <- first_drawn(drawn, n)
-  columns <- panel$item_data[names(panel$item_data) != "item"]
-  guard_table(tibble::as_tibble(vctrs::vec_slice(
-    vctrs::data_frame(item = panel$items, columns), drawn
-  )))
+  c(lacking, queue[order(turn, fair_order, na.last = NA)])
 }
 
 check_positive <- function(x, arg = caller_arg(x), call = caller_env()) {

@@ -40,6 +40,10 @@ autoplot.voteworth_estimate_mean <- function(object, ...) {
   if (length(by) > 0) means$question <- question
   means <- main_estimators(means)
   means <- means[order(match(means$row, best_first(means))), ]
+  if (is_in_sets(object) && !is.null(question)) {
+    levels(means$question) <- paste("Set", levels(means$question))
+    means <- means[order(means$set), ]
+  }
   scales <- attr(object, "leaderboard")$slices$vote_scale
   apart <- any(scales != "gold") && nrow(means) > 0 &&
     length(unique(means$estimator[!is.na(means$estimate)])) > 1

@@ -4,7 +4,7 @@
 #'
 #' Gives what the print of a leaderboard shows, with its figures as numbers.
 #'
-#' @param x The result of [estimate_mean()].
+#' @param x The result of [estimate_mean()] or [estimate_strength()].
 #' @param ... Must be empty.
 #'
 #' @return A tibble with a row for each slice, the best first within each
@@ -87,12 +87,17 @@ leaderboard_lines <- function(x, width = getOption("width")) {
       wrap_remarks(setdiff(board$remarks, common), width)
     )
   }, boards, names2(boards))
+  # A battle is counted by both of its systems.
+  battles <- !is.null(attr(x, "between"))
+  total <- function(name) sum(unlist(field(name))) / (1 + battles)
   c(
     paste("<voteworth leaderboard>", toString(c(
-      count_of(length(unique(unlist(field("names")))), "slice"),
-      if (is_named(boards)) count_of(length(boards), "question"),
-      count_of(sum(unlist(field("n_items"))), "item"),
-      count_of(sum(unlist(field("n_gold"))), "label")
+      count_of(length(unique(unlist(field("names")))), slice_word(x)),
+      if (is_named(boards)) {
+        count_of(length(boards), if (is_in_sets(x)) "set" else "question")
+      },
+      count_of(total("n_items"), if (battles) "battle" else "item"),
+      count_of(total("n_gold"), "label")
     ))),
     unlist(blocks, use.names = FALSE), "",
     wrap_remarks(
@@ -100,6 +105,13 @@ leaderboard_lines <- function(x, width = getOption("width")) {
     )
   )
 }
+
+# Whether it ranks sets of systems that no battles connect.
+is_in_sets <- function(x) {
+  !is.null(attr(x, "between")) && "set" %in% attr(x, "within")
+}
+
+slice_word <- function(x) if (is.null(attr(x, "between"))) "slice" else "system"
 
 printable <- function(text, width = 60) {
   shorten(gsub("[[:cntrl:]]", " ", text), width)
@@ -154,19 +166,19 @@ leaderboard <- function(x, rows = board_rows(x)) {
     columns = columns, names = slices, by = names(columns)[2],
     n_items = sum(rows$n_items), n_gold = sum(rows$n_gold),
     remarks = unwrap(c(
-      sprintf("Each figure is a slice's %s.", measure_name(x)),
+      sprintf("Each figure is a %s's %s.", slice_word(x), measure_name(x)),
       if (any(!is.na(rows$lower))) {
         sprintf(
           "Intervals are at %.4g%%. The ranks allow for comparing all pairs.",
           100 * attr(x, "level")
         )
       },
-      neighbour_text(slices, rows),
+      neighbour_text(slices, rows, slice_word(x)),
       if (sum(rows$n_gold) > 0) {
         slice_remarks(slices, rows$note)
       } else {
-        "Without labels, nothing shows whether the judges' order is right. Label
-        a random sample of each slice."
+        "Without labels, nothing shows whether the judges' order is right.
+        sample_items() draws the items to label."
       },
       vote_remarks(slices, rows)
     ))
@@ -187,14 +199,14 @@ rank_range_text <- function(rows) {
   )
 }
 
-neighbour_text <- function(slices, rows) {
+neighbour_text <- function(slices, rows, word) {
   n_pairs <- sum(!is.na(rows$estimate)) - 1
   close <- which(rows$close_to_next)
   if (n_pairs < 1) {
     return(NULL)
   }
   if (length(close) == 0) {
-    return("Each slice can be told apart from its neighbours.")
+    return(paste("Each", word, "can be told apart from its neighbours."))
   }
   if (length(close) == n_pairs && n_pairs > 3) {
     return("No two neighbours can be told apart.")

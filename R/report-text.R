@@ -203,9 +203,10 @@ reproduce_section <- function(audit) {
 # The arguments of audit_panel() that decide what a report shows.
 made_with <- function(audit) {
   means <- audit[["estimate_mean"]]
+  battles <- !is.null(attr(means, "between"))
   list(
-    by = attr(means, "by"), value = attr(means, "value"),
-    within = attr(means, "within"),
+    by = if (!battles) attr(means, "by"), value = attr(means, "value"),
+    within = setdiff(attr(means, "within"), if (battles) "set"),
     text = attr(audit[["review_items"]], "text")
   )
 }

@@ -10,6 +10,8 @@
 # skew          of each estimate, for Student's interval
 # limits        the least and the most that a mean can be
 # direct        the unbiased figures that these were pooled from; see lean_on()
+# chains        for strengths, whether a chain of wins or ties leads from each
+#               system to each other; without one, an interval is open-ended
 # judges_only   TRUE if no label went into them: they get no range of ranks
 
 clamp <- function(x, limits) {
@@ -19,15 +21,36 @@ clamp <- function(x, limits) {
 slice_intervals <- function(figures, level) {
   intervals <- leaning_intervals(figures, level, own_intervals, diag)
   intervals[] <- lapply(intervals, clamp, figures$range %||% figures$limits)
+  if (is.null(figures$chains)) {
+    return(intervals)
+  }
+  open <- open_ends(figures$chains)
+  open_intervals(intervals, open$below, open$above)
+}
+
+# The strengths that nothing ties to most of the others from `below` or `above`.
+open_ends <- function(chains) {
+  is_few <- function(chains) rowMeans(chains, na.rm = TRUE) <= 0.5
+  list(below = is_few(chains) %in% TRUE, above = is_few(t(chains)) %in% TRUE)
+}
+
+open_intervals <- function(intervals, below, above) {
+  intervals$lower[which(below & !is.na(intervals$lower))] <- -Inf
+  intervals$upper[which(above & !is.na(intervals$upper))] <- Inf
   intervals
 }
 
 # Slices `a` minus slices `b`.
 difference_intervals <- function(figures, a, b, level) {
-  leaning_intervals(
+  intervals <- leaning_intervals(
     figures, level, \(own, level) paired_intervals(own, a, b, level),
     \(covariance) difference_variance(covariance, a, b)
   )
+  chains <- figures$chains
+  if (is.null(chains)) {
+    return(intervals)
+  }
+  open_intervals(intervals, !chains[cbind(a, b)], !chains[cbind(b, a)])
 }
 
 difference_variance <- function(covariance, a, b) {
