@@ -78,6 +78,8 @@ one_coverage <- function(design) {
   grades <- estimate_mean(panel, by = "system")
   pairs <- estimate_difference(panel, by = "system", simultaneous = FALSE)
   overall <- estimate_mean(panel)
+  # The mean of all items is that of the systems only if they have equally many.
+  is_even <- length(unique(table(panel$item_data$system))) == 1
   t(vapply(c("gold", "corrected", "pooled"), function(estimator) {
     own <- rows_of(grades, estimator)
     gaps <- rows_of(pairs, estimator)
@@ -89,7 +91,9 @@ one_coverage <- function(design) {
       ranks_covered = all(
         own$rank_lower <= true_rank & true_rank <= own$rank_upper
       ),
-      overall_covered = covers(rows_of(overall, estimator), mean(truth)),
+      overall_covered = covers(
+        rows_of(overall, estimator), if (is_even) mean(truth) else NA
+      ),
       width = mean(width_of(own)), gap_width = mean(width_of(gaps))
     )
   }, numeric(7)))

@@ -37,7 +37,8 @@ grade_draw <- function(table, truth) {
     true_means <- truth[own$system]
     c(
       # An error that all systems share changes no comparison.
-      error = var(own$estimate - true_means),
+      # The judges' own figure is on another scale.
+      error = if (estimator != "vote") var(own$estimate - true_means) else NA,
       kendall = cor(own$estimate, true_means, method = "kendall"),
       covered = mean(covers(own, true_means)),
       gaps_covered = mean(covers(gaps, truth[gaps$a] - truth[gaps$b])),
