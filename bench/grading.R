@@ -111,10 +111,10 @@ if ("coverage" %in% parts) {
 # The width reached over the width asked for, after 30 labels a system.
 one_width <- function(design, width) {
   full <- design$draw(2000, 2000)
-  panel <- with_labels(NULL, full, NULL)
-  panel <- with_labels(panel, full, sample_items(panel, 180, by = "system"))
+  panel <- reveal_gold(NULL, full, NULL)
+  panel <- reveal_gold(panel, full, sample_items(panel, 180, by = "system"))
   more <- sample_items(panel, width = width, by = "system")
-  panel <- with_labels(panel, full, more)
+  panel <- reveal_gold(panel, full, more)
   width_of(rows_of(estimate_mean(panel, by = "system"), "corrected")) / width
 }
 

@@ -47,7 +47,7 @@ score_systems <- function(means, bias, labels, n_prompts = 300,
 }
 
 # The panel with `full`'s gold on the `drawn` items too.
-with_labels <- function(panel, full, drawn) {
+reveal_gold <- function(panel, full, drawn) {
   kept <- c(which(!is.na(panel$gold)), match(drawn$item, full$items))
   full$gold[!seq_along(full$gold) %in% kept] <- NA
   if (length(kept) == 0) full["gold"] <- list(NULL)

@@ -16,7 +16,7 @@ releases <- function(rates, n_prompts = 1000, favour = 0) {
 first_labels <- function(full, n) {
   system <- full$item_data$system
   kept <- occurrence(system) <= rep_len(n, nlevels(system))[system]
-  with_labels(NULL, full, list(item = full$items[kept]))
+  reveal_gold(NULL, full, list(item = full$items[kept]))
 }
 
 gate <- function(panel, ...) check_release(panel, "system", "a", 0.1, ...)
@@ -61,7 +61,7 @@ test_that("a release without labels is undecided until n_more are drawn", {
     before <- gate(panel)
     expect_identical(before$decision, "undecided")
     drawn <- sample_items(panel, before$n_more, by = "system")
-    expect_identical(gate(with_labels(panel, full, drawn))$decision, "pass")
+    expect_identical(gate(reveal_gold(panel, full, drawn))$decision, "pass")
   }
   expect_lt(before$n_more, 600)
   expect_output(print(before), sprintf("n = %d", before$n_more))

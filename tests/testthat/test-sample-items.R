@@ -49,10 +49,10 @@ test_that("prompts that only one slice has keep their chance", {
 test_that("strata without labels are drawn first, and then have a figure", {
   withr::local_seed(1)
   full <- class_systems(c(0.5, 0.6, 0.7), 0.2, 100, 100)
-  panel <- with_labels(NULL, full, list(item = 1:200))
+  panel <- reveal_gold(NULL, full, list(item = 1:200))
   drawn <- sample_items(panel, 5)
   expect_true(all(drawn$system == "c"))
-  labelled <- with_labels(panel, full, drawn)
+  labelled <- reveal_gold(panel, full, drawn)
   expect_true(is.na(estimate_mean(panel)$estimate[3]))
   expect_false(is.na(estimate_mean(labelled)$estimate[3]))
   expect_message(
@@ -86,7 +86,7 @@ test_that("the width reached is the one asked for", {
     panel <- case$full
     panel$gold[-sample(4000, 200)] <- NA
     drawn <- sample_items(panel, width = case$width, by = "system")
-    panel <- with_labels(panel, case$full, drawn)
+    panel <- reveal_gold(panel, case$full, drawn)
     reached <- width_of(rows_of(estimate_mean(panel, "system"), "corrected"))
     expect_lt(max(abs(reached / case$width - 1)), 0.2)
     expect_equal(nrow(sample_items(panel, width = 1.3 * case$width)), 0)
