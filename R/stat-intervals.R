@@ -32,6 +32,12 @@ steady_units <- function(influence) {
   2 * share(sum(influence^2)^2, sum(influence^4))
 }
 
+# How much wider an interval gets when a few of the units bear its variance.
+tail_stretch <- function(influence, plan) {
+  steady <- critical_value(student_plan(plan, steady_units(influence)))
+  max(steady / critical_value(student_plan(plan)), 1, na.rm = TRUE)
+}
+
 # What `count` made-up items of this `size` add to the mean of `n` items.
 made_up_variance <- function(n, count = 1, size = 1) {
   share(count * size^2, n^2)
@@ -40,6 +46,12 @@ made_up_variance <- function(n, count = 1, size = 1) {
 # The size of a made-up gain or loss. It fades as the real differences show the
 # spread.
 made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
+
+# The share of the plan's items in a made-up unit of a kind that is `seen` on
+# that share of the real ones. It fades in the same way.
+made_up_share <- function(seen, plan) {
+  made_up_difference(seen * sum(plan$weight)) / plan$n_steady
+}
 
 # For `sums` see mean_sums().
 ratio_variance <- function(sums) {

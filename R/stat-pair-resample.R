@@ -11,24 +11,46 @@ min_part <- c(units = 5000, errors = 100)
 # `counts` are the panel's, and `values` has each measure's value for each pair.
 resample_pair_means <- function(panel, against, counts, values, plan,
                                 by_class = FALSE) {
-  source <- source_ids(panel)
-  pairs <- voter_pairs(length(source))
-  same <- source[pairs$a] == source[pairs$b]
-  totals <- lapply(values, function(x) {
-    c(rbind(sum_by(x %|% 0, 2 - same, 2), sum_by(!is.na(x), 2 - same, 2)))
-  })
-  if (!plan$weighted) {
-    return(draw_pair_means(panel, against, counts, totals, plan, by_class))
+  counts <- counts %||% pair_counts(panel, against)
+  totals <- lapply(values, pair_totals, panel)
+  draws <- if (!plan$weighted) {
+    draw_pair_means(panel, against, counts, totals, plan, by_class)
   }
-  # Resamples would miss the strata, and the doubt in the weights themselves.
   normal <- stats::qnorm(seq_len(plan$resamples) / (plan$resamples + 1))
   Map(function(measure, total) {
-    effects <- label_effects(panel, measure, counts, plan, by_class)
-    Map(function(estimate, without) {
-      influence <- (estimate - without) %|% 0 * sum(plan$weight) / plan$weight
-      estimate + sqrt(plan_variance(influence, plan)) * normal
-    }, pair_means(total), pair_means(total - effects))
+    whole <- pair_means(total)
+    made_up <- if (against == "gold") made_up_totals(panel, measure, counts, plan)
+    shift <- Map(`-`, pair_means(total + (made_up %||% 0)), whole)
+    if (!plan$weighted) {
+      return(Map(\(x, shift) x + shift * normal, draws[[measure]], shift))
+    }
+    # Resamples would miss the strata, and the doubt in the weights themselves.
+    without <- total - label_effects(panel, measure, counts, plan, by_class)
+    Map(function(estimate, without, shift) {
+      effect <- (estimate - without) %|% 0
+      variance <- plan_variance(effect * sum(plan$weight) / plan$weight, plan) *
+        tail_stretch(unit_totals(effect, plan), plan)^2
+      estimate + sqrt(variance + shift^2) * normal
+    }, whole, pair_means(without), shift)
   }, names(totals), totals)
+}
+
+# Few labels can miss the items on which all voters are wrong alike. This is
+# what a made-up unit of them would add to pair_totals(); NULL on scores.
+made_up_totals <- function(panel, measure, counts, plan) {
+  if (has_name(counts, "both")) {
+    seen <- share(sum(counts$both), sum(counts$common)) %|% 0
+    extra <- made_up_share(seen, plan) * counts$common
+    after <- pair_values(lapply(counts[1:5], `+`, extra), measure)
+    pair_totals(after - pair_values(counts, measure), panel) * c(1, 0)
+  }
+}
+
+pair_totals <- function(values, panel) {
+  source <- source_ids(panel)
+  pairs <- voter_pairs(length(source))
+  kind <- 2 - (source[pairs$a] == source[pairs$b])
+  c(rbind(sum_by(values %|% 0, kind, 2), sum_by(!is.na(values), kind, 2)))
 }
 
 # The rows of `sums` are the sum and the number of the values within sources,
@@ -94,6 +116,7 @@ draw_pair_means.score <- function(panel, against, counts, totals, plan,
     effects <- score_effects(panel, measure, counts, plan)
     # The interval allows for few units itself, so the jackknife must not too.
     effects <- (effects - rowMeans(effects)) * (1 - 1 / plan$n_units)
+    effects <- effects * tail_stretch(colSums(effects), plan)
     pair_means(
       total +
         run_core(core_resample_totals, effects, 4, plan, task = "Resampling")
@@ -130,7 +153,7 @@ label_effects.score <- function(panel, measure, counts, plan, by_class) {
   score_effects(panel, measure, counts, plan)
 }
 
-# The same without each unit.
+# Those effects for each unit.
 score_effects <- function(panel, measure, counts, plan) {
   effects <- matrix(0, 4, plan$n_units)
   effects[c(1, 3), ] <- run_core(

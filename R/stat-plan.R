@@ -174,8 +174,8 @@ warn_few_groups <- function(panel, against) {
   if (n_groups > 0 && n_groups < min_groups) {
     warn_voteworth(
       c(
-        "The intervals rest on {count_of(n_groups, 'group')}, and below
-        {min_groups} they tend to be too narrow.",
+        "The intervals rest on {count_of(n_groups, 'group')}. They allow for
+        that, but under {min_groups} can easily miss a whole kind of group.",
         i = "Collect more groups. The subjects of a benchmark are not groups."
       ),
       "few_groups"

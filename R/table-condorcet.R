@@ -46,8 +46,8 @@ condorcet_rows <- function(simulated, plan, open) {
   influence <- simulated$independent_influence -
     cbind(0, simulated$real_influence)
   influence <- sweep(influence, 2, plan_means(influence, plan))
-  variance <- plan_variance(influence, plan) +
-    made_up_variance(sum(plan$weight))
+  wrong <- max(1 - whole(simulated$real), 0)
+  variance <- plan_variance(influence, plan) + made_up_share(wrong, plan)^2
   tibble(
     figure = c("independent_accuracy", "condorcet_gap"),
     normal_interval(
