@@ -69,12 +69,7 @@ autoplot.voteworth_voter_metrics <- function(object, metric = NULL, ...) {
       linetype = "dashed", colour = "grey45", linewidth = 0.4, na.rm = TRUE
     ) +
     class_marks(rows, n_rows) +
-    ggplot2::facet_grid(
-      if (nlevels(rows$set) > 1) ggplot2::vars(set = .data$set),
-      ggplot2::vars(.data$figure),
-      scales = "free", space = "free_y",
-      labeller = ggplot2::labeller(set = strip_label)
-    ) +
+    figure_facets(if (nlevels(rows$set) > 1) ggplot2::vars(set = .data$set)) +
     ggplot2::scale_x_continuous(
       n.breaks = 4, guide = name_guide(Inf),
       sec.axis = if (n_rows > 30) ggplot2::dup_axis() else ggplot2::waiver()
@@ -89,6 +84,22 @@ autoplot.voteworth_voter_metrics <- function(object, metric = NULL, ...) {
     ) +
     plot_theme(1.1 * n_rows) +
     ggplot2::theme(strip.placement = "outside")
+}
+
+# A column for each `figure`, and a band for each `set` in `bands`.
+figure_facets <- function(bands) {
+  facets <- function(label) {
+    ggplot2::facet_grid(
+      bands, ggplot2::vars(figure = .data$figure),
+      scales = "free", space = "free_y",
+      labeller = ggplot2::labeller(figure = label, set = strip_label)
+    )
+  }
+  text <- ggplot2::element_text(size = 6)
+  list(facets(identity), when_narrow(
+    facets(\(title) wrap_label(title, 11)),
+    ggplot2::theme(strip.text.x = text, axis.text.x = text)
+  ))
 }
 
 # At most three: how good a voter is, and then how it is biased.
@@ -181,6 +192,9 @@ class_marks <- function(rows, n_rows) {
           "Class",
           values = rep_len(rev(unname(plot_colours)), nlevels(classes$colour)),
           labels = axis_label
+        ),
+        when_narrow(
+          ggplot2::guides(colour = ggplot2::guide_legend(ncol = 2))
         )
       )
     }
@@ -190,7 +204,7 @@ class_marks <- function(rows, n_rows) {
 scorecard_subtitle <- function(metric, on_scores) {
   c(
     if ("bias" %in% metric && on_scores) {
-      "Bias is the voter's mean score minus gold's, if they share a scale."
+      "Bias is the voter's mean score minus gold's."
     } else if ("bias" %in% metric) {
       "Right of the dashed line, a voter gives a class more often than gold."
     },

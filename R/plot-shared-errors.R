@@ -112,6 +112,18 @@ heat_map <- function(pairs, measure, voters) {
       ),
       legend.key.width = ggplot2::unit(28, "pt"),
       legend.key.height = ggplot2::unit(9, "pt")
+    ) +
+    when_narrow(
+      # The cells are then too small for their numbers.
+      ggplot2::scale_discrete_manual(
+        "label",
+        values = character(min(nrow(cells), 200) + 1), guide = "none"
+      ),
+      ggplot2::theme(
+        legend.direction = "horizontal",
+        legend.key.width = ggplot2::unit(13, "pt"),
+        axis.text.x = ggplot2::element_text(size = min(label_size(2 * m), 6.5))
+      )
     )
 }
 

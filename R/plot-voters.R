@@ -116,7 +116,9 @@ autoplot.voteworth_voter_influence <- function(object, ...) {
       linetype = "dashed", colour = "grey45", linewidth = 0.4
     ) +
     ggplot2::geom_blank(data = zero_of("coverage")) +
-    source_facets(voters$source, ggplot2::vars(.data$figure)) +
+    figure_facets(
+      if (sources_group(voters$source)) ggplot2::vars(set = .data$source)
+    ) +
     ggplot2::scale_x_continuous(n.breaks = 4, guide = name_guide(Inf)) +
     name_axis(m) +
     influence_text(voters, first, object) +

@@ -279,3 +279,10 @@ test_that("showing the better candidate first is not taken for bias", {
   rows <- voter_metrics(vote_panel(long, shown_first = first))
   expect_match(figures(rows, "position_bias", column = "note"), "both orders")
 })
+
+test_that("the plots of voters and pairs fit a journal's column", {
+  panel <- vote_panel(votes$answers, gold = votes$gold)
+  expect_fits_column(autoplot(voter_metrics(panel)))
+  expect_fits_column(autoplot(voter_influence(panel)))
+  expect_fits_column(autoplot(shared_errors(panel, "gold")))
+})
