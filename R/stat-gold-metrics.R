@@ -21,7 +21,7 @@ card_table <- function(flat, fields, ratios) {
   columns <- function(names, before) {
     at <- seq.int(before, by = n_columns, length.out = length(flat) / n_columns)
     vctrs::new_data_frame(
-      lapply(set_names(seq_along(names), as.character(names)), \(i) flat[at + i]),
+      set_names(lapply(seq_along(names), \(i) flat[at + i]), names),
       n = length(at)
     )
   }

@@ -99,7 +99,8 @@ normal_interval <- function(estimate, variance, plan, least = -Inf,
 
 # For a mean of values from -1 to 1, with a made-up item at `size` and one at
 # minus that. By default the values are paired differences, mostly 0.
-difference_interval <- function(sums, plan, size = made_up_difference(sums$yy)) {
+difference_interval <- function(sums, plan,
+                                size = made_up_difference(sums$yy)) {
   estimate <- share(sums$y, sums$n)
   variance <- ratio_variance(sums) +
     made_up_variance(plan[["worth"]] %||% sums$n, 2, size)

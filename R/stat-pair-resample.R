@@ -19,7 +19,9 @@ resample_pair_means <- function(panel, against, counts, values, plan,
   normal <- stats::qnorm(seq_len(plan$resamples) / (plan$resamples + 1))
   Map(function(measure, total) {
     whole <- pair_means(total)
-    made_up <- if (against == "gold") made_up_totals(panel, measure, counts, plan)
+    made_up <- if (against == "gold") {
+      made_up_totals(panel, measure, counts, plan)
+    }
     shift <- Map(`-`, pair_means(total + (made_up %||% 0)), whole)
     if (!plan$weighted) {
       return(Map(\(x, shift) x + shift * normal, draws[[measure]], shift))

@@ -87,7 +87,8 @@ standard_votes <- function(votes, panel) {
   score <- panel$answers[votes$answer]
   score <- score - score[match(seq_len(m), votes$voter)][votes$voter]
   score <- score - mean_by(score, votes$voter, m)[votes$voter]
-  variance <- share(sum_by(score^2, votes$voter, m), tabulate(votes$voter, m) - 1)
+  n <- tabulate(votes$voter, m)
+  variance <- share(sum_by(score^2, votes$voter, m), n - 1)
   share(score, sqrt(variance)[votes$voter]) %|% 0
 }
 

@@ -51,8 +51,11 @@
 #'
 #' On scores, a resample adds up the effects of the items or groups that it
 #' draws. One's effect is how much \eqn{r} changes without it (the jackknife).
+#' On classes against gold, one made-up item on which all voters are wrong adds
+#' to the width, and fades as real ones occur.
+#'
 #' Weighted labels (see `strata` and `labelled` in [vote_panel()]) get the
-#' variance that their design gives these effects. Past 20,000 items or groups,
+#' variance that their design gives such effects. Past 20,000 items or groups,
 #' a random part of them is resampled, and its spread is scaled to the whole.
 #'
 #' @inheritParams shared_errors

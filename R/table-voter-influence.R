@@ -95,7 +95,8 @@ gold_influence.default <- function(panel, plan) {
   sums <- if (plan$weighted) {
     weighted_accuracies(panel, plan)
   } else {
-    card_table(run_core(core_influence, as_evidence(panel), plan), NULL, figures)
+    flat <- run_core(core_influence, as_evidence(panel), plan)
+    card_table(flat, character(), figures)
   }
   gain <- difference_interval(sums$gain, plan)
   if (length(panel$voters) == 1) gain[] <- NA_real_
@@ -115,7 +116,8 @@ weighted_accuracies <- function(panel, plan) {
     own <- vctrs::vec_slice(votes, votes$voter == voter)
     values <- matrix(0, length(plan$items), 3)
     values[own$item, ] <- own$answer
-    sums <- mean_sums(values[, c(1, 1, 3), drop = FALSE], plan, cbind(1, values[, 2], 1))
+    counted <- cbind(1, values[, 2], 1)
+    sums <- mean_sums(values[, c(1, 1, 3), drop = FALSE], plan, counted)
     vctrs::data_frame(own = sums[1, ], answered = sums[2, ], gain = sums[3, ])
   })
   vctrs::vec_rbind(!!!cards)

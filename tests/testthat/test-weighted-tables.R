@@ -102,7 +102,8 @@ test_that("chosen labels leave no figure from gold, and keep the counts", {
   contrast <- contrast_rows(panel, "gold", "phi", 20, 0.95)
   gap <- condorcet_tables(panel, error, 20, 0.95)$condorcet
   for (table in list(metrics, pairs, error, influence, contrast, gap)) {
-    figures <- Filter(is.double, table[!names(table) %in% c("coverage", "class")])
+    figures <- Filter(is.double, table)
+    figures[c("coverage", "class")] <- NULL
     expect_true(all(is.na(unlist(figures))))
     expect_match(table$note, "labelled")
   }
