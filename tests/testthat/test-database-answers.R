@@ -73,13 +73,13 @@ test_that("what memory refuses is refused, and its hint settles it", {
 test_that("what vote_panel() is told holds for every function", {
   withr::local_seed(4)
   data <- verdicts(classes = c("x", "y"))
-  fit <- fit_vote(data, "majority")
-  data$answer[1:40] <- "y"
+  data$answer[1:40] <- "skip"
+  fit <- fit_quietly(data, "majority", classes = c("x", "y", "skip"))
   stored <- set_names(data, c("id", "judge", "verdict", "human"))
   table <- copy_table(stored) |>
     vote_panel(item = id, voter = "judge", answer = verdict) |>
-    vote_panel(abstain = "x")
-  panel <- vote_panel(data, abstain = "x")
+    vote_panel(abstain = "skip")
+  panel <- vote_panel(data, abstain = "skip")
   expect_message(errors <- shared_errors(table, "gold"), "human")
   expect_equal(errors, shared_errors(panel, "gold"))
   expect_same_prediction(fit, table, panel)
