@@ -59,4 +59,3 @@ cross_fitted_answers <- function(panel, method) {
     task = "Cross-fitting"
   )$score
 }
-

@@ -2,7 +2,7 @@
 
 # They gain what can be found from their baseline, which version 1 lacks.
 #' @export
-to_version_3.voteworth_fit <- function(x) {
+to_version_3.voteworth_fit <- function(x) { # nolint: object_name_linter.
   x$reliance <- new_reliance(x, x[["regular"]], typical_items(x[["baseline"]]))
   x$score_limits <- score_limits(x[["baseline"]])
   with_stored_gap(x)

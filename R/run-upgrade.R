@@ -2,7 +2,7 @@
 
 # They called the agreement at which they stop their confidence.
 #' @export
-to_version_3.voteworth_cascade <- function(x) {
+to_version_3.voteworth_cascade <- function(x) { # nolint: object_name_linter.
   names(x)[names(x) == "confidence"] <- "agreement"
   names(x$settings)[names(x$settings) == "confidence"] <- "agreement"
   x$release_at <- x$give_up_at <- numeric(length(x$voters))
