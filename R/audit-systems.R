@@ -84,7 +84,9 @@ system_tables <- function(panel, keys, value, level, call = caller_env()) {
 
 battle_tables <- function(panel, keys, value, level, call) {
   questions <- battle_questions(panel, keys$between, keys$within, call)
-  each <- lapply(questions$panels, rank_battles, keys$between, value, NULL, call)
+  each <- lapply(questions$panels, function(question) {
+    rank_battles(question, keys$between, value, NULL, call)
+  })
   join <- function(table) {
     join_questions(lapply(each, table), questions, names(questions$keys), call)
   }

@@ -122,7 +122,8 @@ first_orders <- function(panel, sides, unit) {
     return(first)
   }
   columns <- panel$item_data
-  parts <- grepl("^(turn|criterion|aspect|dimension)$", name_key(names(columns)))
+  parts <- name_key(names(columns)) %in%
+    c("turn", "criterion", "aspect", "dimension")
   meeting <- vctrs::vec_group_id(vctrs::data_frame(
     unit = unit, pair = pair_numbers(sides$a, sides$b), parts = columns[parts]
   ))
@@ -270,11 +271,12 @@ knows_verdicts <- function(panel, sides, between) {
   votes <- list_votes(panel)
   labelled <- labelled_items(panel)
   item <- c(votes$item, labelled)
+  answer <- c(votes$answer, panel$gold[labelled])
   is_battle <- !is.na(sides$a[item])
   tryCatch(
     {
       share_of <- verdict_shares(panel, NULL, sides, between, NULL)
-      share_of(c(votes$answer, panel$gold[labelled])[is_battle], item[is_battle])
+      share_of(answer[is_battle], item[is_battle])
       TRUE
     },
     voteworth_error_class_values = function(cnd) FALSE
@@ -289,7 +291,7 @@ usual_shares <- function(classes, between) {
   word <- gsub(sprintf("^(winner)?(%s)?|(isbetter|wins)$", side_nouns), "", key)
   word[is_number_text(key) & !all(endsWith(columns, c("1", "2")))] <- ""
   # `between` may name the side that the verdicts call b first.
-  suffix <- sub(sprintf("^(%s)(name)?|(%s)$", side_nouns, side_nouns), "", columns)
+  suffix <- sub(sprintf("^(%1$s)(name)?|(%1$s)$", side_nouns), "", columns)
   is_turned <- any(vapply(side_marks, identical, NA, rev(suffix)))
   shares <- rep(NA_real_, length(key))
   shares[grepl(tie_pattern, key)] <- 0.5

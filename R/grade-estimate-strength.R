@@ -22,9 +22,9 @@
 #'   judges add little to it**, so plan for as many labels as without them.
 #' * `"pooled"`: the corrected strengths, moved towards a line in the judges' by
 #'   as much as the systems seem to follow one. It is much closer to the truth
-#'   from few labels. Its interval is the corrected one, leaning as in
-#'   [estimate_mean()]. For a system without labels it is only a forecast. With
-#'   fewer than four systems it is `"corrected"`.
+#'   from few labels. Its interval is the corrected one, stretched to hold the
+#'   estimate. For a system without labels both are only a forecast. With fewer
+#'   than four systems, or a label on every battle, it is `"corrected"`.
 #'
 #' Intervals are sandwich ones, with groups as units, and labels are weighted as
 #' the panel says they were drawn. Some pairs of systems may have more than
@@ -105,7 +105,8 @@ estimate_strength <- function(panel, between = NULL, value = NULL,
 strength_board <- function(panel, between, value, adjust, within, level, call) {
   questions <- battle_questions(panel, between, within, call)
   tables <- lapply(questions$panels, function(panel) {
-    strength_table(rank_battles(panel, between, value, adjust, call), level, call)
+    ranked <- rank_battles(panel, between, value, adjust, call)
+    strength_table(ranked, level, call)
   })
   join_questions(tables, questions, names(questions$keys), call)
 }
@@ -114,7 +115,8 @@ strength_board <- function(panel, between, value, adjust, within, level, call) {
 # systems fall into unconnected sets, the keys gain the column `set`.
 battle_questions <- function(panel, between, within, call) {
   panel["by"] <- list(NULL)
-  questions <- panel_questions(only_battles(panel, between, call), within, call = call)
+  panel <- only_battles(panel, between, call)
+  questions <- panel_questions(panel, within, call = call)
   sets <- lapply(questions$panels, function(panel) {
     sides <- battle_sides(panel, between, call)
     set <- battle_sets(sides, length(sides$systems))
@@ -141,7 +143,8 @@ only_battles <- function(panel, between, call) {
   is_battle <- !is.na(battle_sides(panel, between, call)$a)
   if (!any(is_battle)) {
     stop_voteworth(
-      "No item has two different systems in {first_few(between)}.", "no_battles",
+      "No item has two different systems in {first_few(between)}.",
+      "no_battles",
       call = call
     )
   }
@@ -162,7 +165,7 @@ rank_battles <- function(panel, between, value, adjust, call) {
   n_merged <- length(panel$items) - length(battles$items)
   if (n_merged > 0) {
     inform_voteworth(
-      "{count_of(n_merged, 'battle')} came in both orders, and each counts once.",
+      "{count_of(n_merged, 'battle')} came in both orders. Each counts once.",
       "both_orders"
     )
   }
@@ -188,14 +191,8 @@ strength_table <- function(ranked, level, call) {
   structure(table, between = ranked$between)
 }
 
-# A column that the systems' names already tell has no effect of its own.
 check_adjustable <- function(schedule, call) {
-  if (ncol(schedule$z) == 0) {
-    return(invisible())
-  }
-  n <- length(schedule$a)
-  variance <- diag(inverse_information(schedule, rep(1, n)))
-  fixed <- n * variance[-seq_len(schedule$n_systems)] > 1e6
+  fixed <- open_slopes(schedule)
   if (any(fixed)) {
     stop_voteworth(
       c(

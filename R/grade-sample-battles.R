@@ -1,35 +1,4 @@
-# Which battles to label: a label serves both of its systems.
-
-# The items in the order of need. Each goes to the system that has fewest labels
-# in its question, and is a random one of that system's battles.
-draw_battles <- function(panel, between, within, n, width, value, level, call) {
-  sides <- battle_sides(panel, between, call)
-  at <- which(!is.na(sides$a))
-  question <- panel_slices(panel, within %||% character(), call)$slice[at]
-  panel <- only_battles(panel, between, call)
-  sides <- lapply(sides[c("a", "b")], `[`, at)
-  unit <- pair_ids(item_units(panel, seq_along(at)), question)
-  first <- first_orders(panel, sides, unit)
-  keys <- vctrs::data_frame(question = rep(question, 2), system = unlist(sides))
-  key <- vctrs::vec_sort(vctrs::vec_unique(keys))
-  system <- matrix(vctrs::vec_match(keys, key), ncol = 2)
-  done <- unique(first[labelled_items(panel)])
-  has <- tabulate(system[done, ], nrow(key))
-  wanted <- if (is.null(n)) {
-    battles_for_width(panel, between, within, width, value, level, call)
-  }
-  queue <- sample.int(length(at))
-  queue <- queue[!duplicated(first[queue]) & !first[queue] %in% done]
-  lacking <- if (!is.null(battle_design(panel, between, sides, first)$gap)) {
-    lacking_items(panel, queue, question)
-  }
-  queue <- setdiff(queue, lacking)
-  has <- has + tabulate(system[lacking, ], nrow(key))
-  spread <- spread_labels(
-    system[queue, , drop = FALSE], has, wanted %||% Inf, n %||% Inf
-  )
-  at[c(lacking, queue[spread])]
-}
+# Which battles to label, and how many. A label serves both of its systems.
 
 # Up to `n` rows of `system`, a matrix in random order, until each system that
 # `has` some labels has those `wanted` or no battle left.

@@ -11,8 +11,8 @@
 #' slice has. That narrows the intervals of [estimate_difference()]. The rows
 #' come in the order of need, so you can stop labelling at any row.
 #'
-#' On battles, each label goes to the system that has fewest, and is a random one
-#' of its battles. A battle that came in both orders is drawn once.
+#' On battles, each label goes to the system that has fewest, and is a random
+#' one of its battles. A battle that came in both orders is drawn once.
 #'
 #' `width` plans from the labels that the panel has, so label about 100 items
 #' first. Without any, a closed panel gets the plan for the worst case, of
@@ -93,6 +93,37 @@ draw_slices <- function(panel, within, n, width, value, level, method, call) {
   }
   fair_order <- sample.int(max(slice))[slice[queue]]
   c(lacking, queue[order(turn, fair_order, na.last = NA)])
+}
+
+# The same for battles. Each label goes to the system that has fewest in its
+# question, and is a random one of that system's battles.
+draw_battles <- function(panel, between, within, n, width, value, level, call) {
+  sides <- battle_sides(panel, between, call)
+  at <- which(!is.na(sides$a))
+  question <- panel_slices(panel, within %||% character(), call)$slice[at]
+  panel <- only_battles(panel, between, call)
+  sides <- lapply(sides[c("a", "b")], `[`, at)
+  unit <- pair_ids(item_units(panel, seq_along(at)), question)
+  first <- first_orders(panel, sides, unit)
+  keys <- vctrs::data_frame(question = rep(question, 2), system = unlist(sides))
+  key <- vctrs::vec_sort(vctrs::vec_unique(keys))
+  system <- matrix(vctrs::vec_match(keys, key), ncol = 2)
+  done <- unique(first[labelled_items(panel)])
+  has <- tabulate(system[done, ], nrow(key))
+  wanted <- if (is.null(n)) {
+    battles_for_width(panel, between, within, width, value, level, call)
+  }
+  queue <- sample.int(length(at))
+  queue <- queue[!duplicated(first[queue]) & !first[queue] %in% done]
+  lacking <- if (!is.null(battle_design(panel, between, sides, first)$gap)) {
+    lacking_items(panel, queue, question)
+  }
+  queue <- setdiff(queue, lacking)
+  has <- has + tabulate(system[lacking, ], nrow(key))
+  spread <- spread_labels(
+    system[queue, , drop = FALSE], has, wanted %||% Inf, n %||% Inf
+  )
+  at[c(lacking, queue[spread])]
 }
 
 check_positive <- function(x, arg = caller_arg(x), call = caller_env()) {

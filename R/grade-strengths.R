@@ -13,8 +13,11 @@ strength_figures <- function(battles, panel) {
     plain_fit(battles, battles$gold, battles$weight)
   }
   if (is.null(labels)) {
-    note <- gap_note(battles$gap) %||%
+    note <- gap_note(battles$gap) %||% if (all(is.na(battles$gold))) {
       "Needs gold on a random sample of the battles."
+    } else {
+      "Too few labels to tell the effect of `adjust` from the strengths."
+    }
     none <- withhold(on_all_systems(NULL, battles), TRUE, note)
     return(c(figures, list(gold = none, corrected = none, pooled = none)))
   }
@@ -27,8 +30,8 @@ strength_figures <- function(battles, panel) {
 }
 
 # The fit to the battles that have a `share`, among the largest set of `systems`
-# that those connect; NULL if there are none. It is on the battles `at`, and
-# `among` has all battles of these systems.
+# that those connect; NULL if they settle nothing. It is on the battles `at`,
+# and `among` has all battles of these systems.
 plain_fit <- function(battles, share, weight) {
   all <- battles$schedule
   at <- which(!is.na(share))
@@ -40,8 +43,12 @@ plain_fit <- function(battles, share, weight) {
   inside <- tabulate(c(all$a[at], all$b[at]), all$n_systems) > 0
   number <- cumsum(inside)
   among <- which(inside[all$a] & inside[all$b])
-  all[c("a", "b", "n_systems")] <- list(number[all$a], number[all$b], sum(inside))
+  all[c("a", "b")] <- list(number[all$a], number[all$b])
+  all$n_systems <- sum(inside)
   schedule <- take_schedule(all, at)
+  if (any(open_slopes(schedule))) {
+    return(NULL)
+  }
   fit <- list(
     systems = which(inside), at = at, among = among, all = all,
     schedule = schedule, share = share[at], unit = battles$unit[at],
@@ -55,8 +62,8 @@ plain_fit <- function(battles, share, weight) {
   )
 }
 
-# With what follows from them: each battle's binomial `variance`, its `residual`
-# and the `stretch` that undoes the fit's pull on it.
+# With what follows from them: each battle's binomial `variance`, its
+# `residual`, and the share of that variance which the fit leaves `free`.
 with_coefficients <- function(fit, coefficients) {
   chance <- stats::plogis(battle_odds(fit$schedule, coefficients))
   fit$coefficients <- coefficients
@@ -200,7 +207,7 @@ unbeaten_notes <- function(chains, evidence) {
 # judges show that luck: it is how far the strengths in their `surprise` on the
 # labelled battles are from those on all. So it is 0 on average, whatever their
 # bias. Firth's ties draw in the strengths that few labels exaggerate. Labels
-# that vary less than a coin get fewer, lest they add more bias than they remove.
+# that vary less than a coin get fewer, lest the ties overshoot.
 corrected_strengths <- function(battles, labels, judged, panel) {
   fit <- labels
   if (length(fit$at) == length(battles$items)) {
@@ -294,7 +301,8 @@ voter_trust <- function(x, fit, used) {
   precision <- solve(diag(sqrt(width) / 2, width) + 1) / usual_verdict_effect^2
   slopes <- solve(
     crossprod(x, weight * fit$variance * x) + precision,
-    crossprod(x, weight * fit$residual) + rowSums(precision) * usual_verdict_effect
+    crossprod(x, weight * fit$residual) +
+      rowSums(precision) * usual_verdict_effect
   )
   # A voter that seems to be of no use still counts a little.
   slopes <- pmax(drop(slopes), 0.02 * usual_verdict_effect)
@@ -320,9 +328,9 @@ pooled_strengths <- function(fit, corrected, battles) {
   # only a part of the luck of which battles there are is beyond their help.
   kept <- (per_system(battles, fit$at) / per_system(battles))^2
   model <- model_covariance(fit)
-  grouping <- max(stats::median(diag(corrected$covariance)[at] / diag(model)), 1)
+  grouping <- stats::median(diag(corrected$covariance)[at] / diag(model))
   labelling <- diag(0, n)
-  labelling[at, at] <- grouping * model * tcrossprod(sqrt(1 - kept[at]))
+  labelling[at, at] <- max(grouping, 1) * model * tcrossprod(sqrt(1 - kept[at]))
   # One label's error, in log-odds.
   spread <- sqrt(dispersion(fit) / mean(fit$variance))
   unknown <- is.na(corrected$estimate)
@@ -343,7 +351,9 @@ pooled_strengths <- function(fit, corrected, battles) {
   # The mean of all systems is now 0, and not that of those with labels.
   corrected$estimate <- corrected$estimate + mean(pooled$estimate[at])
   corrected$covariance <- corrected$covariance + mean(left[at, at])
-  lean_on(pooled, corrected, labelling - left)
+  # The judges saw the labelled battles too, so their forecast depends on the
+  # corrected estimate. That one's interval is stretched, and doesn't lean.
+  lean_on(pooled, corrected, removed = 0 * left)
 }
 
 # The strengths by the judges' weighted vote, and 0 for a system without any.

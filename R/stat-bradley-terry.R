@@ -42,7 +42,8 @@ battle_information <- function(schedule, weight) {
     return(information)
   }
   slopes <- apply(z * weight, 2, battle_score, schedule = schedule)
-  cbind(rbind(information, t(slopes[seq_len(nrow(met)), , drop = FALSE])), slopes)
+  across <- t(slopes[seq_len(nrow(met)), , drop = FALSE])
+  cbind(rbind(information, across), slopes)
 }
 
 # Its inverse among strengths with mean 0. A slope that the battles leave open
@@ -57,6 +58,16 @@ inverse_information <- function(schedule, weight) {
   chol2inv(chol(information + size * level + ridge)) - level / size
 }
 
+# The columns of `z` that the systems and the other columns already tell.
+open_slopes <- function(schedule) {
+  if (ncol(schedule$z) == 0) {
+    return(logical())
+  }
+  n <- length(schedule$a)
+  variance <- diag(inverse_information(schedule, rep(1, n)))
+  n * variance[-seq_len(schedule$n_systems)] > 1e6
+}
+
 # Each battle's pull on its own fitted value.
 leverages <- function(schedule, weight, inverse) {
   a <- schedule$a
@@ -64,8 +75,9 @@ leverages <- function(schedule, weight, inverse) {
   variance <- difference_variance(inverse, a, b)
   slopes <- schedule$n_systems + seq_len(ncol(schedule$z))
   if (length(slopes) > 0) {
-    across <- inverse[a, slopes, drop = FALSE] - inverse[b, slopes, drop = FALSE]
-    own <- schedule$z %*% inverse[slopes, slopes, drop = FALSE]
+    rows <- function(at) inverse[at, slopes, drop = FALSE]
+    across <- rows(a) - rows(b)
+    own <- schedule$z %*% rows(slopes)
     variance <- variance + rowSums((2 * across + own) * schedule$z)
   }
   weight * variance

@@ -38,7 +38,7 @@ turn_battles <- function(battles, at = TRUE) {
   battles[at, c("model_a", "model_b")] <- battles[at, c("model_b", "model_a")]
   battles$longer[at] <- -battles$longer[at]
   for (column in c("j1", "j2", "j3", "gold")) {
-    battles[[column]][at] <- c(a = "b", b = "a", tie = "tie")[battles[[column]][at]]
+    battles[[column]][at] <- chartr("ab", "ba", battles[[column]][at])
   }
   battles
 }

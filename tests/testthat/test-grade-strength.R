@@ -27,7 +27,7 @@ test_that("the result is a leaderboard, which counts each battle once", {
   expect_named(board, c("system", names(means)[-1]))
   expect_output(print(board), "5 systems, 1,000 battles, 200 labels")
   expect_identical(tidy(board)$system[c(1, 5)], c("yew", "ash"))
-  expect_equal(as.vector(tapply(board$estimate, board$estimator, sum)), rep(0, 4))
+  expect_equal(max(abs(tapply(board$estimate, board$estimator, sum))), 0)
   expect_true(all(is.na(strengths_by(board, "vote")[c("lower", "rank_lower")])))
   points <- ggplot2::layer_data(autoplot(board), 2)
   expect_setequal(points$x, unlist(tidy(board)[c("estimate", "vote")]))
@@ -35,8 +35,9 @@ test_that("the result is a leaderboard, which counts each battle once", {
 
 test_that("the labels remove the judges' favour, and intervals cover", {
   withr::local_seed(3)
+  favour <- c(0, 2, 0, 0, 0)
   rows <- vctrs::vec_rbind(!!!lapply(1:40, function(i) {
-    battles <- simulate_battles(1200, five_systems, 150, favour = c(0, 2, 0, 0, 0))
+    battles <- simulate_battles(1200, five_systems, 150, favour = favour)
     bare_table(estimate_strength(battle_panel(battles, labelled = "at_random")))
   }))
   truth <- five_systems[rows$system]
@@ -206,6 +207,10 @@ test_that("adjust takes out the judges' liking for length", {
     tolerance = 1e-6
   )
 
+  few <- transform(battles, gold = replace(gold, which(!is.na(gold))[-1], NA))
+  few <- tidy(estimate_strength(battle_panel(few), adjust = "longer"))
+  expect_match(few$note, "Too few labels")
+
   battles$size <- drop(sides %*% 1:5)
   battles$longer[1] <- NA
   for (column in c("size", "longer", "model_a")) {
@@ -238,7 +243,7 @@ test_that("labels are used as they were drawn", {
   split <- battles$j1 != battles$j2 | battles$j2 != battles$j3
   disputed <- battles
   disputed$gold[runif(6000) > ifelse(split, 0.9, 0.15)] <- NA
-  unknown <- strengths_by(estimate_strength(battle_panel(disputed)), "corrected")
+  unknown <- tidy(estimate_strength(battle_panel(disputed)))
   expect_true(all(is.na(unknown$estimate)))
   expect_match(unknown$note, "not drawn at random")
   battles$gold[runif(6000) > ifelse(battles$gold == "a", 0.4, 0.1)] <- NA
@@ -268,7 +273,8 @@ test_that("sample_items() spreads labels over the systems", {
   goal <- 0.9 * max(first$width)
   more <- sample_items(first$panel, width = goal)
   expect_length(intersect(more$item, drawn$item), 0)
-  expect_equal(max(widths(c(drawn$item, more$item))$width), goal, tolerance = 0.1)
+  second <- widths(c(drawn$item, more$item))
+  expect_equal(max(second$width), goal, tolerance = 0.1)
 })
 
 test_that("the audit and the report rank battles", {
@@ -297,7 +303,7 @@ test_that("what is no battle is left out or refused", {
   panel <- battle_panel(battles)
   expect_error(estimate_strength(panel, "model_a"), "two columns")
   expect_error(estimate_strength(panel, c("model_a", "rival")), "rival")
-  expect_error(estimate_strength(ten_voters), class = "voteworth_error_no_battles")
+  expect_error(estimate_strength(ten_voters), "between")
   battles$group <- 1
   one_group <- tidy(estimate_strength(battle_panel(battles)))
   expect_true(all(is.na(one_group$lower)))
