@@ -149,6 +149,12 @@ system_verdict <- function(audit) {
   if (all(is.na(rows$estimate))) {
     return(unranked_verdict(audit))
   }
+  if (is_in_sets(means)) {
+    return(unwrap(
+      "No chain of battles connects all systems, so none is first. Each set of
+      connected ones is ranked apart."
+    ))
+  }
   questions <- vctrs::vec_split(rows, rows[attr(means, "within")])
   leaders <- lapply(questions$val, leader_of, attr(means, "by"))
   if (length(leaders) > 1) {
@@ -223,7 +229,7 @@ ranked_figure <- function(means) {
 }
 
 find_several_questions <- function(audit, panel) {
-  within <- attr(audit[["estimate_mean"]], "within")
+  within <- asked_within(audit[["estimate_mean"]])
   if (length(within) > 0) {
     finding(
       "several_questions", "note",

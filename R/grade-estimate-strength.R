@@ -139,6 +139,16 @@ battle_questions <- function(panel, between, within, call) {
   list(keys = keys, panels = panels)
 }
 
+# Whether a leaderboard ranks sets of systems that no battles connect.
+is_in_sets <- function(x) {
+  !is.null(attr(x, "between")) && "set" %in% attr(x, "within")
+}
+
+# Its item columns of questions, which the sets are not.
+asked_within <- function(x) {
+  setdiff(attr(x, "within"), if (is_in_sets(x)) "set")
+}
+
 only_battles <- function(panel, between, call) {
   is_battle <- !is.na(battle_sides(panel, between, call)$a)
   if (!any(is_battle)) {

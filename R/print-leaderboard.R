@@ -106,11 +106,6 @@ leaderboard_lines <- function(x, width = getOption("width")) {
   )
 }
 
-# Whether it ranks sets of systems that no battles connect.
-is_in_sets <- function(x) {
-  !is.null(attr(x, "between")) && "set" %in% attr(x, "within")
-}
-
 slice_word <- function(x) if (is.null(attr(x, "between"))) "slice" else "system"
 
 printable <- function(text, width = 60) {

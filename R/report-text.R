@@ -206,7 +206,7 @@ made_with <- function(audit) {
   battles <- !is.null(attr(means, "between"))
   list(
     by = if (!battles) attr(means, "by"), value = attr(means, "value"),
-    within = setdiff(attr(means, "within"), if (battles) "set"),
+    within = asked_within(means),
     text = attr(audit[["review_items"]], "text")
   )
 }

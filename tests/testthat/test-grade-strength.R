@@ -149,6 +149,9 @@ test_that("systems that no battles connect are not compared", {
     expect_equal(board[[column]][board$set == 2], alone[[column]])
   }
   expect_output(print(board), "8 systems, 2 sets, 500 battles")
+  audit <- audit_panel(battle_panel(rbind(one, other)), 20)
+  expect_match(audit$verdict$message, "none is first", all = FALSE)
+  expect_false("several_questions" %in% audit$findings$code)
 })
 
 test_that("a system without labels gets only a forecast", {
