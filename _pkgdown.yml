@@ -32,6 +32,7 @@ reference:
       - check_release
       - sample_items
       - split.voteworth_panel
+      - tidy.voteworth_estimate_mean
   - title: Run it in production
     contents:
       - collect_votes
