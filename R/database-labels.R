@@ -39,7 +39,8 @@ stored_labels <- function(source, lazy, columns, encoded, call) {
   )
   panel <- with_stored_columns(panel, items$columns, asked, group, call)
   # To weight by the votes, or by the classes' shares, takes every vote.
-  takes_all <- isTRUE(told$labelled != "at_random")
+  labelled <- told$labelled %||% column_labelled(panel$item_data)
+  takes_all <- isTRUE(labelled != "at_random")
   tested <- if (!takes_all) tested_items(panel)
   panel <- with_stored_votes(panel, source, at_places(tested), call)
   panel <- settle_design(panel, told$strata, told$labelled, call)

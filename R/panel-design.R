@@ -17,11 +17,12 @@
 # has a column for each cell of the label's stratum, and says how far the item
 # counted towards that cell's share.
 
-max_strata <- 2000
+label_ways <- c("at_random", "by_votes", "by_gold")
 
 # `strata` and `labelled` are as the user gave them, or NULL to find out.
 settle_design <- function(panel, strata = NULL, labelled = NULL,
                           call = caller_env()) {
+  labelled <- labelled %||% column_labelled(panel$item_data)
   partly <- has_gold(panel) && is_partly_labelled(panel)
   columns <- if (partly) candidate_columns(panel)
   class <- if (partly && identical(labelled, "by_gold")) labelled_classes(panel)
@@ -50,13 +51,19 @@ settle_design <- function(panel, strata = NULL, labelled = NULL,
   panel
 }
 
+# What a table's own column `labelled` says, as read_votes() writes it.
+column_labelled <- function(columns) {
+  said <- unique(as.character(columns[["labelled"]]))
+  if (is_string(said, label_ways)) said
+}
+
 # What speaks against labels that nobody said were random.
 with_doubts <- function(design, panel, stratum, columns) {
   slicings <- Filter(\(column) max(column) <= 50, columns)
-  differs <- chosen_by(panel, stratum, utils::head(slicings, 5))
-  if (!is.null(differs)) {
+  chosen <- chosen_by(panel, stratum, utils::head(slicings, 5))
+  if (!is.null(chosen)) {
     design$labelled <- "unknown"
-    design$gap <- list(code = "chosen", differs = differs)
+    design$gap <- c(code = "chosen", chosen)
   }
   design$solved_only <- panel$open && is_solved_only(panel)
   design
@@ -100,7 +107,7 @@ with_weights <- function(design, panel, stratum, class, call) {
     }
     if (is.null(solved)) {
       code <- if (lacks_class(panel, class)) "no_class" else "weak_voters"
-      design$gap <- list(code = code)
+      design$gap <- list(code = code, sure = TRUE)
     }
     member <- solved %||% member
   }

@@ -6,6 +6,8 @@
 min_label_excess <- 0.02
 # The chance that random labels are taken for chosen ones.
 chosen_test_level <- 0.007
+# The same, where it stops a fit. A weaker sign of choice hardly moves one.
+sure_test_level <- 1e-5
 # Of the labelled items, and of the others. More would add time and no power.
 max_tested_items <- 5000
 
@@ -60,9 +62,9 @@ count_z <- function(excess, expected, variance) {
   stats::qnorm(pmax(pmin(tail(TRUE), tail(FALSE)), 1e-300)) %|% 0
 }
 
-# What the votes of the labelled items clearly differ in from those of the
-# others in their stratum, or NULL. Labels may have been chosen in one slice
-# alone, so the values of each of `columns` are tested apart as well.
+# NULL, or in what the votes of the labelled items clearly `differs` from those
+# of the others in their stratum, and whether that is `sure`. Labels may have
+# been chosen in one slice alone, so the values of `columns` are tested too.
 chosen_by <- function(panel, stratum, columns) {
   at <- tested_items(panel)
   # Thinning keeps the contrast with the unlabelled items, and not their number.
@@ -90,7 +92,9 @@ chosen_by <- function(panel, stratum, columns) {
       family(sets, 0.2 / length(slicings), \(set) p_of(pair_ids(set, by), by))
     }))
   )
-  if (any(p < chosen_test_level)) names(p)[which.min(p)]
+  if (any(p < chosen_test_level)) {
+    list(differs = names(p)[which.min(p)], sure = min(p) < sure_test_level)
+  }
 }
 
 # Sets such as the quarter on which voters agree least: a logical vector for

@@ -1,5 +1,6 @@
 # The strata of a panel: sets of items that had the same chance of a label.
 
+max_strata <- 2000
 # The chance that random labels are taken to be uneven over a column. Weighting
 # costs nothing where every value has labels, so less is asked for there.
 strata_test_level <- c(well_labelled = 0.05, otherwise = 0.001)
@@ -12,13 +13,22 @@ not_yet_labelled <- c(
 # numbers from 1.
 candidate_columns <- function(panel) {
   labelled <- !is.na(panel$gold)
-  n_units <- length(unique((panel$group %||% panel$items)[labelled]))
+  unit <- group_codes(panel) %||% seq_along(labelled)
+  # Each value must be able to hold a label, and several groups.
+  most <- min(sum(labelled), length(unique(unit)) %/% 2, max_strata)
   usable <- function(column) {
     is.atomic(column) && is.null(dim(column)) &&
-      vctrs::vec_unique_count(column) %in% seq_len(n_units %/% 2)[-1] &&
+      vctrs::vec_unique_count(column) %in% seq_len(most)[-1] &&
       !tracks_labelling(column, labelled)
   }
-  lapply(Filter(usable, as.list(panel$item_data)), pair_ids, 0L)
+  columns <- lapply(Filter(usable, as.list(panel$item_data)), pair_ids, 0L)
+  Filter(\(column) !drawn_whole(column, labelled), columns)
+}
+
+# Many sets, each labelled whole or not at all, are what was drawn: documents,
+# and not strata.
+drawn_whole <- function(column, labelled) {
+  max(column) > 20 && !any(column[labelled] %in% column[!labelled])
 }
 
 # Such a column, like the labeller's name or remarks, came after the draw.
@@ -40,6 +50,9 @@ uneven_strata <- function(panel, columns, class = NULL) {
   while (length(columns) > 0) {
     splits <- lapply(columns, pair_ids, stratum)
     p <- vapply(splits, function(split) {
+      if (max(split) > max_strata) {
+        return(NA_real_)
+      }
       if (!is.null(class) && has_quotas(split, class)) {
         return(0)
       }

@@ -142,7 +142,9 @@
 #'   none.
 #' @param labelled A string that says how the labelled items were chosen within
 #'   the strata: `"at_random"`, `"by_votes"` or `"by_gold"`. `NULL` takes them
-#'   to be random if the votes bear that out.
+#'   from a column `labelled` that holds one of these, which [read_votes()]
+#'   adds for labels from [review_items()]. Otherwise they are taken to be
+#'   random if the votes bear that out.
 #'
 #' @return A `voteworth_panel`. `as.data.frame()` gives its long table: a row
 #'   for each vote, and the few abstentions that keep every item and the order
@@ -174,9 +176,7 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
   call <- current_env()
   if (missing(data)) stop_argument(NULL, "a data frame or matrix", "data", call)
   strata <- enquo(strata)
-  if (!is.null(labelled)) {
-    labelled <- match_choice(labelled, c("at_random", "by_votes", "by_gold"))
-  }
+  if (!is.null(labelled)) labelled <- match_choice(labelled, label_ways)
   if (is_panel(data)) {
     given <- setdiff(names(match.call())[-1], "data")
     return(redesign_panel(data, given, strata, labelled, call))

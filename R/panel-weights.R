@@ -120,6 +120,9 @@ require_fair_labels <- function(panel, purpose, call = caller_env()) {
   stop_on_gap(forecast_gap(panel), purpose, call)
 }
 
+# Whether a fit to the labels would be skewed, in its verdicts and confidence.
+labels_mislead <- function(panel) isTRUE(panel$design$gap$sure)
+
 stop_on_gap <- function(gap, purpose, call = caller_env()) {
   if (!is.null(gap)) {
     stop_voteworth(

@@ -22,7 +22,7 @@ read_delimited <- function(text, path, format, call) {
   columns <- unname(as.list(grid))
   stray <- c(
     problems$row[grepl("quote", problems$expected, fixed = TRUE)],
-    quoted_rows(columns, delim)
+    if (!startsWith(text, quote)) quoted_rows(columns, delim, text)
   )
   if (length(stray) > 0) {
     stop_file(path, c(
@@ -84,10 +84,15 @@ fit_row_widths <- function(table, widths, call) {
 }
 
 # Two stray quotes in one column make a single field of the rows between them.
-quoted_rows <- function(columns, delim) {
+# A text of several lines may have as many separators by chance. Unlike rows, it
+# has blanks after them, or is in a file whose header is quoted too.
+quoted_rows <- function(columns, delim, text) {
+  spaced <- function(x) grepl(paste0(delim, " "), x, fixed = TRUE)
+  rows_are_spaced <- spaced(sub("[\r\n].*", "", substr(text, 1, 1e4)))
   width <- length(columns)
   unlist(lapply(seq_len(width)[width > 1], function(column) {
     at <- grep("\n", columns[[column]], fixed = TRUE)
+    at <- at[rows_are_spaced | !spaced(columns[[column]][at])]
     lines <- strsplit(sprintf("%s\n", columns[[column]][at]), "[\r\n]+")
     at[vapply(lines, function(line) {
       found <- nchar(line) - nchar(gsub(delim, "", line, fixed = TRUE))

@@ -17,7 +17,7 @@ entry_rows <- function(entries, question) {
   user <- field("completed_by", "id") %|% field("completed_by") %|% "unknown"
   model <- field("model_version") %|% "unnamed model"
   vctrs::data_frame(
-    rows[c("task", "by_model")],
+    rows[c("task", "place", "by_model")],
     position = paste("at", position), part = each_text(results, "item_index"),
     voter = ifelse(rows$by_model, model, paste("user", user)),
     answer = clean_label(answer), id = field("id"),

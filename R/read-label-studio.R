@@ -62,6 +62,7 @@ task_entries <- function(tasks, voters, path, call) {
     found <- lapply(tasks, function(task) unname(dig_list(task, kind)))
     vctrs::data_frame(
       task = rep(seq_along(tasks), lengths(found)),
+      place = sequence(lengths(found)),
       entry = do.call(c, found), by_model = kind == "predictions"
     )
   }))
@@ -92,7 +93,7 @@ place_entries <- function(rows, items, question, path, call) {
     ), "ambiguous", call)
   }
   rows <- vote_once(
-    rows, paste(rows$item, rows$voter, rows$id %|% rows$position),
+    rows, paste(rows$item, rows$voter, rows$id %|% paste("at", rows$place)),
     order(rows$updated, decreasing = TRUE, method = "radix")
   )
   gold <- replace(rows$answer, !rows$is_gold, NA)

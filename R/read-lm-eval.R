@@ -168,7 +168,7 @@ perplexity_metrics <- c("word_perplexity", "byte_perplexity", "bits_per_byte")
 lm_eval_run <- function(path, name, call) {
   stem <- sub("[.]jsonl?([.]gz)?$", "", basename(path), ignore.case = TRUE)
   parts <- regmatches(
-    stem, regexec("^samples_(.+)_([0-9]{4}-[0-9-]+T[0-9.:-]+)$", stem)
+    stem, regexec("^samples_(.+)_([0-9]{4}-[0-9-]+T[0-9.:-]*[0-9])", stem)
   )[[1]]
   folder <- dirname(normalizePath(path))
   beside <- list.files(folder, full.names = TRUE)

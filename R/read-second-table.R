@@ -10,8 +10,8 @@ is_second_table <- function(x, table) {
 
 file_like <- "[/\\\\]|[.](csv|tsv|txt|jsonl?|ndjson|xlsx?|parquet|gz)$"
 
-# The value of `role` for each vote in `columns`, from the second table `x` and
-# from what the votes have already. They were read under the names in `header`.
+# The votes' `columns` with `role`, from the second table `x` and from what they
+# have already. They were read under the names in `header`.
 look_up <- function(x, role, columns, header, na, encoding, call) {
   by <- if (role == "source") "voter" else "item"
   table <- second_table(x, by, role, encoding, call)
@@ -26,6 +26,10 @@ look_up <- function(x, role, columns, header, na, encoding, call) {
     key = columns[[by]], value = columns[[role]] %||% NA_character_
   )
   known <- vctrs::vec_unique(known[!known$value %in% c("", na, NA), ])
+  if (is_review(table) && any(pair$key %in% setdiff(ids, known$key))) {
+    # The votes chose these items, which the panel has to know.
+    columns$labelled <- rep("by_votes", length(columns$item))
+  }
   if (header$guessed || is_review(table)) known <- without_redone(known, pair)
   pair <- vctrs::vec_rbind(pair, known)
   twice <- unique(pair$key[varies_within(pair$value, pair$key)])
@@ -34,7 +38,8 @@ look_up <- function(x, role, columns, header, na, encoding, call) {
       x = "There is more than one {role} for {first_few(twice)}."
     ), "conflict", call)
   }
-  pair$value[match(columns[[by]], pair$key)]
+  columns[[role]] <- pair$value[match(columns[[by]], pair$key)]
+  columns
 }
 
 # From review_items(): its `answer` is the panel's, and its gold was rechecked.

@@ -17,7 +17,7 @@ table_votes <- function(table, roles, given, second, na, encoding, call) {
   for (role in names(second)) {
     header$guessed <- !has_name(given, role)
     for (x in second[[role]]) {
-      columns[[role]] <- look_up(x, role, columns, header, na, encoding, call)
+      columns <- look_up(x, role, columns, header, na, encoding, call)
       header$guessed <- FALSE
     }
   }

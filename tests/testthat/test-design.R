@@ -168,3 +168,41 @@ test_that("the design's arguments are checked", {
     class = "voteworth_error_argument"
   )
 })
+
+test_that("strata are found among many values, and on few shared groups", {
+  withr::local_seed(4)
+  world <- two_systems(c(1, 1))
+  topic <- sample(60, 3000, replace = TRUE, prob = 1 / 1:60)
+  first <- ave(topic, topic, FUN = seq_along) <= 1 + (topic > 20)
+  panel <- quiet_panel(
+    world, replace(world$truth, !first, NA),
+    columns = data.frame(topic)
+  )
+  expect_identical(panel$design$strata, "topic")
+
+  system <- rep(1:12, each = 250)
+  prompt <- rep(1:250, 12)
+  gold <- replace(world$truth, system > 4 | prompt > 22, NA)
+  panel <- quiet_panel(world, gold, group = prompt, columns = data.frame(system))
+  expect_identical(label_gap(panel)$code, "uncovered")
+
+  document <- sample(rep(1:100, 30))
+  gold <- replace(world$truth, document > 8, NA)
+  panel <- quiet_panel(world, gold, columns = data.frame(document))
+  expect_false(is_weighted(panel))
+})
+
+test_that("labels from a review sheet are known to be chosen by the votes", {
+  world <- seeded(two_systems(c(80, 20)))
+  paths <- replicate(2, tempfile(fileext = ".csv"))
+  withr::defer(unlink(paths))
+  votes <- data.frame(item = 1:3000, gold = world$gold, world$votes)
+  write.csv(votes, paths[1], row.names = FALSE)
+  suppressMessages({
+    sheet <- review_items(read_votes(paths[1]), reason = "unsure")
+    sheet$gold <- world$truth[as.integer(sheet$item)]
+    write.csv(sheet, paths[2], row.names = FALSE)
+    panel <- vote_panel(read_votes(paths[1], gold = paths[2]))
+  })
+  expect_identical(panel$design$labelled, "by_votes")
+})
