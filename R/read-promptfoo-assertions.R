@@ -134,7 +134,8 @@ judge_failed <- function(grades, type, judge, score) {
   tokens <- parse_number(each_text(grades, "tokensUsed", "total"))
   passed <- !score %in% c(0, NA)
   counting <- setdiff(judge[passed], judge[passed & tokens %in% c(0, NA)])
-  unpaid <- tokens %in% 0 & judge %in% counting
+  cached <- parse_number(each_text(grades, "tokensUsed", "cached"))
+  unpaid <- tokens %in% 0 & cached %in% c(0, NA) & judge %in% counting
   each_text(grades, "metadata", "graderError") %in% "true" |
     grepl(error, reason, perl = TRUE) |
     score %in% 0 & (unpaid | worded & !grepl(verdict, reason))
