@@ -91,7 +91,7 @@
 #' gives the answer, and as its confidence the verdict's `agreement`. The
 #' verdict's `confidence` is the one that `calibration` has in that answer. Stop
 #' if the agreement reaches `stop_at` and the assured confidence reaches
-#' `release_at`, or if the confidence doesn't reach `give_up_at`.
+#' `release_at`, or if `e` is 0 and the confidence doesn't reach `give_up_at`.
 #'
 #' @name voteworth-rule-format
 NULL

@@ -11,7 +11,8 @@
 #' So does a score that is no number, or is far off its voter's scale: that is,
 #' further from 0 than twice the voter's largest score at fitting, or below -0.5
 #' from a voter that gave no negative one. Scores up to 1 are always taken, and
-#' up to 10 from a voter of whole numbers.
+#' up to 10 from a voter of whole numbers. If that voter gave 100 scores or more
+#' and never 0, a 0 abstains too.
 #'
 #' @section Thresholds and missing voters:
 #' Confidence is calibrated for the *usual* voters, who voted on most of the

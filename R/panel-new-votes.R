@@ -281,8 +281,10 @@ score_limits.score <- function(panel) {
     if (length(x) == 0) {
       return(c(-1, 1) * .Machine$double.xmax)
     }
-    reach <- max(2 * abs(range(x)), if (all(x == trunc(x))) 10 else 1)
-    c(if (min(x) < 0) -reach else -0.5, reach)
+    whole <- all(x == trunc(x))
+    reach <- max(2 * abs(range(x)), if (whole) 10 else 1)
+    from_one <- whole && length(x) >= 100 && min(x) >= 1
+    c(if (min(x) < 0) -reach else if (from_one) 0.5 else -0.5, reach)
   }, c(0, 0))
   t(unname(limits))
 }

@@ -29,7 +29,7 @@ new_job <- function(items, voters, ask, file, votes, batch_size, call,
     items = items, ids = ids, voters = voters, ask = ask, source = source,
     file = file, batch_size = batch_size, call = call
   ))
-  given <- if (!is.null(votes)) own_rows(job, check_votes(votes, call))
+  given <- if (!is.null(votes)) given_rows(job, check_votes(votes, call))
   job$rows <- list(reply_rows(), if (!is.null(file)) stored_rows(job))
   if (!is.null(given)) {
     stored <- job_rows(job)[c("at", "voter")]
@@ -77,6 +77,25 @@ own_rows <- function(job, votes) {
   )
   rows$fingerprint <- votes[["fingerprint"]]
   rows[!is.na(rows$at) & !is.na(rows$answer) & rows$voter %in% job$voters, ]
+}
+
+# One row for each item and voter. A row that is only repeated counts once.
+given_rows <- function(job, votes) {
+  rows <- own_rows(job, votes)
+  rows <- rows[vctrs::vec_unique_loc(rows[c("at", "voter", "answer")]), ]
+  twice <- vctrs::vec_duplicate_detect(rows[c("at", "voter")])
+  if (any(twice)) {
+    stop_voteworth(
+      c(
+        "{.arg votes} has different answers from one voter on these items:
+        {first_few(unique(job$ids[rows$at[twice]]))}.",
+        i = "Keep one answer for each item and voter."
+      ),
+      "conflict",
+      call = job$call
+    )
+  }
+  rows
 }
 
 stored_rows <- function(job) {
@@ -197,6 +216,8 @@ ask_batch <- function(job, voter, items, record) {
     list(withCallingHandlers(job$ask(voter, items), message = notice)),
     error = identity
   )
+  # The whole call may have been wrapped in try().
+  if (!is_condition(reply)) reply <- caught_error(reply[[1]]) %||% reply
   if (inherits(reply, "error")) {
     interrupted <- interrupted || inherits(reply, "voteworth_error_interrupt")
     record(rep(NA, length(items)), why = reply)
@@ -207,6 +228,11 @@ ask_batch <- function(job, voter, items, record) {
     })
   }
   if (interrupted) signal("", "interrupt")
+}
+
+caught_error <- function(x) {
+  if (inherits(x, "try-error")) x <- attr(x, "condition")
+  if (inherits(x, "error")) x
 }
 
 # The `answer` and `cost` of each of `items`.
@@ -246,6 +272,9 @@ read_reply <- function(reply, items, voter, job) {
 # A reply as a plain vector, or NULL if it is none.
 reply_values <- function(reply) {
   is_vector <- function(x) is.atomic(x) && !is.raw(x) && !is.complex(x)
+  # The text of an error may hold a key, and must not be stored as an answer.
+  failed <- function(x) inherits(x, c("try-error", "condition"))
+  if (is_bare_list(reply)) reply[vapply(reply, failed, NA)] <- NA
   is_answer <- function(x) is.null(x) || (is_vector(x) && length(x) == 1)
   if (is_bare_list(reply) && all(vapply(reply, is_answer, NA))) {
     reply <- combine_columns(lapply(reply, `%||%`, NA))

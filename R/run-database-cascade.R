@@ -43,9 +43,12 @@ settles_sql <- function(cascade, lack) {
     return(agrees)
   }
   sprintf(
-    "((%1$s AND %2$s >= %3$s) OR (%3$s > 0 AND confidence < %4$s))",
+    "((%1$s AND %2$s >= %3$s)
+      OR (%3$s > 0 AND confidence < %4$s AND %5$s <= %6$s))",
     agrees, assured_sql("confidence", lack, cascade$reliance),
-    least("release_at"), least("give_up_at")
+    least("release_at"), least("give_up_at"),
+    # The lack is a difference of sums here, and may be off by rounding.
+    lack, quote_numbers(cascade$reliance$slack + 1e-9)
   )
 }
 

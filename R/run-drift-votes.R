@@ -146,8 +146,10 @@ measure_block <- function(votes, voters, drift, has_others) {
 }
 
 # The log p-value that the voters not `named` moved together, and their mean
-# agreement on each side.
+# agreement on each side. Those `failing` to vote are left out on both sides, as
+# the two would otherwise be of different voters.
 test_together <- function(drift, named) {
+  named <- union(named, drift$failing)
   votes <- vctrs::vec_slice(drift$votes, !drift$votes$voter %in% named)
   rest <- drift$agree_with_rest(votes)
   items <- unique(votes$item)

@@ -96,6 +96,8 @@ check_drift <- function(fit, panel, level = 0.95) {
   )
   n_tests <- sum(!is.na(plain$p_value)) + length(fit$voters) + 1
   plain$p_value <- plain$p_value * n_tests
+  lost <- is_about_gaps(plain) & plain$p_value < 1 - level
+  votes$failing <- which(fit$voters %in% plain$voter[which(lost)])
   rows <- vctrs::vec_rbind(answer_rows(votes, n_tests, 1 - level), plain)
   drift_table(rows, fit, level, live)
 }
@@ -146,6 +148,8 @@ drift_table <- function(rows, fit, level, live) {
     "This voter gave no vote." = drifted & is_down(rows),
     "This voter's scores left their scale." =
       drifted & rows$check == "off_scale",
+    "This voter's share of missing votes changed." =
+      drifted & is_about_gaps(rows),
     !!common_cause := drifted & moved_together(rows, drifted),
     "This voter changed." = drifted
   )
@@ -169,11 +173,13 @@ common_cause <- unwrap("The voters changed together. A better or worse system
   does that, and so does a change in the items or in a shared prompt. Label some
   new items to tell which.")
 
+is_about_gaps <- function(rows) rows$check %in% c("abstention", "off_scale")
+
 is_down <- function(rows) rows$check == "abstention" & rows$after %in% 1
 
 # Voters that fail together, as in an outage, say nothing of what they judge.
 moved_together <- function(rows, drifted) {
-  drifted <- drifted & !rows$check %in% c("abstention", "off_scale")
+  drifted <- drifted & !is_about_gaps(rows)
   named <- setdiff(rows$voter[drifted], NA)
   any(drifted & rows$check == "all_voters") ||
     length(named) > max(length(setdiff(rows$voter, NA)) / 2, 1)

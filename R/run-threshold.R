@@ -96,7 +96,8 @@ choose_threshold <- function(fit, error, level = 0.9, class = NULL) {
     outlook <- labels_outlook(curves$held_out, error, level)
     row$n_more <- signif(max((outlook$times - 1) * fit$n_gold, 10), 2)
     return(no_promise(
-      row, labels_advice(outlook$code, row$n_more, fit),
+      row, cascade_advice(fit, error),
+      labels_advice(outlook$code, row$n_more, fit),
       laxer_advice(promised, error)
     ))
   }
@@ -146,6 +147,16 @@ threshold_caveat <- function(fit) {
 
 # With fewer independent verdicts, their errors say next to nothing.
 min_verdicts <- 20
+
+cascade_advice <- function(fit, error) {
+  if (is_cascade(fit) && !has_name(fit, "aim")) {
+    sprintf(
+      "Refit with `fit_cascade(error = %s)`, which promises what all voters
+      can. The rest of this note is about the cascade as it is.",
+      as_label(error)
+    )
+  }
+}
 
 # What more labels would do, as a `code`, and how many `times` as many to have.
 labels_outlook <- function(curve, error, level) {

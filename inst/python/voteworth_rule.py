@@ -303,18 +303,23 @@ class Rule:
 
     def _settles(self, verdict: Verdict, ballot: Ballot, step: Spec) -> bool:
         confidence = verdict.confidence or 0
-        if not reaches(confidence, step.get("give_up_at", 0)):
+        is_hopeless = not reaches(confidence, step.get("give_up_at", 0))
+        if is_hopeless and self._excess(ballot) == 0:
             return True
         return reaches(verdict.agreement, step["stop_at"]) and reaches(
             self._assured(confidence, ballot), step.get("release_at", 0)
         )
 
-    def _assured(self, confidence: float, ballot: Ballot) -> float:
-        """What would be left had the missing voters voted against the verdict."""
+    def _excess(self, ballot: Ballot) -> float:
+        """The sway of the missing voters, beyond what is usual."""
         n_asked = len(ballot.votes) + len(ballot.missing)
         sway = (self.steps[n_asked - 1] if self.steps else self.spec).get("sway", {})
         lack = sum(sway.get(voter, 0) for voter in ballot.missing)
-        excess: float = max(lack - self.reliance["slack"], 0)
+        return float(max(lack - self.reliance["slack"], 0))
+
+    def _assured(self, confidence: float, ballot: Ballot) -> float:
+        """What would be left had the missing voters voted against the verdict."""
+        excess = self._excess(ballot)
         if not self.reliance["odds"]:
             return confidence * (1 - excess)
         against = (1 - confidence) * math.exp(min(excess, 700))

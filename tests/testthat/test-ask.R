@@ -274,3 +274,36 @@ test_that("a bad reply or an interrupt loses no answer", {
     }
   }
 })
+
+test_that("an error that was caught is no answer, and is not stored", {
+  one <- function(item) if (item == 2) stop("key sk-SECRET") else "yes"
+  catchers <- list(
+    \(item) try(one(item), silent = TRUE),
+    \(item) tryCatch(one(item), error = identity)
+  )
+  for (catch in catchers) {
+    asks <- list(\(voter, items) lapply(items, catch), \(voter, x) catch(x))
+    for (at in 1:2) {
+      file <- local_answers()
+      expect_warning(
+        votes <- collect_votes(
+          1:3, "a", asks[[at]], file,
+          batch_size = c(3, 1)[at]
+        ),
+        class = "voteworth_warning_ask"
+      )
+      expect_equal(votes$answer, c("yes", NA, "yes"))
+      expect_false(any(grepl("SECRET", readLines(file))))
+    }
+  }
+})
+
+test_that("known votes that conflict are refused before any call", {
+  ask <- billed(echo)
+  votes <- data.frame(item = 1, voter = cascade$voters[1], answer = 1:2)
+  expect_error(
+    run_cascade(cascade, 1:3, ask, votes),
+    class = "voteworth_error_conflict"
+  )
+  expect_length(bill_of(ask), 0)
+})

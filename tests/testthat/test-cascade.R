@@ -139,6 +139,7 @@ test_that("a cascade for a promise keeps it, and what its full fit keeps", {
   expect_fits_column(autoplot(own))
   # Without its first voter it asks on, and still keeps the promise.
   down <- quiet(predict(own, keep_voters(new, own$voters[-1])))
+  expect_true(all(down$n_asked[is.na(down$answer)] > 2))
   expect_gt(mean(down$n_asked), mean(decided$n_asked))
   expect_lt(mean(down$answer != text_gold(new), na.rm = TRUE), 0.05)
 })
@@ -167,6 +168,7 @@ test_that("a promise that can't be made is an error in use", {
     own <- fit_cascade(judged(60), error = 0.001),
     class = "voteworth_message_no_promise"
   )
+  expect_match(choose_threshold(cascade, 0.001)$note, "Refit with `fit_cas")
   expect_error(predict(own, judged(5)), class = "voteworth_error_no_promise")
 })
 

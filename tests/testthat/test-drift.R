@@ -82,6 +82,14 @@ test_that("a worse system is not called other items", {
   expect_match(drift$note[drift$check == "all_voters"], "worse system")
 })
 
+test_that("a voter that is down is named, and the others are not blamed", {
+  withr::local_seed(1)
+  accuracy <- c(a = 0.55, b = 0.9, c = 0.9)
+  own <- fit_vote(draw(1000, accuracy))
+  drift <- check_drift(own, text_votes(draw(1000, accuracy))[, -1])
+  expect_equal(drift$voter[drift$drifted], "a")
+})
+
 test_that("a total outage is drift", {
   scores <- seeded(draw(100, scale = "score"))
   panel <- seeded(draw(200, n_gold = 100))

@@ -72,13 +72,13 @@ test_that("a score far off the scale abstains, and an extreme doesn't", {
   rating <- pmin(pmax(gold + sample(-1:1, 200, TRUE), 1), 5)
   votes <- cbind(a = rating, b = 4 + (gold > 2), c = gold / 1000)
   fit <- fit_vote(vote_panel(votes, gold = gold, scale = "score"))
-  for (off in list(-1, -99, 80, Inf, "refused")) {
+  for (off in list(0, -1, -99, 80, Inf, "refused")) {
     given <- list(a = off, b = 5, c = 0.004)
     said <- capture_messages(decided <- predict(fit, given))
     expect_match(said, "Counted as no vote: 1 ", all = FALSE)
     expect_equal(decided, quiet(predict(fit, c(b = 5, c = 0.004))))
   }
-  expect_equal(predict(fit, c(a = 0, b = 1, c = 0.99))$n_votes, 3)
+  expect_equal(predict(fit, c(a = 6, b = 1, c = 0.99))$n_votes, 3)
 })
 
 test_that("a fit or cascade holds no id or text of an item", {

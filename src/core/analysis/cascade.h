@@ -116,7 +116,8 @@ class CascadeRunner {
     const double own = confidence(latest);
     const double against =
         (1 - own) * std::exp(std::clamp(lack - slack_, 0.0, 700.0));
-    return !reaches(own, step.give_up_at) ||
+    // Without a usual voter, a low confidence may yet recover.
+    return (lack <= slack_ && !reaches(own, step.give_up_at)) ||
            (agrees && reaches(own / (own + against), step.release_at));
   }
 
