@@ -4,7 +4,15 @@
 \alias{audit_panel}
 \title{Audit a panel}
 \usage{
-audit_panel(panel, resamples = 1000, level = 0.95, by = NULL, value = NULL)
+audit_panel(
+  panel,
+  resamples = 1000,
+  level = 0.95,
+  by = NULL,
+  value = NULL,
+  within = NULL,
+  text = NULL
+)
 }
 \arguments{
 \item{panel}{A panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts with
@@ -14,20 +22,31 @@ its defaults.}
 
 \item{level}{A number: the confidence level.}
 
-\item{by}{A character vector of item columns, such as \code{"system"}, whose
-slices get a leaderboard. The default is the columns of a
-\code{\link[dplyr:group_by]{dplyr::group_by()}}. The rest of the audit is of all items.}
+\item{by}{A character vector of item columns whose slices get a leaderboard,
+or \code{character()} for none. The default is the columns of a
+\code{\link[dplyr:group_by]{dplyr::group_by()}}, or else one named like \code{system} or \code{model}. Failing
+those, battles between columns such as \code{model_a} and \code{model_b} are ranked
+by \code{\link[=estimate_strength]{estimate_strength()}}. The rest of the audit is of all items.}
 
 \item{value}{For the leaderboard, as in \code{\link[=estimate_mean]{estimate_mean()}}. Without it,
 classes that are words are ranked by the share of one, such as \code{"pass"},
 which the audit names.}
+
+\item{within}{For the leaderboard, as in \code{\link[=estimate_mean]{estimate_mean()}}. The default is a
+column named \code{criterion}, \code{aspect} or \code{dimension}.}
+
+\item{text}{A character vector of item columns to show with the items to
+review, or \code{TRUE} for all. Without it that list has no text: no column but
+the slices', no open answers, and positions in place of ids that read as
+sentences.}
 }
 \value{
 A \code{voteworth_audit}: a list whose tables are \code{NULL} where the panel
 lacks what they need.
 \itemize{
 \item \code{findings}: a \code{code}, a \code{severity} (\code{"note"} or \code{"warning"}) and a
-\code{message} for each.
+\code{message} for each. \code{brief} is its first part, \code{plain} all but the R code,
+and \code{hint} that code.
 \item \code{verdict}: the audit's answers in words, a \code{topic} and a \code{message} for
 each.
 \item \code{recommendation}: one row with the \code{voters} and \code{method} to use, and a
@@ -36,13 +55,26 @@ each.
 \code{gain_over_constant}, with intervals. Where it is to ask nobody, \code{voters}
 is empty, \code{method} is \code{"commonest_class"}, \code{answer} is that class as text,
 and there is no gain. Scores have \code{correlation} in place of \code{accuracy}.
+\code{code} is \code{"say_design"}, \code{"label_strata"}, \code{"label"}, \code{"constant"},
+\code{"none"}, \code{"unproven"} or \code{"vote"}, and \code{n_more} the labels to add.
 \item The results of \code{\link[=shared_errors]{shared_errors()}} (against gold if there is any),
 \code{\link[=voter_metrics]{voter_metrics()}}, \code{\link[=panel_agreement]{panel_agreement()}},
 \code{\link[=voter_blocs]{voter_blocs()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_influence]{voter_influence()}},
 \code{\link[=voter_weights]{voter_weights()}}, \code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=fit_vote]{fit_vote()}}, \code{\link[=compare_votes]{compare_votes()}},
 \code{\link[=select_voters]{select_voters()}} (up to 7 voters) and \code{\link[=estimate_rate]{estimate_rate()}}, under those
 names. On scores, \code{predict} has each item's score in place of
-\code{corrected_vote}.
+\code{corrected_vote}. \code{review_items} has the first 20 of \code{\link[=review_items]{review_items()}}.
+Past 60,000 unlabelled items, and 400 for each label, the comparison, the
+selection and the rates see an even sample of half that many.
+\item \code{samples}: for each \code{source} that has \code{n_samples} of two or more, the
+fewest that come within a point of all of them: an \code{estimate}, from \code{lower}
+to \code{upper}. \code{with_one} and \code{with_all} are the plain vote's accuracy or
+correlation, and \code{gain} their difference, with an interval. A sample that
+gave no vote is paid for.
+\item \code{labels_to_add}: for each stratum with under 5 labels, its \code{name},
+\code{n_items}, \code{n_labels} and the \code{n_more} to add.
+\item \code{voter_profile}: without usable labels, the rows that \code{\link[=voter_metrics]{voter_metrics()}} has
+on a panel without gold.
 \item With \code{by}, the results of \code{\link[=estimate_mean]{estimate_mean()}} and, with simultaneous
 intervals, \code{\link[=estimate_difference]{estimate_difference()}}. \code{favoured_slices} has a row for each
 \code{slice} on which the vote's error stands out, with its \code{excess} over the
@@ -60,11 +92,13 @@ accuracy. Both are \code{NA} where a voter has on average under 8 labels in a
 class. \code{unanimous_wrong} is how often the answer is wrong when two or more
 vote and all agree.
 \item \code{panel_size}: for each \code{size}, the \code{accuracy} of the majority of that many
-random votes of an item, \code{accuracy_independent}, \code{effective_votes} and a
+random voters, \code{accuracy_independent}, \code{effective_votes} and a
 \code{note}.
 \item \code{panel}: one row that describes the panel, with the largest source's
-\code{source_share} of the voters. Of its \code{n_classes}, \code{n_stray} are stray.
-\code{label_fault} is \code{"selected"}, \code{"few"}, \code{"one_class"} or \code{NA}.
+\code{source_share} of the voters and the majority's \code{tied_share} of the items.
+Of its \code{n_classes}, \code{n_stray} are stray.
+\code{label_fault} is \code{"selected"}, \code{"few"}, \code{"one_class"}, \code{"solved_only"} or
+\code{NA}, and \code{signal} is \code{"shown"}, \code{"unproven"}, \code{"none"} or \code{NA}.
 }
 }
 \description{
@@ -79,16 +113,21 @@ Every choice is held against the majority of all voters and, with classes,
 against the \emph{constant}: asking nobody and always giving the commonest class.
 The first of these that applies is recommended:
 \enumerate{
-\item Nothing, if scores were passed as classes.
-\item Labelling random items, if there are under 20 labels, or they are all of
-one class, or they don't look like a random sample. No accuracy is given.
+\item Where the labels don't stand for all items, what would settle that: saying
+with \code{labelled} in \code{\link[=vote_panel]{vote_panel()}} how they were chosen, or adding so many
+to the strata that have none. No accuracy is given.
+\item Labelling more items, if there are under 20 labels, or they are all of one
+class. No accuracy is given.
 \item The constant, if the votes carry no signal or no vote is more accurate.
+\item No voter and more labels, if these can't tell the votes from guesses.
 \item The smallest selection within a point of the best cross-validated
 accuracy, if its intervals rule out a loss of 2 points against the
 majority and the constant.
 \item All voters, with \code{\link[=fit_vote]{fit_vote()}} or the majority.
 }
 
+If only items on which some voter is right have gold, the voters are chosen
+in the same way, and no accuracy is given.
 \code{vignette("reading-an-audit")} says how often that goes wrong in simulation.
 
 On scores, the correlation with gold stands for accuracy and the plain mean
@@ -100,21 +139,15 @@ advice is to use none of the voters.
 
 Each \code{code} is raised when:
 \itemize{
-\item \code{scores_as_classes}: the answers are numbers with over 11 values (5 if they
-are fractions), and voters land next to each other nearly as often as on
-the same one. It is then the only finding.
-\item \code{failure_marker}: an answer is never gold, and either reads like \code{"error"}
-or \code{"parse_failed"} and is 2\% of a voter's votes, or is 10\% of one voter's
-votes and rare among the others.
-\item \code{selected_gold}: the votes on labelled and unlabelled items differ, in
-agreement, classes or gaps, by a test at the 1\% level, or the labels are
-uneven over an item column, by one at the 0.1\% level. It is also a note
-where, on a partly labelled open panel with shared mistakes, some voter is
-right on every labelled item.
-\item \code{one_class_gold}: all labels are of one class. With this, selected gold or
-under 20 labels, what the labels say of the voters is only ever a note.
+\item \code{selected_gold}: the labels don't stand for all items, as \code{\link[=vote_panel]{vote_panel()}}
+found when it made the panel.
+\item \code{thin_strata}: a stratum has under 5 labels; a warning if those with none
+hold over 1\% of the items.
+\item \code{one_class_gold}: all labels are of one class. With this, chosen labels or
+under 20, the audit draws no finding on the voters from them.
 \item \code{no_signal}: by balanced accuracy, no voter and not their average differs
 from guessing at the 1\% level, and the average is surely within 15 points.
+It takes 50 labels, on scores too.
 \item \code{at_chance}: by balanced accuracy, a voter is surely worse than guessing,
 or can't be told from it and is surely within 15 points. Both findings
 leave out classes with under 5 labels.
@@ -151,7 +184,9 @@ it as a class.
 \item \code{ordered_scores}: the classes are an ordered factor, or numbers that voters
 miss mostly by one step.
 \item \code{few_items}, \code{few_labels}, \code{few_groups}: there are under 100 items or
-labels, or under 20 groups.
+labels, which is a warning under 20, or there are under 20 groups.
+\item \code{several_questions}: with \code{within}, the voters are audited on all questions
+together.
 \item \code{favoured_system}: with \code{by}, the vote surely overrates or underrates a
 slice more than the others, also among items of equal gold.
 \item \code{no_gold}, \code{no_sources}: these are missing.
@@ -168,9 +203,8 @@ runs against the others.
 correlation of the plain mean is surely under 0.35.
 \item \code{at_chance}: a voter's correlation can't be told from 0, and is surely
 within 0.35 of it.
-\item \code{failure_marker}: a number such as -1, -99 or 999 lies off the scale of a
-voter's other scores, or of gold's. So do a few scores that are above the
-others by three times their range.
+\item \code{outlying_scores}: a few of a voter's scores are above its others by three
+times their range.
 \item \code{constant_voter}: a voter gives one score on every item.
 }
 }

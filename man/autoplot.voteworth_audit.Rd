@@ -23,9 +23,10 @@ such as \code{autoplot(audit$shared_errors)}.
 \details{
 \itemize{
 \item \code{"summary"}: the weight of each voter, beside the held-out accuracy of each
-way to vote and of single voters. Without gold it has the weights alone.
-They are the shared-error weights, or those of \code{\link[=fit_vote]{fit_vote()}} where these say
-nothing: with two classes, or when all are equal.
+way to vote and of single voters. They are the shared-error weights, or
+those of \code{\link[=fit_vote]{fit_vote()}} where these say nothing: with two classes, or when
+all are equal. Without usable labels it has the weights alone or, in those
+two cases, each voter's share of each class.
 \item \code{"size"} (needs gold): the majority's accuracy and the effective votes of
 smaller panels drawn from these voters, beside what the same voters would
 give if they erred independently.

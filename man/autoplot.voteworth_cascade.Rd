@@ -22,7 +22,7 @@ Plot a cascade
 \details{
 \itemize{
 \item \code{"accuracy"}: held-out accuracy against the mean cost of an item, for this
-and other values of \code{confidence}, beside the accuracy of all voters.
+and other values of \code{agreement}, beside the accuracy of all voters.
 \item \code{"order"}: the share of the items on which each voter is asked.
 }
 }

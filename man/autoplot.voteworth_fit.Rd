@@ -32,7 +32,7 @@ its accuracy, so take one from \code{\link[=choose_threshold]{choose_threshold()
 
 The last two need gold. They use the labelled items, each decided by a fit
 that didn't see it. Their 95\% Wilson intervals allow for the panel's
-groups, and hold for one bin or threshold at a time.
+groups and the labels' weights, and hold for one bin or threshold at a time.
 
 On scores, \code{"reliability"} draws gold against the predicted score, with the
 mean gold of each bin. \code{"coverage"} is refused, as a score has no confidence.

@@ -40,11 +40,15 @@ to 1 by its mean and standard deviation at fitting.
 \item \code{"class_share"}: how often it gives each class. The row shows the class
 that moved most. On scores, \code{"mean"} and \code{"spread"} (the standard
 deviation) take its place.
-\item \code{"abstention"}: how often it gives no vote.
+\item \code{"abstention"}: how often it gives no vote, or one that
+\link[=predict.voteworth_fit]{predict()} can't use.
+\item \code{"off_scale"}: how often its score is far off its scale at fitting. A voter
+has this row only if that happened.
 \item \code{"all_voters"}: whether the voters that are not named moved together. The
 row shows their agreement.
 \item \code{"accuracy"}, or on scores \code{"error"} (the mean absolute error): that of the
-verdicts, where \code{voter} is \code{NA}, and on classes that of each voter.
+verdicts, where \code{voter} is \code{NA}, and on classes that of each voter. Labels
+count with the weights of their design.
 }
 
 A voter's classes and its agreement with each of up to nine others are tested
@@ -57,8 +61,9 @@ tested again.
 \section{What to do}{
 
 When one voter changed, look at its model, prompt and parser, and restore it
-or refit. When all did, the items are probably of another kind: label some of
-them, and refit. Either way a threshold's promise has lapsed.
+or refit. When all did, the votes can't say why: the judged system may have
+become better or worse, or the items or a shared prompt may have changed.
+Label some new items, and refit. Either way a threshold's promise has lapsed.
 
 Voters that all go wrong together, and agree as before, show only in new
 gold. The test finds any real change once there are enough items, so judge

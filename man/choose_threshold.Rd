@@ -7,9 +7,9 @@
 choose_threshold(fit, error, level = 0.9, class = NULL)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=fit_vote]{fit_vote()}} or a cascade from \code{\link[=fit_cascade]{fit_cascade()}}, on
-classes or open answers, with gold. A cascade's threshold is one on the
-\code{probability} of its verdicts.}
+\item{fit}{A fit from \code{\link[=fit_vote]{fit_vote()}} or a cascade from \code{\link[=fit_cascade]{fit_cascade()}}, with
+gold. On scores the gold must be 0 or 1, and a verdict is the likelier of
+the two.}
 
 \item{error}{A number between 0 and 1: the share of the verdicts that may be
 wrong.}
@@ -17,24 +17,27 @@ wrong.}
 \item{level}{A number: the probability with which the promise is to hold.}
 
 \item{class}{One of the fit's classes. The promise is then about the verdicts
-for that class alone, and is one of precision.}
+for that class, and is one of precision. No other class goes out under it.}
 }
 \value{
 A tibble with one row:
 \itemize{
-\item \code{threshold}: \code{Inf} where nothing can be promised, so that no verdict goes
-out.
-\item \code{coverage}: the share of the labelled items that reach it. With \code{class}, it
-is a share of the verdicts for that class.
+\item \code{threshold}: \code{Inf} where nothing can be promised. \code{predict()} refuses such
+a row.
+\item \code{coverage}: the share of the items that reach it. With \code{class}, it is a
+share of the verdicts for that class.
 \item \code{error}, \code{upper}: the held-out share of wrong verdicts among those, and its
 upper limit.
-\item \code{n_items}: the labelled items of which \code{coverage} is a share.
-\item \code{note}: what to mind, or how many more labels would help.
+\item \code{n_items}: the labelled items from which \code{coverage} is taken.
+\item \code{n_more}: where nothing can be promised, about how many more labels are
+likely to change that. It is \code{NA} if ten times as many in all may not.
+\item \code{class}, \code{fit}: what the promise is about. Another fit refuses the row.
+\item \code{note}: what to mind, or what would help.
 }
 }
 \description{
 Finds the lowest confidence at which the share of wrong verdicts can be
-promised to stay within \code{error}. Pass it to
+promised to stay within \code{error}. Pass the row to
 \link[=predict.voteworth_fit]{predict()}, and send the items below it to a
 person.
 }
@@ -43,20 +46,24 @@ A threshold read off the held-out accuracy is too low about as often as too
 high. So thresholds are tested in a fixed order, from strict to lax, with the
 exact binomial test, until one fails (Angelopoulos et al. 2021). The order
 starts where the confidences alone say that a test is likeliest to pass, and
-a part of the allowed risk is kept for later starts.
+a part of the allowed risk is kept for later starts. A threshold that passes
+for a stricter error counts too, so a laxer error never keeps fewer items.
 
 A threshold must pass on the held-out verdicts and on those of the fit
 itself. Items with the same votes pass or fail together in use, while the
 folds would split them. Items of one group count for as many independent ones
-as the spread between the groups shows. Confidence only has to rank the
-items, so any method can be used.
+as the spread between the groups shows, and labels count with the weights of
+their design. Confidence only has to rank the items, so any method can be
+used.
 }
 \section{What the promise needs}{
 
 \itemize{
-\item It holds on items like the labelled ones, for as long as the voters stay
-the same. \code{\link[=check_drift]{check_drift()}} watches for that. Where the labelled items don't
-look like a random sample of the fit's panel, nothing is promised.
+\item It holds on items like the panel's, for as long as the voters stay the
+same. \code{\link[=check_drift]{check_drift()}} watches for that. Where the labels can't stand for
+the panel, nothing is promised.
+\item An item that lacks a usual voter goes out only if that vote could not have
+brought it below the threshold. See \code{\link[=predict.voteworth_fit]{predict.voteworth_fit()}}.
 \item It is about the long run. One batch may have more errors.
 \item It is approximate, as the labels also served to fit the rule.
 \code{vignette("production")} says how often it failed on real panels.
@@ -69,7 +76,7 @@ accuracy <- c(a = 0.8, b = 0.75, c = 0.7, d = 0.7, e = 0.6)
 fit <- fit_vote(simulate_panel(600, accuracy))
 promise <- choose_threshold(fit, error = 0.1)
 promise
-predict(fit, simulate_panel(8, accuracy), threshold = promise$threshold)
+predict(fit, simulate_panel(8, accuracy), threshold = promise)
 }
 \references{
 Angelopoulos, A. N., Bates, S., Candes, E. J., Jordan, M. I. and

@@ -9,7 +9,8 @@ cluster_answers(
   same = NULL,
   embed = NULL,
   threshold = 0.78,
-  abstain = c("unknown", "i don't know", "i dont know", "n/a", "na", "none", "no answer")
+  abstain = c("unknown", "i don't know", "i dont know", "n/a", "no answer"),
+  exact = NULL
 )
 }
 \arguments{
@@ -30,7 +31,13 @@ is called at most once, with the distinct texts that need comparing. Give
 merges two texts. A good value depends on the embedding model.}
 
 \item{abstain}{A character vector of answers that mean no vote, compared like
-other texts. An empty answer is never a vote.}
+other texts. An empty answer is never a vote. Of the default values, one
+that is some item's gold is an answer.}
+
+\item{exact}{\code{TRUE} to compare all texts as written, as the output of a
+program must be, or \code{FALSE} to do so only for quoted and bracketed ones. By
+default it is \code{TRUE}, with a message, if a fifth of the items, and at least
+20, have an answer in square or curly brackets.}
 }
 \value{
 \code{data} as a tibble, with the same rows and columns. \code{answer} and
@@ -45,9 +52,12 @@ every member one text, so that \code{\link[=vote_panel]{vote_panel()}} counts th
 }
 \details{
 Texts are compared in lower case, without the blanks and dots at either end
-(a decimal point, as in \code{.5}, stays). Texts that are then equal always share
-a cluster. Any other answer is compared, item by item and in voter order,
-with the first member of each cluster so far:
+(a decimal point, as in \code{.5}, stays). Quoted or bracketed text, such as
+\code{'abc'} or \verb{[1, 2]}, is compared as written. Equal numbers, such as \code{417} and
+\code{417.0}, are one answer, but a code with leading zeros is not a number. Texts
+that are then equal always share a cluster. Any other answer is compared,
+item by item and in voter order, with the first member of each cluster so
+far:
 \itemize{
 \item with \code{same}, it joins the first cluster for which \code{same()} is \code{TRUE};
 \item with \code{embed}, it joins the nearest cluster, if the cosine

@@ -19,7 +19,8 @@ compare_votes(
 \item{panel}{A panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts with
 its defaults.}
 
-\item{methods}{A character vector of methods; by default all that apply.}
+\item{methods}{A character vector of methods; by default all that apply but
+\code{"stacked"}, which is the same fit as \code{"auto"}.}
 
 \item{split}{A string: \code{"cv"} for repeated cross-validation, or \code{"alternate"}
 to train on the labelled items at odd positions of the panel and score
@@ -46,10 +47,6 @@ A tibble with a row for each method:
 \item \code{gain} in accuracy over the majority, with \code{gain_lower} and \code{gain_upper}.
 \item A vote's mean \code{confidence}, and \code{overconfidence}: that minus its accuracy,
 with \code{overconfidence_lower} and \code{overconfidence_upper}.
-\item \code{n_items} scored.
-\item \code{kind} (\code{"vote"}, \code{"voter"} or \code{"constant"}) and \code{label}, for display.
-\item \code{note}: why a figure is \code{NA}, or what to mind, such as labelled items that
-don't look like a random sample.
 \item \code{balanced_accuracy}: the mean over the gold classes of the accuracy within
 each, so that a rare class counts as much as a common one. Guessing gets
 \eqn{1/K} of \eqn{K} classes, however skewed they are. The rules are still
@@ -58,6 +55,9 @@ fitted for plain accuracy.
 is what the voters add to asking nobody. Both need classes, are \code{NA} on an
 open panel, and have intervals in columns that end in \verb{_lower} and
 \verb{_upper}.
+\item \code{n_items} scored.
+\item \code{kind} (\code{"vote"}, \code{"voter"} or \code{"constant"}) and \code{label}, for display.
+\item \code{note}: why a figure is \code{NA}, or what to mind.
 }
 }
 \description{
@@ -79,7 +79,8 @@ Cross-validation deals the labelled items into folds at random, keeping
 groups together. Each fold is decided by rules that learned everything from
 the other folds and the unlabelled items. Past 100,000 unlabelled votes, or
 1,000 a voter if that is more, an even sample stands in for those items. An
-abstention is a miss with no confidence.
+abstention is a miss with no confidence. Fits and figures weight the labels
+by how they were drawn; see \code{\link[=vote_panel]{vote_panel()}}.
 
 Intervals resample the scored items, or whole groups, with gains paired item
 by item. Each resample draws on one repeat, so repeats steady the estimate

@@ -7,7 +7,7 @@
 corrected_vote(
   panel,
   weights = voter_weights(panel),
-  ties = c("first", "abstain")
+  ties = c("abstain", "first")
 )
 }
 \arguments{
@@ -17,8 +17,9 @@ its defaults.}
 \item{weights}{A table from \code{\link[=voter_weights]{voter_weights()}} or a numeric vector named by
 voter, with a weight of at least 0 for every voter.}
 
-\item{ties}{A string: a tie goes to the answer that sorts \code{"first"} (see
-\code{\link[=vote_panel]{vote_panel()}}), or the vote is to \code{"abstain"}.}
+\item{ties}{A string: on a tie the vote is to \code{"abstain"}, or goes to the
+answer that sorts \code{"first"} (see \code{\link[=vote_panel]{vote_panel()}}), which depends on what the
+classes are called.}
 }
 \value{
 A tibble with a row for each item:
@@ -45,7 +46,7 @@ on your own panel with \code{\link[=compare_votes]{compare_votes()}}.
 corrected_vote(ten_voters)
 
 votes <- cbind(a = c("x", "x"), b = c("y", "x"), c = c("y", NA))
-corrected_vote(votes, weights = c(a = 2, b = 1, c = 1), ties = "abstain")
+corrected_vote(votes, weights = c(a = 2, b = 1, c = 1), ties = "first")
 }
 \seealso{
 \link{voteworth-databases} for votes in a database.

@@ -62,8 +62,8 @@ accuracy, and 1.2 at 90\%.
 the answers.
 \item \code{"deviation"}: \code{"error"} with the plurality in place of gold. It can't see
 errors that the majority shares. A voter is part of the plurality that it
-is compared with, so on small panels it often exceeds \eqn{m} and then
-means nothing.
+is compared with, so on small panels it would often exceed \eqn{m}. It is
+then \code{NA}.
 }
 
 Without gold, read \code{"agreement"} to \code{"deviation"} as a rough range and not as
@@ -95,6 +95,12 @@ items, not other voters. \code{vignette("reading-an-audit")} gives its coverage.
 
 On scores, a resample adds up the effects of the items or groups that it
 draws. One's effect is how much \eqn{r} changes without it (the jackknife).
+On classes against gold, one made-up item on which all voters are wrong adds
+to the width, and fades as real ones occur.
+
+Weighted labels (see \code{strata} and \code{labelled} in \code{\link[=vote_panel]{vote_panel()}}) get the
+variance that their design gives such effects. Past 20,000 items or groups,
+a random part of them is resampled, and its spread is scaled to the whole.
 }
 
 \examples{

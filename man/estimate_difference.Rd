@@ -10,7 +10,8 @@ estimate_difference(
   value = NULL,
   level = 0.95,
   method = "auto",
-  simultaneous = FALSE
+  simultaneous = TRUE,
+  within = NULL
 )
 }
 \arguments{
@@ -22,20 +23,29 @@ anything that it accepts.}
 
 \item{value}{A named numeric vector with the number that each class counts
 as. By default, classes that are numbers or logical count as themselves.
-Scores take none.}
+The usual verdicts count as 1 and 0: pass and fail, yes and no, correct and
+incorrect, right and wrong, good and bad, safe and unsafe, valid and
+invalid, accept and reject, relevant and irrelevant, win and loss, and
+Inspect's \code{C} and \code{I}. A tie and Inspect's \code{P} are 0.5. Scores take none.}
 
 \item{level}{A number from 0.5 to 0.9999: the level of the intervals.}
 
-\item{method}{A string: a method of \code{\link[=fit_vote]{fit_vote()}}.}
+\item{method}{A string: the method of \code{\link[=fit_vote]{fit_vote()}} that predicts gold from
+the votes.}
 
 \item{simultaneous}{\code{TRUE} or \code{FALSE}: whether \code{level} is the chance that the
 intervals of all pairs hold together, by Tukey and Kramer's method.}
+
+\item{within}{A character vector of item columns, such as a rubric's
+criterion, whose values are separate questions. Each gets its own fit, and
+slices are compared only within it.}
 }
 \value{
-A tibble with a row for each pair of slices and \code{estimator}: the
-slices \code{a} and \code{b}, the \code{estimate} of \code{a} minus \code{b}, its interval from
-\code{lower} to \code{upper}, and a \code{note} on why a figure is \code{NA} or what to mind.
-The values of several columns of \code{by} are joined by commas.
+A tibble with a row for each pair of slices and \code{estimator}, after
+the columns of \code{within}: the slices \code{a} and \code{b}, the \code{estimate} of \code{a}
+minus \code{b}, its interval from \code{lower} to \code{upper}, its \code{se}, and a \code{note} on
+why a figure is \code{NA} or what to mind. The values of several columns of \code{by}
+are joined by commas.
 }
 \description{
 Estimates the difference between the means of each pair of slices, by each
@@ -45,9 +55,13 @@ the same prompts for all systems, as \code{\link[=sample_items]{sample_items()}}
 from that.
 }
 \details{
-Each interval holds for its own pair. Ten systems make 45 pairs, and two of
-their 95\% intervals will miss. To pick out the pairs that differ, use
-\code{simultaneous = TRUE}.
+A system that lacks some of the prompts gains nothing from that, as
+\code{\link[=estimate_mean]{estimate_mean()}} describes.
+
+The intervals hold for all pairs at once, so you can pick out the pairs that
+differ. For one pair that you chose beforehand, \code{simultaneous = FALSE} gives
+a narrower one. To ask again and again as labels come in, use
+\code{\link[=check_release]{check_release()}}.
 }
 \examples{
 # Three systems, scored by two judges on 300 prompts.
@@ -60,7 +74,7 @@ panel <- vote_panel(
   gold = replace(gold, items$prompt > 40, NA),
   group = items$prompt, item_data = items["system"], scale = "score"
 )
-pairs <- estimate_difference(panel, by = "system", simultaneous = TRUE)
+pairs <- estimate_difference(panel, by = "system")
 pairs[pairs$estimator == "corrected", ]
 }
 \references{

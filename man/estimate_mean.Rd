@@ -4,7 +4,14 @@
 \alias{estimate_mean}
 \title{How good is each system?}
 \usage{
-estimate_mean(panel, by = NULL, value = NULL, level = 0.95, method = "auto")
+estimate_mean(
+  panel,
+  by = NULL,
+  value = NULL,
+  level = 0.95,
+  method = "auto",
+  within = NULL
+)
 }
 \arguments{
 \item{panel}{A closed panel or a panel of scores from \code{\link[=vote_panel]{vote_panel()}}, or
@@ -16,17 +23,27 @@ of a \code{\link[dplyr:group_by]{dplyr::group_by()}}, or else one slice of all i
 
 \item{value}{A named numeric vector with the number that each class counts
 as. By default, classes that are numbers or logical count as themselves.
-Scores take none.}
+The usual verdicts count as 1 and 0: pass and fail, yes and no, correct and
+incorrect, right and wrong, good and bad, safe and unsafe, valid and
+invalid, accept and reject, relevant and irrelevant, win and loss, and
+Inspect's \code{C} and \code{I}. A tie and Inspect's \code{P} are 0.5. Scores take none.}
 
 \item{level}{A number from 0.5 to 0.9999: the level of the intervals.}
 
-\item{method}{A string: a method of \code{\link[=fit_vote]{fit_vote()}}.}
+\item{method}{A string: the method of \code{\link[=fit_vote]{fit_vote()}} that predicts gold from
+the votes.}
+
+\item{within}{A character vector of item columns, such as a rubric's
+criterion, whose values are separate questions. Each gets its own fit, and
+slices are compared only within it.}
 }
 \value{
 A tibble with a row for each slice and \code{estimator}, after the columns
-of \code{by}. It prints as a leaderboard, until rows or columns are changed.
+of \code{within} and \code{by}. It prints as a leaderboard, until rows or columns are
+changed, and \link[=tidy.voteworth_estimate_mean]{tidy()} gives that as a table.
 \itemize{
 \item \code{estimate}, and its interval from \code{lower} to \code{upper}.
+\item \code{se}: its standard error. For \code{"vote"} that is the sampling error alone.
 \item \code{rank}, which is 1 for the highest estimate, and the ranks from
 \code{rank_lower} to \code{rank_upper} that the slice could have. These hold for all
 slices at once, as they come from the simultaneous intervals of
@@ -46,10 +63,10 @@ the accuracy that was measured on real leaderboards.
 \section{Estimators}{
 
 \itemize{
-\item \code{"vote"}: the mean of the voters' combined verdicts, over the items that
-have a vote. \code{method} combines them, by one rule for all slices that it
-learns from the labels; \code{"majority"} gives the plain vote. The interval
-covers sampling and not the vote's errors.
+\item \code{"vote"}: the judges' own figure, which no label moves. It is the mean of
+each item's votes, over the items that have any. Scores are on the judges'
+own scale, or in standard deviations if they share none. It carries their
+bias, so it has no interval and no range of ranks.
 \item \code{"gold"}: the mean of the labels alone.
 \item \code{"corrected"}, \strong{the one to publish}: the slice's mean prediction, plus
 its own mean residual on its labelled items:
@@ -64,40 +81,47 @@ in an item's group improve its prediction. The estimate doesn't depend on
 the judges being fair to any slice. It needs 5 labels in the slice.
 \item \code{"pooled"}: the corrected estimates, moved towards a line in the mean
 predictions by as much as the slices seem to follow one (Fay and Herriot).
-From few labels it is much closer to the truth and ranks better, and a
-slice with no labels gets a wide interval. But its intervals cover only on
-average over the slices: a system that the judges favour unusually is
-pulled towards their opinion. With fewer than four slices, or three that
-have labels, it is \code{"corrected"}.
+From few labels it is much closer to the truth and ranks better, though it
+pulls a system that the judges favour unusually towards their opinion. Its
+interval covers for that system too: it is the corrected one, leaning
+towards what the other slices forecast (Yu and Hoff) and stretched to hold
+the estimate. For a slice with no labels both are only a forecast. With
+fewer than four slices, or three that have labels, it is \code{"corrected"}.
 }
 
 Intervals describe the population that the items were drawn from, with groups
-as units, so a fully labelled slice has one too. They are Wilson's for
-classes and for gold of 0 and 1. For other scores they are Student's, and a
-corrected or pooled one reaches further on the side where residuals have a
-long tail.
+as units, so a fully labelled slice has one too. Few or very unequal groups
+widen them. They are Wilson's for classes and for gold of 0 and 1. For other
+scores they are Student's, reach further on the side where residuals have a
+long tail, and stop at the ends of the labels' scale.
 }
 
 \section{Which items have labels}{
 
-\strong{Within a slice, the labelled items must be a random sample}, as
-\code{\link[=sample_items]{sample_items()}} draws them. Where their votes differ from those of the other
-items, there is a warning and a \code{note}.
+Labels are weighted as the panel says they were drawn: see \code{strata} and
+\code{labelled} in \code{\link[=vote_panel]{vote_panel()}}. The strata need not be the slices. A slice gets
+\code{NA}, and the reason in \code{note}, where its labels can't stand for its items.
+\code{\link[=sample_items]{sample_items()}} draws labels that can.
+}
 
-Some slices may have more labels than others. That also holds for item
-columns that are not in \code{by}, as for the overall mean of systems that were
-labelled unevenly: where a column of the panel's \code{item_data} shows more
-unevenness than chance would, each label is weighted by the number of items
-that it stands for. If a value of such a column has no label at all, there is
-a warning and a \code{note}. Unevenness by a column that the panel doesn't keep,
-or that has under 5 labels a value on average, can't be allowed for.
+\section{Systems that lack some prompts}{
+
+A system that skipped the hard prompts would lead unfairly. So where slices
+were run on one set of groups, one that lacks some of them gets the mean that
+it would have on all. That comes from a least-squares fit with an effect for
+each slice and group, and its interval grows with how much the other slices
+differ on the groups that it lacks. Its \code{note} says so. For \code{"vote"}, a group
+with no vote is lacking too.
+
+Two slices count as run on one set if they share a quarter of the smaller
+one's groups. Slices with prompts of their own, as in an A/B test, keep their
+own means. So do all slices in \code{\link[=estimate_rate]{estimate_rate()}}, which compares nothing.
 }
 
 \section{Win rates}{
 
 Let each item be one system's output against a baseline's, with the classes
-\code{"win"}, \code{"tie"} and \code{"loss"}, and give
-\code{value = c(win = 1, tie = 0.5, loss = 0)}. If each judge saw both orders,
+\code{"win"}, \code{"tie"} and \code{"loss"}. If each judge saw both orders,
 first turn its verdicts of "first" and "second" into the system's win or
 loss. Then \code{vote_panel(repeats = "agree")} keeps a verdict only where both
 orders agree, and \code{repeats = "voters"} keeps both.
@@ -123,4 +147,7 @@ inference. arXiv:2311.01453.
 
 Fay and Herriot (1979). Estimates of income for small places. \emph{Journal of the
 American Statistical Association} 74, 269-277.
+
+Yu and Hoff (2018). Adaptive multigroup confidence intervals with constant
+coverage. \emph{Biometrika} 105, 319-335.
 }

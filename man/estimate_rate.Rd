@@ -4,24 +4,25 @@
 \alias{estimate_rate}
 \title{What pass rate should I report?}
 \usage{
-estimate_rate(panel, method = "auto", level = 0.95, by = NULL)
+estimate_rate(panel, by = NULL, level = 0.95, method = "auto")
 }
 \arguments{
 \item{panel}{A closed panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts.}
 
-\item{method}{A string: a method of \code{\link[=fit_vote]{fit_vote()}}.}
-
-\item{level}{A number from 0.5 to 0.9999: the level of the intervals.}
-
 \item{by}{A character vector of item columns, whose values define the slices,
 at most 1,000. \code{NA} is a value like any other. The default is the columns
 of a \code{\link[dplyr:group_by]{dplyr::group_by()}}, or else one slice of all items.}
+
+\item{level}{A number from 0.5 to 0.9999: the level of the intervals.}
+
+\item{method}{A string: the method of \code{\link[=fit_vote]{fit_vote()}} that predicts gold from
+the votes.}
 }
 \value{
 A tibble with a row for each slice, \code{class} and \code{estimator}, after
 the columns of \code{by}: the \code{estimate}, its interval from \code{lower} to \code{upper},
-the \code{n_items} behind it, and a \code{note} on why a figure is \code{NA} or what to
-mind.
+its \code{se}, the slice's \code{n_items} and \code{n_gold}, and a \code{note} on why a figure
+is \code{NA} or what to mind.
 }
 \description{
 Estimates the share of items in each class of a closed panel. The share that
@@ -29,13 +30,13 @@ a vote passes carries the voters' shared bias, which can be 30 points. Gold
 on a sample of the items measures that bias and removes it.
 }
 \details{
-\strong{The labelled items must be a random sample} of each slice's items. Labels
-on the items that looked doubtful bias both estimators that use them.
-
 A class's rate is the mean that \code{\link[=estimate_mean]{estimate_mean()}} gives when that class
-counts as 1 and the others as 0. Its help page describes the estimators:
-\code{"vote"}, \code{"gold"}, and \code{"corrected"}, \strong{the one to report}. The rates add
-up to 1, unless one had to be cut off at 0 or 1.
+counts as 1 and the others as 0. Its help page describes the estimators,
+\code{"vote"}, \code{"gold"} and \code{"corrected"}, \strong{the one to report}, and how labels
+are weighted. The rates add up to 1, unless one had to be cut off at 0 or 1.
+
+Each slice's rates are those of its own items. To compare systems, of which
+some may lack prompts, use \code{\link[=estimate_mean]{estimate_mean()}}.
 }
 \examples{
 set.seed(1)

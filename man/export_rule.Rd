@@ -4,13 +4,17 @@
 \alias{export_rule}
 \title{Apply a fit or cascade outside R}
 \usage{
-export_rule(fit, file)
+export_rule(fit, file, threshold = NULL)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=fit_vote]{fit_vote()}} or a cascade from \code{\link[=fit_cascade]{fit_cascade()}}.}
 
 \item{file}{A string: the path to write to. A file that is there is replaced
 in one step, so a service never reads half a rule.}
+
+\item{threshold}{The row that \code{\link[=choose_threshold]{choose_threshold()}} gave for \code{fit}, or a
+number. The file then withholds what \code{predict()} would withhold with it. A
+cascade that was fitted with \code{error} has its own by default.}
 }
 \value{
 \code{file}, invisibly.
@@ -27,13 +31,13 @@ only the standard library. Copy it from
 \if{html}{\out{<div class="sourceCode python">}}\preformatted{from voteworth_rule import Rule
 
 rule = Rule.load("rule.json")
-verdict = rule.decide(\{"a": "pass", "b": "fail", "c": "pass"\}, threshold=0.8)
+verdict = rule.decide(\{"a": "pass", "b": "fail", "c": "pass"\})
 }\if{html}{\out{</div>}}
 
 It gives the verdicts of \link[=predict.voteworth_fit]{predict()}, and its
-confidences to 9 decimals. JSON has no factors, so a tie between open answers
-goes by their text or value, where R would use a factor's levels.
-\link{voteworth-rule-format} defines the file for other languages.
+confidences to 9 decimals. It keeps the promise that the file holds, and also
+reads the files of earlier releases. \link{voteworth-rule-format} defines the file
+for other languages.
 }
 \examples{
 \dontshow{if (rlang::is_installed("jsonlite")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -21,11 +21,14 @@ methods for \link[=predict.voteworth_fit]{predict()}, \code{print()},
 \link[=tidy.voteworth_fit]{tidy()} and \code{autoplot()}. Among its fields:
 \itemize{
 \item \code{calibrated}: whether confidence is a probability.
-\item \code{held_out}: a tibble of each labelled \code{item}, with its \code{confidence} and its
-\code{credit} (1 if right, and a share of 1 for a tie) under a fit to the other
-four of five folds. \code{NULL} with fewer than two labelled items or groups.
-On scores it has each item's \code{gold} and its \code{answer}.
+\item \code{held_out}: a tibble with a row for each labelled item, in the panel's
+order. It has its \code{weight}, and its \code{confidence} and \code{credit} (1 if right,
+and a share of 1 for a tie) under a fit to the other four of five folds. On
+scores it has its \code{gold} and its \code{answer}. It is \code{NULL} with fewer than two
+labelled items or groups, and where the labels don't stand for the panel.
 }
+
+A fit holds no id or text of any item.
 }
 \description{
 Learns how to combine a panel's votes, from the votes themselves and from
@@ -55,9 +58,11 @@ them on yours.
 \section{Confidence}{
 
 With gold, the confidence of \code{"auto"} and \code{"stacked"} is the probability that
-the answer is right, on items like the labelled ones. Label a random sample.
-On an open panel an item's probabilities add up to less than 1, and the rest
-is the chance that no voter is right.
+the answer is right, on items like the panel's. Labels count with the weights
+of their design (see \code{\link[=vote_panel]{vote_panel()}}). Where they can't stand for the panel, a
+fit still decides, but it is not \code{calibrated}, has no held-out figures and
+can promise nothing. On an open panel an item's probabilities add up to less
+than 1, and the rest is the chance that no voter is right.
 
 \strong{Without gold, confidence is not a probability.} It is a share of the
 weight, as it is for the other weighted methods. That of \code{"dawid_skene"}

@@ -7,7 +7,7 @@
 \method{predict}{voteworth_fit}(
   object,
   panel,
-  ties = c("first", "abstain"),
+  ties = c("abstain", "first"),
   type = c("vote", "prob"),
   level = 0.95,
   threshold = NULL,
@@ -22,8 +22,8 @@ table with a column for each voter, or for one item a vector or list named
 by voter. A table without rows gives a result without rows. See
 \link{voteworth-databases} for a lazy table.}
 
-\item{ties}{A string: a tie goes to the answer that sorts \code{"first"} (see
-\code{\link[=vote_panel]{vote_panel()}}), or the vote is to \code{"abstain"}.}
+\item{ties}{A string: \code{"abstain"} gives a tied item no answer, and \code{"first"}
+the answer that sorts first. A tie reaches no threshold.}
 
 \item{type}{A string: \code{"vote"} for each item's answer, or \code{"prob"} for every
 answer in question.}
@@ -31,9 +31,10 @@ answer in question.}
 \item{level}{A number from 0.5 to 0.9999: on scores, the share of items whose
 gold the interval should hold.}
 
-\item{threshold}{A number, or the row of \code{\link[=choose_threshold]{choose_threshold()}}. An item with a
-lower confidence keeps its row and its confidence, and gets no answer.
-So does one whose verdict is a class that the fit never saw.}
+\item{threshold}{The row that \code{\link[=choose_threshold]{choose_threshold()}} gave for this fit, or a
+number. An item with a lower confidence keeps its row and gets no answer.
+Under a promise about one class, no other class goes out. On scores with
+gold of 0 and 1, the confidence is the probability of the likelier value.}
 
 \item{...}{Must be empty.}
 }
@@ -54,13 +55,35 @@ rest of its batch.
 \description{
 New votes are encoded as the fit's panel was, repeated votes included. Voters
 match by name, in any order. One that is missing abstains, and one that the
-fit never saw is left out with a warning. Confidence is calibrated for the
-usual voters, so a message names missing ones who voted on most of the fit's
-items. To do without them for good, refit with \code{fit_vote(voters = )}.
+fit never saw is left out with a warning.
 }
+\details{
+An answer that is none of the fit's classes abstains, and a message counts
+them. So does an open answer that starts as the text of a failed call does,
+such as \verb{Error 429} or \code{API_ERROR}.
+
+So does a score that is no number, or is far off its voter's scale: that is,
+further from 0 than twice the voter's largest score at fitting, or below -0.5
+from a voter that gave no negative one. Scores up to 1 are always taken, and
+up to 10 from a voter of whole numbers. If that voter gave 100 scores or more
+and never 0, a 0 abstains too.
+}
+\section{Thresholds and missing voters}{
+
+Confidence is calibrated for the \emph{usual} voters, who voted on most of the
+fit's items. With a threshold, an item that lacks some of them gets a verdict
+only if it would still reach the threshold had they all voted against it.
+The gaps that the fit's panel had on average are allowed for. So a voter of
+little weight can be spared, and without the best one few verdicts go out. To
+do without a voter for good, refit with \code{fit_vote(voters = )}.
+}
+
 \examples{
-fit <- fit_vote(ten_voters)
-predict(fit, ten_voters)
-predict(fit, ten_voters, type = "prob")
-predict(fit, ten_voters, threshold = 0.8)
+set.seed(1)
+accuracy <- c(a = 0.85, b = 0.75, c = 0.7)
+fit <- fit_vote(simulate_panel(300, accuracy))
+new <- simulate_panel(5, accuracy, n_gold = 0)
+predict(fit, new)
+predict(fit, new, type = "prob")
+predict(fit, new, threshold = choose_threshold(fit, error = 0.1))
 }

@@ -36,9 +36,10 @@ tibble with a row for each figure that the panel has:
 }
 \description{
 \code{print()} shows what to do, what the panel is worth, and the warnings, in at
-most 30 lines of 80 columns. Notes are only counted, and where the warnings
-don't fit, the last are cut to their first sentence or counted too. \code{tidy()}
-gives the main figures as one table.
+most 30 lines of 80 columns. Without usable labels it shows how far the
+voters agree instead. Notes are only counted, and where the warnings don't
+fit, the last are cut short or counted too. \code{tidy()} gives the main figures
+as one table.
 }
 \examples{
 set.seed(1)

@@ -24,8 +24,8 @@ for models, the one whose answers to take. \code{NULL} means all.}
 extracted, and \code{"output"} the model's whole output.}
 }
 \value{
-The long table (see \code{\link[=read_votes]{read_votes()}}) with the column \code{task}, and for
-scorers \code{system} and \code{score}.
+The long table (see \code{\link[=read_votes]{read_votes()}}) with \code{task}, \code{input} and the
+samples' metadata, and for scorers \code{system}, \code{score} and \code{output}.
 }
 \description{
 Reads the \code{.eval} and \code{.json} logs of Inspect AI, and the logs of the R
@@ -34,15 +34,12 @@ directly.
 }
 \section{Models as voters}{
 
-An item is a sample, and its target is the gold. Each epoch of a model is a
-voter, and so is each further run of it on the same samples; the model is
-their source. A sample that failed before it had an answer, or that was
-invalidated, is an abstention.
-
-Of several accepted targets the first is the gold. Where logs shuffle the
-choices, letters follow the order in the first log, so that models agree when
-they pick the same text. Votes are checked against the first scorer that
-stores answers.
+An item is a sample, and its target is the gold; of several accepted targets
+it is the first. Each epoch of a run is a voter, and the model is its source.
+A sample that failed before it had an answer, or that was invalidated, is an
+abstention. Where logs shuffle the choices, letters follow the oldest log, so
+that models agree when they pick the same text. Votes are checked against the
+first scorer that stores answers.
 }
 
 \section{Checks against the log's scores}{
@@ -53,36 +50,39 @@ format of a number. If a log ignores such differences, wrong answers that
 differ in no other way are written alike too.
 
 Each vote is then right or wrong, and that is compared with its score in the
-log. You get a warning if the two differ, as they do with free text, for
-which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. You also get one if they can't be
-compared, because the log lacks either the gold or the scores. Scores other
-than 0 and 1 are kept in the column \code{score}.
+log. A warning says if they can't be compared, or if they differ, as they do
+with free text, for which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. Scores that
+differ, or that aren't 0 or 1, are kept in the column \code{score}.
 }
 
 \section{Scorers as voters}{
 
-An item is one output: a sample, from one model, in one epoch. That model is
-the item's \code{system}, and the outputs of a sample form a group. There is no
-gold, as the target says nothing of whether a grade is right. A judge that
-crashed or gave no readable grade abstains, unless a person has edited the
-grade. Where logs have different judges behind one scorer's name, such as in
-the model role \code{grader}, each judge is a voter.
+An item is one output: a sample, from one run, in one epoch. That run is the
+item's \code{system}, and the outputs of a sample form a group. There is no gold,
+as the target says nothing of whether a grade is right. A judge that crashed
+or gave no readable grade abstains, unless a person has edited the grade.
 
-The answer is the scorer's grade, and a number keeps all its digits. Where
-scorers mix \code{C} and \code{I}, 1 and 0, true and false or yes and no, all are read
-as \code{C} and \code{I}. The column \code{score} has every grade as the number that Inspect
-counts it as, for \code{vote_panel(votes, scale = "score")}.
+Each judge is a voter, also where logs have different judges behind one
+scorer's name. The judges inside \code{multi_scorer()} or a list of models are
+read from their replies in the log, or from the list that the \code{collect}
+reducer logs. A list that lacks a grade doesn't say whose, so without the
+replies all its judges abstain.
 
-\code{multi_scorer()}, and a model-graded scorer with a list of models, log only
-their combined grade. List each judge as a scorer of its own.
+The answer is the scorer's grade. Where scorers mix \code{C} and \code{I}, 1 and 0,
+true and false or yes and no, all are read as \code{C} and \code{I}. The column \code{score}
+has each grade as Inspect counts it, for \code{vote_panel(scale = "score")}.
 }
 
 \section{Several logs}{
 
-Samples are joined by id, and only if their input, choices and target agree.
-Where different tasks use the same ids, items are named \code{task/id}. An
-unfinished log gives way to its retry, and a log saved in both formats counts
-once.
+A run is a model with its settings, as in \code{"m (reasoning_effort=low)"}. Runs
+that differ in other settings, or that repeat samples, are numbered by their
+time, as in \code{"m (run 2)"}. A sample that is in several logs, because it was
+retried, copied or scored again, votes once, as the latest log has it.
+
+Samples are joined by id, and only if their input, choices and target agree;
+the solvers of vitals may word the input differently. Where different tasks
+use the same ids, items are named \code{task/id}.
 }
 
 \section{Limits}{

@@ -24,7 +24,7 @@ if there are several besides text areas, and for every format but JSON.}
 \code{NULL} takes the task's id, which differs between projects.}
 }
 \value{
-The long table: see \code{\link[=read_votes]{read_votes()}}.
+The long table (see \code{\link[=read_votes]{read_votes()}}) with the tasks' data.
 }
 \description{
 Reads a JSON, JSON-MIN, CSV or TSV export. The tasks are the items, and the
@@ -35,8 +35,9 @@ the other formats may name an annotator by e-mail address.
 \details{
 An annotation marked as ground truth is the gold and not a vote. A skipped
 task is an abstention. Several choices are one answer, sorted and joined with
-commas. A ranking is one answer too, such as \code{"best: b > a; worst: c"}. Spans
-and boxes can't be read, as they don't answer for a whole task.
+commas. A ranking is one answer too, such as \code{"best: b > a; worst: c"}. A
+question with \code{perItem} gives an item for each image, \code{task/index}, grouped
+by task. Spans and boxes can't be read, as voters draw different ones.
 
 The ordinary export lists predictions by id only. To get their answers,
 create an export snapshot with predictions expanded.
@@ -47,7 +48,8 @@ task are all kept: see \code{repeats} in \code{\link[=vote_panel]{vote_panel()}}
 }
 \section{Limits}{
 
-A file may unpack to 1 GB, and JSON may nest 126 levels deep.
+A file may unpack to 1 GB, JSON may nest 126 levels deep, and a table may
+have 100,000 columns and 200 million cells, empty ones included.
 }
 
 \examples{

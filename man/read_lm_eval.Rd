@@ -29,7 +29,8 @@ a document, whether each is a voter, with the model as its source. The
 filter is then applied to each response, as the results file records it.}
 }
 \value{
-The long table (see \code{\link[=read_votes]{read_votes()}}) with the column \code{task}.
+The long table (see \code{\link[=read_votes]{read_votes()}}) with the column \code{task} and the
+fields of the documents.
 }
 \description{
 Reads the \verb{samples_<task>_<time>.jsonl} files that \code{lm_eval --log_samples}
@@ -39,8 +40,9 @@ writes. The models are the voters and the documents the items.
 
 A file doesn't name its model. The voter is, in this order, the name that you
 give the path, the \code{model_name} in the results file of the same time, or the
-file's folder. A file with another kind of name gives its own name. A second
-run of a model is a further voter of the same source.
+file's folder. A file with another kind of name gives its own name. Runs of a
+model with other settings, or at another time on the same documents, are
+further voters of the same source. A copy of a file counts once.
 
 Documents are joined by \code{doc_id}, and only if their content agrees. Where
 tasks use the same ids for other documents, options or targets, items are
@@ -75,15 +77,15 @@ format of a number. If a log ignores such differences, wrong answers that
 differ in no other way are written alike too.
 
 Each vote is then right or wrong, and that is compared with its score in the
-log. You get a warning if the two differ, as they do with free text, for
-which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. You also get one if they can't be
-compared, because the log lacks either the gold or the scores. Scores other
-than 0 and 1 are kept in the column \code{score}.
+log. A warning says if they can't be compared, or if they differ, as they do
+with free text, for which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. Scores that
+differ, or that aren't 0 or 1, are kept in the column \code{score}.
 }
 
 \section{Limits}{
 
-A file may unpack to 1 GB, and JSON may nest 126 levels deep.
+A file may unpack to 1 GB, JSON may nest 126 levels deep, and a table may
+have 100,000 columns and 200 million cells, empty ones included.
 }
 
 \examples{

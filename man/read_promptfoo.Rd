@@ -16,8 +16,8 @@ or \code{FALSE} for none. With \code{NULL}, the gold for providers is the value 
 test's \code{equals} assertion, if it has exactly one.}
 }
 \value{
-The long table (see \code{\link[=read_votes]{read_votes()}}), for assertions with the columns
-\code{system} and \code{score}.
+The long table (see \code{\link[=read_votes]{read_votes()}}) with the tests' variables, and
+for assertions \code{system}, \code{score}, \code{output} and \code{rubric}.
 }
 \description{
 Reads the file that \verb{promptfoo eval -o results.json} writes, in any of its
@@ -27,9 +27,10 @@ three versions, or its \code{.jsonl} form.
 
 An item is a test, named by its index, and the answer is the output. A voter
 is one provider with one prompt, and the provider is its source. A call that
-failed is an abstention. If every test was run equally often, as with
-\verb{--repeat}, each repetition is a voter. Votes are checked against a test's
-\code{equals} assertion, or else against whether the test passed.
+failed is an abstention, and a test's own provider votes under its own name.
+If every test was run equally often, as with \verb{--repeat}, each repetition is a
+voter. Votes are checked against a test's \code{equals} assertion, or else against
+whether the test passed.
 }
 
 \section{Assertions as voters}{
@@ -40,10 +41,8 @@ judges of the model-graded assertions, such as \code{llm-rubric}, inside an
 \code{assert-set} or not, and the answers are \code{"pass"} and \code{"fail"}. A judge that
 crashed or whose reply couldn't be read abstains, though promptfoo logs a
 failure. With \code{weight: 0} promptfoo logs a pass, so the answer is whether the
-score reaches the threshold, or else 0.5.
-
-The column \code{score} has each judge's score, for
-\code{vote_panel(votes, scale = "score")}.
+score reaches the threshold, or else 0.5. The column \code{score} has each judge's
+score, for \code{vote_panel(votes, scale = "score")}.
 }
 
 \section{Checks against the log's scores}{
@@ -54,15 +53,15 @@ format of a number. If a log ignores such differences, wrong answers that
 differ in no other way are written alike too.
 
 Each vote is then right or wrong, and that is compared with its score in the
-log. You get a warning if the two differ, as they do with free text, for
-which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. You also get one if they can't be
-compared, because the log lacks either the gold or the scores. Scores other
-than 0 and 1 are kept in the column \code{score}.
+log. A warning says if they can't be compared, or if they differ, as they do
+with free text, for which \code{\link[=cluster_answers]{cluster_answers()}} is the remedy. Scores that
+differ, or that aren't 0 or 1, are kept in the column \code{score}.
 }
 
 \section{Limits}{
 
-A file may unpack to 1 GB, and JSON may nest 126 levels deep.
+A file may unpack to 1 GB, JSON may nest 126 levels deep, and a table may
+have 100,000 columns and 200 million cells, empty ones included.
 }
 
 \examples{

@@ -39,8 +39,8 @@ names.}
 \item{gold, source, group}{Each a column's name or position; or a second table,
 as a data frame or the path of a file, with a row an item (for \code{source}, a
 row a voter); or \code{FALSE} for none. \code{NULL} looks for the usual names.
-\code{source} and \code{group} may be several columns. \code{gold = c("gold", "new.csv")}
-adds a file's labels, such as those for \code{\link[=sample_items]{sample_items()}}, to a column's.}
+\code{source} and \code{group} may be several columns. \code{gold} may be several files,
+such as filled-in sheets from \code{\link[=sample_items]{sample_items()}}.}
 
 \item{na}{All values that mean no vote, or no gold, source or group, as a
 character vector such as \code{c("NA", "-")}. An empty cell always does.}
@@ -56,9 +56,8 @@ semicolon, tab and \code{|}.}
 \item{encoding}{The encoding of a text file, as a string that \code{\link[=iconv]{iconv()}}
 knows.}
 
-\item{item_data}{Columns that describe the items, such as the system whose
-output is judged, to keep under their names: strings, positions or a
-tidyselect expression. Give them to \code{\link[=vote_panel]{vote_panel()}} as \code{item_data} too.}
+\item{item_data}{Columns that describe the items, and have no other role:
+strings, positions or a tidyselect expression, which may rename them.}
 
 \item{header}{\code{FALSE} if the first row holds votes, and \code{TRUE} if it names
 the columns. \code{NULL} stops where it looks like the rows below it.}
@@ -67,8 +66,7 @@ the columns. \code{NULL} stops where it looks like the rows below it.}
 quotes are plain text.}
 
 \item{transpose}{\code{TRUE} for a table with a row a voter, named in its first
-column, and a column an item. \code{NULL} warns where a table looks like one,
-and \code{FALSE} doesn't.}
+column, and a column an item. \code{NULL} stops where a table looks like one.}
 }
 \value{
 The long table, which \code{\link[=vote_panel]{vote_panel()}} and every analysis take: a
@@ -87,22 +85,29 @@ the error names both and the argument that decides.
 
 Names match in any letter case, and with or without blanks and underscores.\tabular{ll}{
    role \tab usual names \cr
-   item \tab item, itemid, task, taskid, questionid, qid, sampleid, exampleid, docid, instanceid, caseid, testid, promptid, id; else question, sample, example, instance, case, prompt, input, text, index \cr
+   item \tab item, itemid, task, taskid, questionid, qid, sampleid, exampleid, docid, instanceid, caseid, testid, promptid, id; else question, sample, example, instance, case, prompt, input, inputs, userinput, text, index \cr
    voter \tab voter, voterid, worker, workerid, performer, judge, judgeid, judgename, judgemodel, model, modelid, modelname, annotator, annotatorid, rater, raterid, grader, evaluator, reviewer, labeler, labeller, coder, llm \cr
-   answer \tab answer, label, vote, verdict, prediction, pred, response, output, choice, judgement, judgment, decision, rating, grade, annotation, predictedlabel, predictedanswer, modelanswer, modeloutput, modelresponse; else score, value, result, class \cr
-   gold \tab gold, goldlabel, goldanswer, truth, groundtruth, gt, truelabel, trueanswer, correctanswer, correctlabel, target, reference, referenceanswer, expected, expectedanswer \cr
+   answer \tab answer, label, vote, verdict, prediction, pred, response, output, choice, judgement, judgment, decision, rating, grade, annotation, predictedlabel, predictedanswer, modelanswer, modeloutput, modelresponse; else score, value, result, class, winner \cr
+   gold \tab gold, goldlabel, goldanswer, truth, groundtruth, gt, truelabel, trueanswer, correctanswer, correctlabel, target, reference, referenceanswer, expected, expectedanswer; else human, humanlabel, humanverdict, humanrating, humanscore, humangrade, humananswer, humanjudgment, humanjudgement, expert, expertlabel \cr
    source \tab source, basemodel \cr
    group \tab group, groupid \cr
 }
 
 
-A table with neither a voter nor an answer column is wide. Its voters are the
-remaining columns, apart from such ones as \code{notes}, \code{category} and
-\code{majority}. Where a name such as \code{gpt_confidence}, or a column's values,
-leave doubt, you are asked for \code{voters}.
+A table is wide if it has columns of votes and no column that names the
+voter. Those of \code{system}, \code{model}, \code{criterion} and \code{turn} that tell the rows
+of one id apart become a part of the item, as in \code{"p1/atlas"}. Without an id,
+rows are numbered. An id that several items share, such as \code{prompt_id}, is
+their group. Other columns with one value an item are kept as item columns;
+one with a role's name gets the prefix \code{item_}. Where a column may or may not
+hold votes, you are asked for \code{voters}. \code{\link[=vote_panel]{vote_panel()}} finds the columns of a
+data frame in the same way. In a wide table of battles, \code{winner} is gold or,
+with no other votes, the one voter.
 
 A second table needs a column of items (for \code{source}, of voters), named as in
-the votes or in the usual way, and a column of values.
+the votes or in the usual way, and a column of values. Its gold adds to the
+file's own, and replaces it where they differ. Gold that you name twice must
+agree, unless the later comes from \code{\link[=review_items]{review_items()}}.
 }
 
 \section{Nested JSON}{
@@ -114,6 +119,7 @@ A path names a field inside a record, wherever a column's name can stand.\tabula
    \code{"votes": {"gpt": {"label": "A"}}} \tab \code{answer = "votes.*.label"} \cr
    \verb{"v": [\{"by": "gpt", "is": "A"\}]} \tab \verb{voter = "v.by", answer = "v.is"} \cr
    \verb{"judge": ["gpt", "prompt-2"]} \tab \code{voter = "judge"}, or \code{"judge.1"} \cr
+   \verb{"text": "\{\\"score\\": 4\}"} \tab \code{answer = "text.score"} \cr
    \verb{"labels": ["A", "B", "A"]} \tab \code{answer = "labels"} \cr
 }
 
@@ -133,24 +139,21 @@ comma, for \code{vote_panel(scale = "score")} to read.
 A cell of a workbook gives its value and not its display: the number 7 shown
 as \code{007} is \code{7}, a date is \code{2024-01-31}, and an error such as \verb{#N/A} is
 empty.
+
+Last rows of a wide table with names such as \code{Total} or \code{Accuracy} are left
+out. Counts of votes, with a column a class, are refused.
 }
 
 \section{Limits}{
 
-A file may unpack to 1 GB, and JSON may nest 126 levels deep.
-}
-
-\section{Wide tables}{
-
-A text file may have 100,000 columns and 200 million cells, empty ones
-included. Last rows with names such as \code{Total}, \code{Mean} or \code{Accuracy} are left
-out, with a warning. Counts of votes, with a column a class, are refused.
+A file may unpack to 1 GB, JSON may nest 126 levels deep, and a table may
+have 100,000 columns and 200 million cells, empty ones included.
 }
 
 \examples{
 \dontshow{if (rlang::is_installed("readr")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 files <- system.file("extdata", package = "voteworth")
-read_votes(file.path(files, "judges-wide.csv"))
+read_votes(file.path(files, "judges.csv"))
 
 read_votes(
   file.path(files, "crowd-labels.csv"),

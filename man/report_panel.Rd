@@ -9,7 +9,9 @@ report_panel(
   file,
   title = "What this panel is worth",
   by = NULL,
-  value = NULL
+  value = NULL,
+  within = NULL,
+  text = NULL
 )
 }
 \arguments{
@@ -22,29 +24,40 @@ already there is replaced once the new one is complete.}
 
 \item{title}{A string: the page's heading.}
 
-\item{by}{A character vector of item columns, such as \code{"system"}, whose
-slices get a leaderboard. The default is the columns of a
-\code{\link[dplyr:group_by]{dplyr::group_by()}}. The rest of the audit is of all items.}
+\item{by}{A character vector of item columns whose slices get a leaderboard,
+or \code{character()} for none. The default is the columns of a
+\code{\link[dplyr:group_by]{dplyr::group_by()}}, or else one named like \code{system} or \code{model}. Failing
+those, battles between columns such as \code{model_a} and \code{model_b} are ranked
+by \code{\link[=estimate_strength]{estimate_strength()}}. The rest of the audit is of all items.}
 
 \item{value}{For the leaderboard, as in \code{\link[=estimate_mean]{estimate_mean()}}. Without it,
 classes that are words are ranked by the share of one, such as \code{"pass"},
 which the audit names.}
+
+\item{within}{For the leaderboard, as in \code{\link[=estimate_mean]{estimate_mean()}}. The default is a
+column named \code{criterion}, \code{aspect} or \code{dimension}.}
+
+\item{text}{A character vector of item columns to show with the items to
+review, or \code{TRUE} for all. Without it that list has no text: no column but
+the slices', no open answers, and positions in place of ids that read as
+sentences.}
 }
 \value{
 \code{file}, invisibly.
 }
 \description{
-Makes one HTML file for a colleague who doesn't use R. It opens with what to
-do, what the panel is worth, and the warnings. Each voter's scorecard and the
-other plots and tables follow, then the notes and a glossary. Only the last
-section, on how to reproduce it, has R code.
+Makes one HTML file for a colleague who doesn't use R. Its first screen says
+which system is best, what to do, and what the panel is worth. The warnings
+and the items to review follow. The other plots and tables are folded away,
+and those that have no meaning on this panel are left out.
 }
 \details{
 The page says what the audit holds, in the audit's own sentences. It has no
 scripts and loads nothing, so it can be mailed and read offline. It names the
-voters, sources, classes and slices, and holds no item. Writing it needs
-htmltools and base64enc, and neither pandoc nor a network. With over 100
-voters, its plots show 60 of them, and its tables all.
+voters, sources, classes and slices and the ids of up to 20 items, and shows
+their text only if \code{text} asks for it. Writing it needs htmltools and
+base64enc, and neither pandoc nor a network. With over 100 voters, its plots
+show 60 of them, and its tables all.
 }
 \examples{
 \dontshow{if (rlang::is_installed(c("htmltools", "base64enc"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -9,8 +9,10 @@ run_cascade(
   items,
   ask,
   votes = NULL,
-  ties = c("first", "abstain"),
-  threshold = NULL
+  ties = c("abstain", "first"),
+  threshold = NULL,
+  file = NULL,
+  batch_size = NULL
 )
 }
 \arguments{
@@ -18,48 +20,87 @@ run_cascade(
 
 \item{items}{A vector of distinct ids.}
 
-\item{ask}{A function of \code{voter} (a string) and \code{items} (some of the ids). It
-returns a vector or list with one answer for each item, in their order or
-named by them. Write the answers as they were in the cascade's panel.}
+\item{ask}{A function of \code{voter} (a string) and \code{items} (some of the ids)
+that returns an answer for each item, such as one from \code{\link[=ask_ellmer]{ask_ellmer()}}.}
 
 \item{votes}{A data frame of \code{item}, \code{voter} and \code{answer}: answers that you
 have already, which are not asked for again.}
 
-\item{ties}{A string: a tie goes to the answer that sorts \code{"first"} (see
-\code{\link[=vote_panel]{vote_panel()}}), or the vote is to \code{"abstain"}.}
+\item{ties}{A string: \code{"abstain"} gives a tied item no answer, and \code{"first"}
+the answer that sorts first. A tie reaches no threshold.}
 
-\item{threshold}{A number, or the row of \code{\link[=choose_threshold]{choose_threshold()}}. An item with a
-lower \code{probability} keeps its row and gets no answer. So does one whose
-verdict is a class that the cascade never saw.}
+\item{threshold}{The row that \code{\link[=choose_threshold]{choose_threshold()}} gave for this cascade, or
+a number. An item with a lower confidence keeps its row and gets no answer.
+A cascade that was fitted with \code{error} keeps its own promise by default,
+and gives every verdict with \code{threshold = 0}.}
+
+\item{file}{The path of a file that keeps the answers, or \code{NULL} for none. It
+is JSON Lines if it ends in \code{.jsonl}, \code{.ndjson} or \code{.json}, and else CSV.}
+
+\item{batch_size}{A whole number, or \code{Inf}: the most items in one call of
+your own \code{ask}. By default 20 with a \code{file}, and else all of a step's.}
 }
 \value{
 The table of \code{\link[=predict.voteworth_cascade]{predict.voteworth_cascade()}}. Its attribute \code{"votes"}
-has the answers received, as \code{item}, \code{voter} and \code{answer}. Keep them for
+has the answers received, as \code{\link[=collect_votes]{collect_votes()}} returns them. Keep them for
 \code{\link[=check_drift]{check_drift()}}.
 }
 \description{
-Calls \code{ask} once for each step, with the items that are still undecided.
-The package makes no request of its own.
+Asks each step's voter about the items that are still undecided. Where a
+voter fails, the cascade goes on to the next. The answers must be written as
+they were in the cascade's panel.
 }
+\section{Your own function}{
+
+For language models, \code{\link[=ask_ellmer]{ask_ellmer()}} makes one. Your own is called with a
+voter's name and some of the ids, and returns a vector or list of answers.
+\itemize{
+\item The answers are in the items' order, or named by item. If any name is an
+id, all must be ids of the items asked, and an item left out has failed.
+\item \code{NA}, \code{NULL} or blank text is a failure. So is an error, for the whole
+batch, so catch the errors of single requests and return \code{NA} for them.
+Any other text is taken for an answer, and stored.
+\item An attribute \code{"cost"}, with a number for each answer, is recorded.
+}
+}
+
 \section{When something fails}{
 
-A voter for which \code{ask} raises an error or returns \code{NA} abstains, with a
-warning, and the cascade goes on to the next.
+A failure is an abstention, with one warning for each voter, and the asking
+goes on.
 
-A reply of the wrong length or type is an error, and so is an interrupt.
-That error holds every answer received so far in its field \code{votes}, and an
-unusable reply in \code{reply}. To go on without paying twice, call again with
-\code{votes = rlang::last_error()$votes}. Answers that \code{ask} has not yet returned
-are beyond reach, so run a very long job in batches.
+An interrupt, an unusable reply or a full disk stops it with an error. That
+error holds every answer so far in its field \code{votes}, and an unusable reply
+in \code{reply}. To go on without paying twice, make the same call again if it had
+a \code{file}, and otherwise add \code{votes = rlang::last_error()$votes}. Answers that
+your own \code{ask} has not yet returned are beyond reach: at most \code{batch_size}.
+}
+
+\section{The file}{
+
+It has a line for each answer, and none for a failure, with the columns
+\code{item}, \code{voter}, \code{answer}, \code{cost} and \code{fingerprint}. \code{\link[=read_votes]{read_votes()}} reads it.
+If a killed process left the last line unfinished, the next run removes that
+line. A file with any other content is refused and left as it is. Give each
+process that runs at the same time its own file. Text is stored as it is, so
+import a CSV file into a spreadsheet as text, or a formula in it may run.
+
+Answers are found by item and voter, so an id must mean the same item in
+every run on one file. With \code{\link[=ask_ellmer]{ask_ellmer()}} that is checked: \code{fingerprint} is
+a hash of the request, and a run stops if the request has changed.
 }
 
 \examples{
-cascade <- fit_cascade(ten_voters)
+set.seed(1)
+accuracy <- c(large = 0.9, medium = 0.82, small = 0.8)
+cascade <- fit_cascade(simulate_panel(500, accuracy, n_gold = 150))
+
+today <- as.data.frame(simulate_panel(5, accuracy))
 ask <- function(voter, items) {
-  own <- ten_voters[ten_voters$voter == voter, ]
+  own <- today[today$voter == voter, ]
   own$answer[match(items, own$item)]
 }
-run_cascade(cascade, unique(ten_voters$item)[1:5], ask)
+run_cascade(cascade, unique(today$item), ask)
 }
 \seealso{
 \code{vignette("production")}, which asks language models with ellmer.

@@ -11,14 +11,16 @@ sample_items(
   by = NULL,
   value = NULL,
   level = 0.95,
-  method = "auto"
+  method = "auto",
+  within = NULL,
+  between = NULL
 )
 }
 \arguments{
 \item{panel}{A panel from \code{\link[=vote_panel]{vote_panel()}}, or anything that it accepts.}
 
-\item{n}{A whole number of items to draw in all, spread evenly over the
-slices. A slice that runs out leaves its share to the others.}
+\item{n}{A whole number of items to draw in all. A slice that runs out leaves
+its share to the others.}
 
 \item{width}{In place of \code{n}, a positive number: draws as many items of each
 slice as should narrow its \code{"corrected"} interval to this distance from
@@ -28,16 +30,25 @@ slice as should narrow its \code{"corrected"} interval to this distance from
 at most 1,000. \code{NA} is a value like any other. The default is the columns
 of a \code{\link[dplyr:group_by]{dplyr::group_by()}}, or else one slice of all items.}
 
-\item{value}{For \code{width}, as in \code{\link[=estimate_mean]{estimate_mean()}}. For classes that are not
-numbers, the default plans for the rate of every class.}
+\item{value}{For \code{width}, as in \code{\link[=estimate_mean]{estimate_mean()}}. For classes that have
+no default, it plans for the rate of every class.}
 
 \item{level}{A number from 0.5 to 0.9999: the level of the intervals.}
 
-\item{method}{A string: a method of \code{\link[=fit_vote]{fit_vote()}}.}
+\item{method}{A string: the method of \code{\link[=fit_vote]{fit_vote()}} that predicts gold from
+the votes.}
+
+\item{within}{A character vector of item columns, such as a rubric's
+criterion. Each of their values has its own slices, and its own plan.}
+
+\item{between}{For battles, in place of \code{by}: the two item columns of the
+systems, as in \code{\link[=estimate_strength]{estimate_strength()}}. They are found by their names unless
+\code{by} is given. \code{width} is then in log-odds.}
 }
 \value{
 A tibble with a row for each item drawn: \code{item}, and the panel's item
-columns.
+columns. Text that a spreadsheet would run as a formula gets an apostrophe
+in front, which \code{\link[=read_votes]{read_votes()}} takes off again.
 }
 \description{
 Draws unlabelled items at random, for people to label. Write them to a file,
@@ -45,22 +56,23 @@ add a column \code{gold}, and read it back with the \code{gold} argument of
 \code{\link[=read_votes]{read_votes()}}. Call \code{\link[=set.seed]{set.seed()}} to repeat a draw.
 }
 \details{
-Each slice gets a simple random sample of its unlabelled items. Where slices
-share groups, they get the same groups as far as possible, which narrows the
-intervals of \code{\link[=estimate_difference]{estimate_difference()}}. The rows come in turns of one for each
-slice, in random order, so the first rows are a random sample too.
+Strata that lack labels are served first, as figures from gold are \code{NA} while
+one has none. The rest goes to the slices that have fewest labels, each of
+which gets a simple random sample of its unlabelled items. Where slices share
+groups they get the same ones, beginning with those that the best labelled
+slice has. That narrows the intervals of \code{\link[=estimate_difference]{estimate_difference()}}. The rows
+come in the order of need, so you can stop labelling at any row.
+
+On battles, each label goes to the system that has fewest, and is a random
+one of its battles. A battle that came in both orders is drawn once.
 
 \code{width} plans from the labels that the panel has, so label about 100 items
 first. Without any, a closed panel gets the plan for the worst case, of
-useless voters and an even split. An interval also covers the luck of which
-items the panel holds, so there is a width that even labelling every item
-doesn't reach. Asking for less gives a warning.
-
-In the simulations of \code{bench/grading.R}, over 90\% of the widths reached were
-within 20\% of the one asked for. For a rate near 0 or 1 only half were: the
-first labels say little about a rare class, so the plan errs towards more
-labels, and the intervals came out 15\% narrower on average. There, label part
-of the draw and ask again.
+useless voters and an even split. The first labels say little of a rare
+class, so for a rate near 0 or 1 label part of the draw and ask again. An
+interval also covers the luck of which items the panel holds, so there is a
+width that even labelling every item doesn't reach. Asking for less gives a
+warning.
 }
 \examples{
 set.seed(1)

@@ -23,7 +23,8 @@ its defaults.}
 selection ends with all voters, or after 25 steps.}
 
 \item{cost}{A numeric vector named by voter: what each one's vote on an item
-costs, at least 0. By default 1 each.}
+costs, at least 0. By default 1 each. Or a data frame of \code{voter} and
+\code{cost}, such as that of \code{\link[=collect_votes]{collect_votes()}}, for each voter's mean.}
 
 \item{budget}{A number: the most that a panel may cost for an item.}
 
@@ -46,11 +47,11 @@ order of selection.
 \item \code{effective_votes}: those of the row's voters, by \code{"error"}.
 \item \code{gain}, \code{gain_lower}, \code{gain_upper}: the accuracy less that of the majority
 of all voters, on the same items.
-\item \code{n_items}: the items with gold.
-\item \code{note}: why a figure is \code{NA}, or what to mind.
 \item \code{balanced_accuracy} and \code{gain_over_constant}, with their intervals, as in
 \code{\link[=compare_votes]{compare_votes()}}. A row whose \code{gain_over_constant} is 0 or less is no more
 accurate than asking nobody, whatever its \code{gain}.
+\item \code{n_items}: the items with gold.
+\item \code{note}: why a figure is \code{NA}, or what to mind.
 }
 }
 \description{

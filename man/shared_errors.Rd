@@ -44,6 +44,10 @@ would give by chance among \eqn{K} classes:
   e = a_1 a_2 + \frac{(1 - a_1)(1 - a_2)}{K - 1}.}{capa =
   (agreement - e) / (1 - e), e = a1 a2 + (1 - a1)(1 - a2) / (K - 1).}
 Both use the labelled items on which both voters voted.
+
+Against gold, the figures follow the design of the labels (\code{strata} and
+\code{labelled} in \code{\link[=vote_panel]{vote_panel()}}). The counts stay plain, so with weights \code{rate}
+is not their ratio.
 }
 \section{Scores}{
 

@@ -23,7 +23,9 @@ vote_panel(
   scale = c("class", "score"),
   item_data,
   gold_from = NULL,
-  shown_first
+  shown_first,
+  strata = NULL,
+  labelled = NULL
 )
 }
 \arguments{
@@ -33,25 +35,31 @@ vote_panel(
 
 \item{data}{A long data frame with a row for each vote, a wide one with a
 column for each voter, a matrix of items by voters whose dimnames name
-them, or the result of \code{vitals::vitals_bind()}.}
+them, or the result of \code{vitals::vitals_bind()}. A panel may be given too,
+with no further argument but \code{strata} and \code{labelled}. A lazy table comes
+back as one that remembers the arguments; see \link{voteworth-databases}.}
 
 \item{voters}{The voters' columns of a wide data frame, in
 \link[tidyselect:language]{tidyselect} syntax.}
 
-\item{item, voter, answer}{Columns of a data frame, bare or as strings; by
-default those of these names. A wide one needs no \code{item}.}
+\item{item, voter, answer}{Columns of a data frame, bare or as strings. \code{item}
+and \code{voter} may be several. Any role that you don't give is found by the
+names that \code{\link[=read_votes]{read_votes()}} lists, and a message says what was taken for
+what. A wide table needs no \code{item}.}
 
 \item{gold, group}{The right answer where it is known, and the set of items
 that an item is not independent of (one query, one document). Columns of a
-data frame, by default those of these names, and \code{NULL} to ignore them. For
-a matrix, vectors in the order of the items or named by them. Intervals
-resample whole groups; the subjects of a benchmark are not groups.}
+data frame, or \code{NULL} for none. For a matrix, vectors in the order of the
+items or named by them. Intervals resample whole groups; the subjects of a
+benchmark are not groups.}
 
 \item{source}{The model behind each voter: a column of a long data frame, a
 vector named by voter or, for a wide data frame or a matrix, a vector in
 the voters' order. A voter without one is its own source.}
 
-\item{abstain}{A vector of further values that mean no vote, such as \code{-1}.}
+\item{abstain}{A vector of further values that mean no vote, such as \code{-1}.
+\code{NA} says that only missing values do, and that no word or code marks a
+failure.}
 
 \item{classes}{A vector of all classes, including any that nobody chose.}
 
@@ -68,22 +76,31 @@ asked in both orders, with its verdicts flipped back first.
 }}
 
 \item{scale}{A string: \code{"class"} for answers that are equal or not, or
-\code{"score"} for numbers.}
+\code{"score"} for numbers. By default they are classes, and numbers that look
+like scores are an error.}
 
-\item{item_data}{Item columns to keep for \code{by}: columns of a data frame in
-tidyselect syntax or, for a matrix, a data frame with a row for each item.
-A column is kept without being named if some of its values have clearly
-more than their share of the labels, as figures from gold must allow for
-it.}
+\item{item_data}{Item columns, for \code{by}. For a matrix, a data frame with a
+row for each item. A data frame keeps every column that has one value for
+each item; name some, in tidyselect syntax, to insist that they do.}
 
 \item{gold_from}{A character vector of voters who are the reference raters.
-They leave the panel, and their plurality or mean score is gold. An item on
-which they are tied has no gold. \code{\link[=voter_metrics]{voter_metrics()}} reports them beside the
-other voters.}
+They leave the panel, and their plurality or mean score is gold. Where they
+are tied, they take turns to give it, so that hard items count too.
+\code{\link[=voter_metrics]{voter_metrics()}} reports them beside the other voters.}
 
 \item{shown_first}{For pairwise verdicts, the column of a long data frame
 that holds the answer whose candidate was shown first. \code{\link[=voter_metrics]{voter_metrics()}}
 then measures position bias, from all rows before \code{repeats} settles them.}
+
+\item{strata}{The item columns within whose values the labels were drawn, in
+tidyselect syntax. \code{NULL} finds them, and \code{character()} says that there are
+none.}
+
+\item{labelled}{A string that says how the labelled items were chosen within
+the strata: \code{"at_random"}, \code{"by_votes"} or \code{"by_gold"}. \code{NULL} takes them
+from a column \code{labelled} that holds one of these, which \code{\link[=read_votes]{read_votes()}}
+adds for labels from \code{\link[=review_items]{review_items()}}. Otherwise they are taken to be
+random if the votes bear that out.}
 }
 \value{
 A \code{voteworth_panel}. \code{as.data.frame()} gives its long table: a row
@@ -105,21 +122,51 @@ A panel is \strong{closed} when all items share one small set of classes, and
 are trimmed, and accents match however they are stored. A closed panel also
 merges the spellings of one class, and says so: \code{"Yes"}, \code{"**yes**"},
 \code{"Yes."} and \code{"[[Yes]]"} are one, as are \code{"0.50"} and \code{".5"}, or \code{TRUE} and
-\code{1}. Factors match by label. Labelled columns from the haven package give
-their values, and those declared missing abstain. Results give answers in the
-type that they came in.
+\code{1}. If the only letter among the classes comes in both cases from most
+voters, as \code{m} and \code{M} do, those are two classes.
 
-A tie goes to the answer that sorts first: factor levels in their order,
-numbers by value, text in the C locale.
+Factors match by label. Labelled columns from the haven package give their
+values, and those declared missing abstain. Results give answers in the type
+that they came in.
+
+Answers sort by factor levels in their order, numbers by value, and text in
+the C locale. With \code{ties = "first"}, the answer that sorts first wins a tie.
+}
+
+\section{What is checked}{
+
+A failed call is no vote. Text such as \code{API_ERROR}, \verb{Error: 429 ...},
+\code{timeout}, \code{null} or \code{N/A} abstains, with a message. Such a word is a class
+if it is ever gold or has its counterpart, as \code{error} has in \code{no_error}.
+Among open answers, a plain word abstains once it is a tenth of some voter's
+votes. Where the data could mean two things, the call stops and asks:
+\itemize{
+\item Most voters give such a word, among classes that are no usual verdicts. Or,
+among usual verdicts, a few voters often give a word of their own. Pass
+\code{abstain} or \code{classes}.
+\item A code such as -1, -99 or 999 is off the scale of the other numbers. Pass
+\code{abstain}.
+\item The answers are probabilities, or ratings finer than 0 to 10. Pass \code{scale}.
+\item Gold or a voter writes a class otherwise than the others, or one class
+reads like a slip for another. Correct it, or pass \code{classes}.
+\item Gold or a voter often writes open answers otherwise, as \code{417.0} for \code{417}.
+Use \code{\link[=cluster_answers]{cluster_answers()}}, or pass \code{open = TRUE}.
+}
+
+A failure that is written as an ordinary answer, such as 0 on a scale from 0,
+can't be noticed. New votes in \link[=predict.voteworth_fit]{predict()} are read as
+the fit's were, and none of these checks stops them.
 }
 
 \section{Scores}{
 
 With \code{scale = "score"}, answers and gold are numbers: ratings, metric values,
 rewards or probabilities. Each voter may have its own scale, and it may run
-backwards. Text is read as a number, with a decimal point or comma; other
-text and infinite values are errors unless \code{abstain} lists them. A voter
-whose score never varies is left out, with a warning.
+backwards. Text is read as a number, with a decimal point or comma. A comma
+that could also mark thousands, as in \verb{1,000}, is an error unless other
+values settle it. So are infinite values and words that mark no failure,
+unless \code{abstain} lists them. A voter whose score never varies is left out,
+with a warning.
 
 The readers of logs give a judge's verdict as \code{answer} and its number as
 \code{score}, and that column is then taken; gold such as \code{"pass"} and \code{"fail"}
@@ -130,10 +177,40 @@ results are numbers.
 \section{Slices}{
 
 A slice is the items that share a value of an item column, such as the system
-whose output is judged. Functions with a \code{by} argument give their rows once
-for each slice. The columns of a \code{\link[dplyr:group_by]{dplyr::group_by()}} are kept as item
-columns and are the default \code{by}; a function without slices warns that it
-pools them.
+whose output is judged. Its spellings are merged as those of a class are.
+Functions with a \code{by} argument give their rows once for each slice. The
+columns of a \code{\link[dplyr:group_by]{dplyr::group_by()}} are the default \code{by}; a function without
+slices warns that it pools them.
+}
+
+\section{Labels}{
+
+Where only some items have gold, every figure from it must stand for all
+items. So the panel records how the labelled ones were drawn, and each label
+is weighted by the number of items that it stands for.
+
+A \strong{stratum} is a set of items that all had the same chance of a label. By
+default the strata are the values of those item columns over which the labels
+are clearly uneven, as after \code{sample_items(by = )}. Within the strata,
+\code{labelled} says how items were chosen.
+\itemize{
+\item \code{"at_random"} is the default if the votes bear it out. If the labelled
+items clearly differ from the others in their votes, figures from gold are
+\code{NA} until you say how they were chosen. The votes can't show which of the
+other two ways it was, and the wrong correction is as biased as none.
+\item \code{"by_votes"}: disputed or flagged items were labelled more often. The
+strata are then cut further, where the votes show that the chance of a
+label changes.
+\item \code{"by_gold"}: so many items of each true class were labelled. The classes'
+shares are then solved from the votes on all items, and the intervals carry
+their uncertainty. With weak voters there is no answer, and figures are
+\code{NA}.
+}
+
+Strata without labels leave no figure for the whole panel, once they hold
+over 1\% of its items; \code{\link[=sample_items]{sample_items()}} draws from them first. A choice that
+neither the votes nor an item column show can't be noticed or corrected. To
+describe the labelled items alone, keep only their rows.
 }
 
 \examples{

@@ -43,6 +43,9 @@ Accuracies have Wilson intervals, and gains paired normal ones, with the
 variance that resampling items, or whole groups, would approach. They hold
 for one voter at a time: among many voters, some will miss by chance. To
 choose voters, use \code{\link[=select_voters]{select_voters()}}, which validates its choice.
+
+Figures from gold follow the design of the labels (\code{strata} and \code{labelled} in
+\code{\link[=vote_panel]{vote_panel()}}), and are \code{NA} where the labels don't stand for the items.
 }
 \examples{
 voter_influence(ten_voters)

@@ -29,7 +29,8 @@ metric and, where it applies, class:
 }
 \description{
 A scorecard for each voter: how well it matches gold, whether it is lenient
-or strict, and whether it favours the answer that was shown first.
+or strict, how steady it is, and whether it favours the answer that was shown
+first. Without gold it shows how each voter differs from the others.
 }
 \section{Metrics}{
 
@@ -52,8 +53,33 @@ over 26 classes, a voter has rows only for those that it gave or met.
 On scores:
 \itemize{
 \item \code{"pearson"} and \code{"spearman"}: its correlations with gold.
-\item \code{"bias"}: its mean score minus gold's, which means something only if the
-two share a scale.
+\item \code{"auc"}, where gold is 0 or 1: the chance that it scores an item whose gold
+is 1 above one whose gold is 0, a tie counting half.
+\item \code{"bias"}: its mean score minus gold's. It is \code{NA} for a voter whose scale
+is plainly another: one that runs backwards, is over three times as wide,
+lies far off, or fills only the bottom of gold's.
+}
+
+These follow the design of the labels (\code{strata} and \code{labelled} in
+\code{\link[=vote_panel]{vote_panel()}}), and are \code{NA} where the labels don't stand for the items.
+
+A panel without gold has these in their place, where it has the votes for
+them. None of them says who is right.
+\itemize{
+\item \code{"share"}, for each of up to 26 classes: how often it gives that class.
+\item \code{"agreement"}: how often another voter gives the same answer.
+\item \code{"outvoted"}: how often another answer has more votes, on the items with
+three votes or more. The note names a voter that is clearly the odd one
+out.
+\item On scores, its \code{"mean"}, and its mean \code{"correlation"} with the others, once
+scales that run backwards are turned.
+}
+
+Where a source voted more than once, as with \code{repeats = "voters"} in
+\code{\link[=vote_panel]{vote_panel()}}, its voters have, with or without gold:
+\itemize{
+\item \code{"self_agreement"}: how often another vote of its source on the item is the
+same. On scores it is their mean \code{"self_correlation"}.
 }
 
 With \code{shown_first} in \code{\link[=vote_panel]{vote_panel()}}, on all items and with no need of gold:

@@ -6,17 +6,22 @@
 \description{
 \code{\link[=shared_errors]{shared_errors()}}, \code{\link[=effective_votes]{effective_votes()}}, \code{\link[=voter_weights]{voter_weights()}}, \code{\link[=corrected_vote]{corrected_vote()}}
 and \link[=predict.voteworth_fit]{predict()} also take a lazy table from
-\code{dplyr::tbl()}. The database does the work on the rows, R gets counts and
-distinct values, and the results are those of a panel in memory. For any
-other function, such as \code{\link[=fit_vote]{fit_vote()}}, \code{dplyr::collect()} a random sample of
-the items.
+\code{dplyr::tbl()}. The database does the work on the rows. The result is that of
+the same table in memory, or an error that names the cause. For any other
+function, such as \code{\link[=fit_vote]{fit_vote()}}, \code{dplyr::collect()} a random sample of the
+items.
 }
 \section{The table}{
 
-It is long, with columns \code{item}, \code{voter}, \code{answer} and, if present, \code{gold}
-and \code{source}; use \code{dplyr::rename()} where yours differ. \code{NULL} and an answer
-of nothing but spaces are abstentions. Two rows for one item and voter, two
-golds for an item and two sources for a voter are errors.
+It is long, with the columns \code{item}, \code{voter} and \code{answer}. Gold, sources and
+groups are found as in \code{\link[=vote_panel]{vote_panel()}}, and answers are judged as there:
+spellings of one class merge, failed calls abstain, and scores or gold that
+doesn't match are an error. Two rows for one item and voter are an error too.
+
+\code{vote_panel()} on a lazy table gives the table back, and it remembers
+\code{abstain}, \code{classes}, \code{open}, \code{scale = "class"}, \code{strata}, \code{labelled} and the
+name of one column for each role. Call it last, as \code{dplyr::compute()} and
+\code{dplyr::collect()} forget them.
 
 Each call runs several queries, so the table must not change meanwhile:
 filter a growing log to a time that has passed. If the table is itself a
@@ -24,46 +29,57 @@ costly query, \code{dplyr::compute()} it first. The work grows with the items
 times the square of the voters on each.
 }
 
+\section{Labels}{
+
+Where only some items have gold, figures from it allow for how the labels
+were drawn, as \code{\link[=vote_panel]{vote_panel()}} describes. Strata are found among the table's
+other columns and weighted. If the votes show that labels were chosen, those
+figures are \code{NA} until you say how, as in
+\code{vote_panel(votes, labelled = "by_votes")}.
+
+For this, R gets a row for each item and the votes on up to 10,000 of them,
+and the votes on all labelled items if they have weights. With \code{"by_votes"}
+or \code{"by_gold"} it gets every vote.
+}
+
 \section{What differs from memory}{
 
 \itemize{
 \item Voters come sorted.
-\item Except in \code{predict()}, answers are taken as stored, so \code{"Yes"} and \code{"yes "}
-are two answers. A warning names such spellings among the first 100
-distinct values. Clean them with \code{dplyr::mutate()}.
-\item \code{\link[=effective_votes]{effective_votes()}} gives no interval, and doesn't check whether the
-labelled items look like a random sample. Its \code{by} may name any column that
-has one value for each item. Each slice, of at most 1,000, takes its own
-queries.
-\item Only \code{predict()} takes scores, as its fit says that they are scores. The
-other functions compare answers as equal or not, numbers too. For scores,
-\code{collect()} the table and use \code{vote_panel(scale = "score")}.
+\item \code{\link[=effective_votes]{effective_votes()}} gives no interval. Each slice takes its own queries.
+\item Only \code{predict()} takes scores, and they must be stored as numbers.
 \item \code{\link[=corrected_vote]{corrected_vote()}} and \code{predict()} give a lazy table, in no particular
 order, which you can \code{collect()}, or \code{compute()} into the database. A
 factor comes back as text. SQLite, MariaDB and MySQL have no logical type,
 so logicals such as \code{tied} are 0 or 1 there.
+\item Numbers are read as the database writes them, which some drivers don't do:
+a 4-byte \code{0.1} is \code{0.1}, and long whole numbers keep every digit.
 }
 }
 
 \section{Predicting}{
 
-\code{predict()} writes a fit or a cascade into a query, for classes, open answers
-and scores. It reads the table's distinct voters and spellings, and encodes
-them as in memory, with the same warnings. Of an open panel it reads only the
-answers that may need cleaning. Scores must be stored as numbers.
+\code{predict()} writes a fit or a cascade into a query, with its promise. It
+reads the table's distinct voters and spellings, encodes them as in memory,
+and counts those that are no vote in a message. Verdicts that are withheld
+are not counted, as the query has not run yet.
 
 Repeated votes are combined if the fit's panel had \code{repeats = "agree"}. The
 other rules depend on the order of the rows, which a database doesn't keep,
 so there repeated votes are an error.
 
-Call \code{predict()} again when the table has changed. Rows added since then are
-counted but not checked: an item with a class in a spelling that \code{predict()}
-has not seen gets no answer, and open answers are taken as stored.
+A lazy result holds the spellings that the table had when it was made, so
+make it again when the table has changed. In rows added since then, a class
+in a new spelling is no vote, and open answers are taken as stored.
+}
 
-A query holds at most 100,000 parameters and 10,000 spellings. A fit with
-gold has about the voters times the square of the classes as parameters. The
-query of a cascade works out every step for every item, and on MariaDB it can
-have 28 steps.
+\section{Limits}{
+
+A query holds at most 100,000 parameters and 10,000 spellings, and sends at
+most 10 million rows to R. There can be 1,000 slices. A fit with gold has
+about the voters times the square of the classes as parameters. The query of
+a cascade works out every step for every item, and on MariaDB it can have 28
+steps.
 }
 
 \section{Engines}{
@@ -74,17 +90,17 @@ The tests hold these engines equal to memory:\tabular{lll}{
    PostgreSQL 15 \tab RPostgreSQL \tab 2.3.0 \cr
    MariaDB 10.11 \tab RMySQL and RMariaDB \tab 2.3.0 and 2.6.0 \cr
    DuckDB 1.5 \tab duckdb \tab 2.6.0 \cr
-   Spark 3.5 \tab sparklyr \tab 2.6.0 \cr
+   Spark 3.5, last run with voteworth 0.2.0 \tab sparklyr \tab 2.6.0 \cr
 }
 
 
 On each, voters and answers compare byte by byte whatever the table's
 collation, and a tie is settled as in memory. The queries only read, and need
 no more than \code{WITH}, window functions and \code{LIMIT}, but no other engine has
-been run. There the table's own collation decides which texts are equal and
-which comes first, and the counts warn if its order is seen to differ. For
-BigQuery, whose windows can't be divided by floating-point numbers, store the
-items as text or integers.
+been run. There the table's own collation decides which texts are equal, and
+open answers are an error if it is seen to sort them otherwise than by their
+bytes. For BigQuery, whose windows can't be divided by floating-point
+numbers, store the items as text or integers.
 
 MariaDB sorts by the start of a text only. Texts that differ only after about
 250 characters are an error there, until you raise \code{max_sort_length}.
@@ -93,11 +109,14 @@ MariaDB sorts by the start of a text only. Texts that differ only after about
 \examples{
 \dontshow{if (rlang::is_installed(c("dbplyr", "RSQLite"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 con <- DBI::dbConnect(RSQLite::SQLite())
-votes <- dplyr::copy_to(con, ten_voters)
+set.seed(1)
+panel <- simulate_panel(300, c(a = 0.85, b = 0.75, c = 0.7), n_gold = 100)
+votes <- dplyr::copy_to(con, as.data.frame(panel), "votes")
 
 effective_votes(votes)
-corrected_vote(votes, voter_weights(votes, "source"))
-predict(fit_vote(ten_voters), votes)
+shared_errors(vote_panel(votes, labelled = "at_random"), "gold")
+corrected_vote(votes)
+predict(fit_vote(panel), votes, threshold = 0.8)
 
 DBI::dbDisconnect(con)
 \dontshow{\}) # examplesIf}

@@ -11,6 +11,7 @@
 \alias{autoplot.voteworth_estimate_rate}
 \alias{autoplot.voteworth_estimate_mean}
 \alias{autoplot.voteworth_estimate_difference}
+\alias{autoplot.voteworth_check_release}
 \alias{autoplot.voteworth_voter_metrics}
 \alias{autoplot.voteworth_panel_agreement}
 \alias{autoplot.voteworth_scores}
@@ -33,6 +34,8 @@
 \method{autoplot}{voteworth_estimate_mean}(object, ...)
 
 \method{autoplot}{voteworth_estimate_difference}(object, ...)
+
+\method{autoplot}{voteworth_check_release}(object, ...)
 
 \method{autoplot}{voteworth_voter_metrics}(object, metric = NULL, ...)
 
@@ -88,7 +91,8 @@ which you can add layers, labels and themes.
    \code{\link[=select_voters]{select_voters()}} \tab Held-out accuracy against cost. \cr
    \code{\link[=estimate_rate]{estimate_rate()}} \tab Each class's share by each estimator. \cr
    \code{\link[=estimate_mean]{estimate_mean()}} \tab Each system's judged and corrected figure. \cr
-   \code{\link[=estimate_difference]{estimate_difference()}} \tab The same for each pair of systems. \cr
+   \code{\link[=estimate_difference]{estimate_difference()}} \tab The same for each pair; over 8, a grid. \cr
+   \code{\link[=check_release]{check_release()}} \tab Each release against the baseline and the margin. \cr
 }
 
 
@@ -99,8 +103,9 @@ Fits and audits have their own pages: \code{\link[=autoplot.voteworth_fit]{autop
 
 You can filter a table's rows before you plot it. A figure that is \code{NA} has
 no mark, and the caption names it. The colours are safe for colour-blind
-readers. The plots are laid out for a width of 7 inches; give 70 voters a
-height of 8 or more. Past 100 voters, names that would collide are hidden.
+readers. Titles and legends fit themselves to the figure's width, down to a
+journal's column of 3.3 inches. Give 70 voters a height of 8 inches or more.
+Past 100 voters, names that would collide are hidden.
 }
 \examples{
 autoplot(shared_errors(ten_voters))

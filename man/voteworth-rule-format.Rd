@@ -4,13 +4,16 @@
 \alias{voteworth-rule-format}
 \title{The format of an exported rule}
 \description{
-\code{\link[=export_rule]{export_rule()}} writes one JSON object in UTF-8. This page defines version 1.
+\code{\link[=export_rule]{export_rule()}} writes one JSON object in UTF-8. This page defines version 2.
 A reader should refuse a \code{format} other than \code{"voteworth-rule"} or a
 \code{version} that it doesn't know, and ignore fields that it doesn't know.
 }
 \details{
 The object has an \code{encoding}, and a \code{rule} for a fit or a \code{cascade}.
-\code{unused} names the voters of the fit's panel that the rule does without.
+\code{unused} names the voters of the fit's panel that the rule does without. It
+has a \code{reliance}, and may have a \code{promise}. Version 1 lacks those two, and
+\code{failure}, \code{sway}, \code{scale}, \code{release_at} and \code{give_up_at}. It is read in the
+same way.
 }
 \section{Encoding}{
 
@@ -18,6 +21,9 @@ The object has an \code{encoding}, and a \code{rule} for a fit or a \code{cascad
 \item \code{kind}: \code{"closed"}, \code{"open"} or \code{"score"}.
 \item \code{classes}: for a closed panel, the classes in the order that settles ties.
 \item \code{abstain}: the labels that mean no vote, beside null and blank text.
+\item \code{failure}: for open answers, a regular expression. An answer is no vote if
+this matches its runs of letters and digits, case-folded and joined by
+single blanks.
 \item \code{repeats}: what several votes of one voter are, as in \code{\link[=vote_panel]{vote_panel()}}. With
 \code{"voters"}, the votes of \code{a} go to \code{a.1}, \code{a.2} and so on, and the first to
 \code{a} if the rule has no \code{a.1}.
@@ -30,17 +36,20 @@ logical as \code{TRUE} or \code{FALSE}. Open answers are equal if their labels a
 
 A label's \strong{key} is found in three steps:
 \enumerate{
-\item Fold its case, as Unicode defines it.
+\item Fold its case, as Unicode defines it, and write the full-width forms
+U+FF01 to U+FF5E as ASCII.
 \item Up to six times, take off one pair of asterisks, backticks or quotes, or
 \verb{[[ ]]}, or brackets around a single letter, or else one final full stop.
-\item Write \code{.5} as \code{0.5}, drop trailing zeros after a decimal point and then
-the point, and write \code{true} and \code{false} as \code{1} and \code{0}.
+\item If that leaves a decimal number below 1e15 in size, such as \code{02}, \code{+.5} or
+\code{2e3}, write it as a number's label. \code{true} and \code{false} are 1 and 0.
 }
 
-On closed panels and scores, an answer is the abstention or class with its
-label, or else with its key. Any other answer is an \emph{unseen class} on a
-closed panel, and must be a number on scores. The Python reference has the
-exact patterns.
+On closed panels, an answer is the abstention or class with its label, or
+else with its key. Any other answer is no vote. A score is read as a number
+in the same way, but for full-width forms, and may have a decimal comma or
+commas between thousands. It is no vote if it could have either (\verb{1,000}),
+if it is no finite number, or if it is outside its voter's \code{scale}. The
+Python reference has the exact patterns.
 
 [ ]: R:\%20
 }
@@ -58,17 +67,15 @@ total, and votes that count for 0 are left out.
 confidences are the softmax of these scores together with \code{none}, the score
 for no answer being right.
 \item \code{"table"}: the classes' scores start at \code{intercept}, and a vote for class
-\code{i} adds row \code{i} of its voter's \code{table}. An unseen class scores the least
-of those plus its voters' \code{weight}, each taken as at least 0. With
+\code{i} adds row \code{i} of its voter's \code{table}. With
 \code{keep_unanimous}, an answer that has all the votes is raised to at least
 1e-6 above every other. The confidences are the softmax of the scores.
 }
 
 The verdict is the answer with the highest confidence. Those within a factor
-of 1 - 1e-10 of it are tied, and the first wins: classes in their order, then
-other answers by value, or by code point if any is text. A confidence reaches
-a threshold if it comes within the same factor. An unseen class reaches no
-threshold above 0.
+of 1 - 1e-10 of it are tied, and there is then no verdict. A reader that is
+asked to settle ties takes the first: classes in their order, and open
+answers by value, or by code point if any is text.
 \itemize{
 \item \code{"score"}: write \code{f(x, y, at)} for the straight lines through the points
 \code{x} and \code{y}, flat beyond their ends. Over the voters who voted, \code{d} is
@@ -82,13 +89,28 @@ either side. All three are kept within \code{limits}.
 }
 }
 
+\section{Promise}{
+
+A verdict goes out if it is not tied, if its label is among the promise's
+\code{classes} or that list is empty, and if its \emph{assured} confidence reaches the
+\code{threshold}, to within the factor of a tie. On scores with \code{limits} of 0 and
+1, the verdict is the likelier of the two, and its confidence is that chance.
+
+Let \code{c} be the confidence, and \code{e} the sum of the \code{sway} of the voters who
+were asked and gave no vote, less the \code{slack} of \code{reliance}, and at least 0.
+\code{sway} stands beside the \code{rule}: in a cascade, that of the last step asked.
+The assured confidence is \code{c / (c + (1 - c) * exp(e))} if \code{odds} in
+\code{reliance} is true, and otherwise \code{c * (1 - e)}.
+}
+
 \section{Cascade}{
 
-A list of steps, each with a \code{voter}, its \code{cost}, \code{stop_at}, and two rules:
-\code{rule} and \code{calibration}. Ask the step's voter. If it abstains, the verdict
-stays as it was. Otherwise apply \code{rule} to all votes so far, and stop if the
-confidence reaches \code{stop_at} and the verdict is no unseen class. The
-verdict's \code{probability}, to which a threshold applies, is the confidence that
-\code{calibration} has in that answer.
+A list of steps, each with a \code{voter}, its \code{cost}, three limits, and two
+rules: \code{rule} and \code{calibration}. Ask the step's voter. If it abstains, the
+verdict stays as it was. Otherwise apply \code{rule} to all votes so far. That
+gives the answer, and as its confidence the verdict's \code{agreement}. The
+verdict's \code{confidence} is the one that \code{calibration} has in that answer. Stop
+if the agreement reaches \code{stop_at} and the assured confidence reaches
+\code{release_at}, or if \code{e} is 0 and the confidence doesn't reach \code{give_up_at}.
 }
 
