@@ -124,7 +124,7 @@ find_few_groups <- function(audit, panel) {
     finding(
       "few_groups", "warning",
       sprintf(
-        "The intervals rest on %s, and tend to be too narrow.",
+        "The intervals rest on %s, which may miss a whole kind of group.",
         count_of(n_groups, "group")
       ),
       sprintf("Collect at least %d.", min_groups)

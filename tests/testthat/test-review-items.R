@@ -95,3 +95,33 @@ test_that("a reason that can't apply is an error, and no item is no row", {
   expect_identical(nrow(review_items(matrix(1:2, 10, 3))), 0L)
   expect_gt(nrow(review_items(judges(50, 1))), 0)
 })
+
+test_that("labels from the list come back, and end in right figures", {
+  skip_if_not_installed("readr")
+  withr::local_seed(1)
+  truth <- stats::rbinom(2000, 1, 0.6)
+  votes <- binary_votes(truth, 5, 0.78)
+  folder <- withr::local_tempdir()
+  write <- function(table, name) {
+    utils::write.csv(table, file.path(folder, name), row.names = FALSE)
+    file.path(folder, name)
+  }
+  ids <- paste0("=q", 1:2000)
+  file <- write(data.frame(item = ids, votes), "votes.csv")
+  label <- function(items, name) {
+    items$gold <- truth[match(unguard_text(items$item), ids)]
+    write(items, name)
+  }
+  read <- function(gold = NULL, ...) {
+    suppressMessages(vote_panel(read_votes(file, gold = gold), ...))
+  }
+  reviewed <- label(review_items(read(), 150), "reviewed.csv")
+  expect_identical(compare_votes(read(reviewed), "majority")$accuracy, NA_real_)
+  drawn <- sample_items(read(reviewed, labelled = "by_votes"), 150)
+  panel <- read(c(reviewed, label(drawn, "drawn.csv")), labelled = "by_votes")
+  expect_length(labelled_items(panel), 300)
+  right <- (rowMeans(votes) > 0.5) == truth
+  row <- compare_votes(panel, "majority")
+  expect_lt(mean(right[labelled_items(panel)]), row$lower)
+  expect_true(row$lower < mean(right) && mean(right) < row$upper)
+})
