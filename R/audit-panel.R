@@ -22,6 +22,8 @@
 #'    majority and the constant.
 #' 6. All voters, with [fit_vote()] or the majority.
 #'
+#' Where all voters have one source and no choice among them is shown to gain,
+#' the advice is how many samples to ask for, and `voters` has the first ones.
 #' If only items on which some voter is right have gold, the voters are chosen
 #' in the same way, and no accuracy is given.
 #' `vignette("reading-an-audit")` says how often that goes wrong in simulation.
@@ -144,7 +146,8 @@
 #' * `samples`: for each `source` that has `n_samples` of two or more, the
 #'   fewest that come within a point of all of them: an `estimate`, from `lower`
 #'   to `upper`. `with_one` and `with_all` are the plain vote's accuracy or
-#'   correlation, and `gain` their difference, with an interval. A sample that
+#'   correlation, and `gain` their difference, with an interval. `with_enough`
+#'   is the figure of those fewest, and `loss` what they give up. A sample that
 #'   gave no vote is paid for.
 #' * `labels_to_add`: for each stratum with under 5 labels, its `name`,
 #'   `n_items`, `n_labels` and the `n_more` to add.

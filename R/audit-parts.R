@@ -82,6 +82,15 @@ has_sound_labels <- function(audit) {
 
 has_no_signal <- function(audit) audit$panel$signal %in% "none"
 
+# Whether the voters are samples of one model, and no choice among them is shown
+# to beat their plain vote. Prompts of one model may well differ.
+are_interchangeable <- function(audit) {
+  learned <- audit_row(audit$compare_votes, "auto")
+  gains <- c(learned$gain_lower, audit$select_voters$gain_lower)
+  !is.null(audit[["samples"]]) && audit$panel$n_sources == 1 &&
+    !any(gains > 0, na.rm = TRUE)
+}
+
 # The labels that would bring the panel to `total`, or to all its items.
 labels_wanted <- function(audit, total = min_items) {
   max(min(total, audit$panel$n_items) - audit$panel$n_gold, 0)

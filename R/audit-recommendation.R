@@ -16,6 +16,7 @@ recommend <- function(audit, panel) {
   if (audit$panel$signal %in% "unproven") {
     return(recommend_proof(audit))
   }
+  if (are_interchangeable(audit)) choice <- choose_samples(audit, panel)
   if (!is.na(audit$panel$label_gap)) {
     return(recommend_unpromised(choice, audit))
   }
@@ -85,15 +86,51 @@ choose_rule <- function(audit, panel) {
   list(voters = step$voters[[1]], method = "auto", row = step)
 }
 
+# As choose_rule(), by their number alone. The first samples stand for any.
+choose_samples <- function(audit, panel) {
+  kind <- answer_kind(panel)
+  samples <- audit$samples
+  row <- if (samples$estimate == samples$n_samples) {
+    audit_row(audit$compare_votes, kind$baseline)
+  } else {
+    list2(
+      !!kind$measure := samples$with_enough,
+      lower = samples$with_enough_lower, upper = samples$with_enough_upper,
+      gain = -samples$loss, gain_lower = -samples$loss_upper,
+      gain_upper = -samples$loss_lower
+    )
+  }
+  list(
+    voters = utils::head(sort_text(panel$voters), samples$estimate),
+    method = kind$baseline, row = row, source = samples$source
+  )
+}
+
 constant_suffices <- function(audit, best) {
   isTRUE(best <= constant_row(audit)$accuracy + 1e-9)
 }
 
 choice_text <- function(choice, audit) {
+  n <- length(choice$voters)
+  if (is.null(choice$source)) {
+    return(voters_text(choice, audit))
+  }
+  paste0(
+    "Ask ", first_few(choice$source), " for ", count_of(n, "sample"),
+    if (n > 1) paste(", and take", baseline_name(audit)),
+    if (n > 1 && choice$method == "majority") ", with a guess on ties", ".",
+    if (runs_backwards(audit)) " Turn round the scores that run against gold."
+  )
+}
+
+runs_backwards <- function(audit) {
+  any(audit$voter_influence[["correlation_answered"]] < 0, na.rm = TRUE)
+}
+
+voters_text <- function(choice, audit) {
   n_asked <- length(choice$voters)
   n_voters <- audit$panel$n_voters
-  turned <- choice$method == "mean" &&
-    any(audit$voter_influence$correlation_answered < 0, na.rm = TRUE)
+  turned <- choice$method == "mean" && runs_backwards(audit)
   if (turned && n_voters == 1) {
     "Turn this voter's scores round, as they fall when gold rises."
   } else if (choice$method != "auto" && n_voters == 1) {
@@ -153,9 +190,15 @@ expectation <- function(row, audit, panel) {
 # What asking nobody would get, and how much of the row's gain that is.
 constant_text <- function(row, audit, panel, is_plain) {
   constant <- constant_row(audit)
-  paste0(
+  alone <- paste0(
     " Always answering ", first_few(constant_answer(panel)), " gets ",
-    bare_percent(constant$accuracy, 0),
+    bare_percent(constant$accuracy, 0)
+  )
+  if (is.null(row[["gain_over_constant"]])) {
+    return(paste0(alone, "."))
+  }
+  paste0(
+    alone,
     if (!is_plain && isTRUE(constant$gain > 0)) {
       paste(", which is", as_margin(constant$gain), "points of that gain")
     },

@@ -135,6 +135,9 @@ samples_verdict <- function(audit) {
   if (is.null(samples) || !audit$panel$signal %in% c(NA, "shown")) {
     return(NULL)
   }
+  if (audit$panel$n_sources == 1 && !are_interchangeable(audit)) {
+    return(NULL)
+  }
   row <- samples[which.max(samples$n_samples), ]
   sentences(
     sprintf(
@@ -143,6 +146,7 @@ samples_verdict <- function(audit) {
       row$n_samples, first_few(row$source), estimate_text(row, format_count),
       gain_text(row)
     ),
+    if (audit$panel$n_sources > 1) "That is for this source on its own.",
     if (row$lower == row$n_samples) "More may gain more."
   )
 }

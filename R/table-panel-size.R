@@ -114,11 +114,19 @@ enough_samples <- function(panel, plan) {
     (seq_len(m) < m) / sum(plan$weight)^2
   loss <- normal_interval(merit[m] - merit, variance, plan)
   fewest <- function(loss) which(loss <= accuracy_slack)[1]
+  enough <- fewest(loss$estimate)
+  with_enough <- normal_interval(
+    merit[enough],
+    design_variance(credit[, enough], panel) + 1 / sum(plan$weight)^2,
+    plan, -1, 1
+  )
   list2(
-    n_samples = m, estimate = fewest(loss$estimate),
+    n_samples = m, estimate = enough,
     lower = fewest(loss$lower), upper = fewest(loss$upper),
     with_one = merit[1], with_all = merit[m],
-    !!!name_interval(loss[1, ], "gain")
+    !!!name_interval(loss[1, ], "gain"),
+    !!!name_interval(with_enough, "with_enough"),
+    !!!name_interval(loss[enough, ], "loss")
   )
 }
 

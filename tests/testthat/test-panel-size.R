@@ -43,3 +43,19 @@ test_that("the worth of samples honours the labels' weights", {
   }
   expect_equal(worth("by_votes"), worth("all"), tolerance = 0.02)
 })
+
+test_that("of one model's samples, the advice is how many and not which", {
+  audit <- quick_audit(seeded(simulate_panel(1000, 0.9, rep("m", 9))), 20)
+  n <- audit$samples$estimate
+  expect_equal(n, 5)
+  advice <- audit$recommendation
+  expect_match(advice$message, '^Ask "m" for 5 samples')
+  expect_length(advice$voters[[1]], n)
+  expect_equal(advice$accuracy, 1 - stats::pbinom(2, 5, 0.9), tolerance = 0.005)
+  expect_true("recommended" %in% tidy(audit)$method)
+
+  prompts <- seeded(simulate_panel(300, c(0.95, rep(0.55, 4)), rep("m", 5)))
+  audit <- quick_audit(prompts, 20)
+  expect_identical(audit$recommendation$method, "auto")
+  expect_false("Samples" %in% audit$verdict$topic)
+})
