@@ -22,10 +22,11 @@
 #'
 #' @section Bringing labels back:
 #' Fill in the column `gold`, and pass the file as `gold` to [read_votes()].
-#' These items were chosen by their votes and are harder than the rest, so give
-#' [vote_panel()] `labelled = "by_votes"`. The easy items need some labels too,
-#' and until they have them figures for the whole panel are `NA`: draw those
-#' with [sample_items()]. `vignette("reading-an-audit")` goes round this loop.
+#' These items were chosen by their votes and are harder than the rest, which
+#' `labelled = "by_votes"` in [vote_panel()] allows for. The easy items need
+#' labels too, and until they have some, figures for the whole panel are `NA`:
+#' draw those with [sample_items()].
+#' `vignette("reading-an-audit")` goes round this loop.
 #'
 #' Rechecking only the labels that the vote disputes flatters the voters. It
 #' mends the wrong labels that count against them and keeps those that agree
