@@ -384,6 +384,8 @@ interim_caveat <- function(panel) {
   gold <- unique(panel$answers[panel$gold[labelled_items(panel)]])
   switch(answer_kind(panel)$name,
     closed = ", which may be no better than always giving the commonest class",
-    score = if (length(gold) == 1) ", fitted without this gold"
+    score = if (length(gold) == 1 || labels_mislead(panel)) {
+      ", fitted without this gold"
+    }
   ) %||% ""
 }

@@ -8,7 +8,7 @@ audit_tables <- function(panel, resamples, level, shown) {
   audit <- list(panel = describe_panel(panel, level))
   fair <- has_fair_labels(audit)
   worth <- audit_worth(panel, resamples, level)
-  fit <- after_gc(fit_vote(panel))
+  fit <- after_gc(fit_vote(without_misleading_gold(panel)))
   part <- around_labels(panel)
   majority <- if (fair) condorcet_tables(part, worth[1, ], resamples, level)
   audit <- list2(

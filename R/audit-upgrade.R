@@ -2,7 +2,7 @@
 
 # Version 2 kept each message as one text, which is taken apart here once.
 #' @export
-to_version_3.voteworth_audit <- function(x) {
+to_version_3.voteworth_audit <- function(x) { # nolint: object_name_linter.
   x$fit_vote <- upgrade(x$fit_vote)
   if (!is.null(x[["estimate_mean"]])) {
     x$estimate_mean <- leaderboard_to_version_3(x$estimate_mean)

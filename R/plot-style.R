@@ -61,7 +61,7 @@ plot_titles <- function(title, subtitle = NULL, caption = NULL, x = NULL,
 when_narrow <- function(...) structure(list(...), class = "voteworth_narrow")
 
 #' @exportS3Method ggplot2::ggplot_add
-ggplot_add.voteworth_narrow <- function(object, plot, ...) {
+ggplot_add.voteworth_narrow <- function(object, plot, ...) { # nolint
   attr(plot, "narrow") <- c(attr(plot, "narrow"), unclass(object))
   class(plot) <- union("voteworth_plot", class(plot))
   plot
@@ -69,7 +69,7 @@ ggplot_add.voteworth_narrow <- function(object, plot, ...) {
 
 # A plot is built once its device is open, and only then is its width known.
 #' @exportS3Method ggplot2::ggplot_build
-ggplot_build.voteworth_plot <- function(plot, ...) {
+ggplot_build.voteworth_plot <- function(plot, ...) { # nolint
   class(plot) <- setdiff(class(plot), "voteworth_plot")
   inches <- if (grDevices::dev.cur() > 1) grDevices::dev.size()[1] else Inf
   if (inches < narrow_inches) {

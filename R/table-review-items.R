@@ -22,11 +22,12 @@
 #'
 #' @section Bringing labels back:
 #' Fill in the column `gold`, and pass the file as `gold` to [read_votes()].
-#' These items were chosen by their votes and are harder than the rest, which
-#' `labelled = "by_votes"` in [vote_panel()] allows for. The easy items need
-#' labels too, and until they have some, figures for the whole panel are `NA`:
-#' draw those with [sample_items()].
-#' `vignette("reading-an-audit")` goes round this loop.
+#' These items were chosen by their votes and are harder than the rest. The
+#' sheet shows that, so the panel gets `labelled = "by_votes"`; give it to
+#' [vote_panel()] yourself if the labels come back another way. The easy items
+#' need labels too, and until they have some, figures for the whole panel are
+#' `NA`: draw those with [sample_items()]. `vignette("reading-an-audit")` goes
+#' round this loop.
 #'
 #' Rechecking only the labels that the vote disputes flatters the voters. It
 #' mends the wrong labels that count against them and keeps those that agree
@@ -63,8 +64,15 @@ review_items <- function(panel, n = 20, reason = c("unsure", "gold", "flaky")) {
     if (!"gold" %in% reason) stop_no_repeats()
     require_gold(panel, "Finding wrong labels")
   }
-  listed <- list_for_review(panel, fit_rule(panel, "auto"), n, reason)
+  rule <- fit_rule(without_misleading_gold(panel), "auto")
+  listed <- list_for_review(panel, rule, n, reason)
   guard_table(review_table(panel, listed, panel$item_data))
+}
+
+# The panel, without labels that would skew a fit.
+without_misleading_gold <- function(panel) {
+  if (labels_mislead(panel)) panel[c("gold", "design", "stratum")] <- list(NULL)
+  panel
 }
 
 stop_no_repeats <- function(call = caller_env()) {

@@ -45,13 +45,13 @@ test_that("the worth of samples honours the labels' weights", {
 })
 
 test_that("of one model's samples, the advice is how many and not which", {
-  audit <- quick_audit(seeded(simulate_panel(1000, 0.9, rep("m", 9))), 20)
+  audit <- quick_audit(seeded(simulate_panel(1000, 0.97, rep("m", 9))), 20)
   n <- audit$samples$estimate
-  expect_equal(n, 5)
+  expect_equal(n, 3)
   advice <- audit$recommendation
-  expect_match(advice$message, '^Ask "m" for 5 samples')
+  expect_match(advice$message, '^Ask "m" for 3 samples')
   expect_length(advice$voters[[1]], n)
-  expect_equal(advice$accuracy, 1 - stats::pbinom(2, 5, 0.9), tolerance = 0.005)
+  expect_equal(advice$accuracy, 3 * 0.97^2 - 2 * 0.97^3, tolerance = 0.005)
   expect_true("recommended" %in% tidy(audit)$method)
 
   prompts <- seeded(simulate_panel(300, c(0.95, rep(0.55, 4)), rep("m", 5)))

@@ -112,13 +112,13 @@ test_that("labels from the list come back, and end in right figures", {
     items$gold <- truth[match(unguard_text(items$item), ids)]
     write(items, name)
   }
-  read <- function(gold = NULL, ...) {
-    suppressMessages(vote_panel(read_votes(file, gold = gold), ...))
+  read <- function(gold = NULL) {
+    suppressMessages(vote_panel(read_votes(file, gold = gold)))
   }
   reviewed <- label(review_items(read(), 150), "reviewed.csv")
   expect_identical(compare_votes(read(reviewed), "majority")$accuracy, NA_real_)
-  drawn <- sample_items(read(reviewed, labelled = "by_votes"), 150)
-  panel <- read(c(reviewed, label(drawn, "drawn.csv")), labelled = "by_votes")
+  drawn <- sample_items(read(reviewed), 150)
+  panel <- read(c(reviewed, label(drawn, "drawn.csv")))
   expect_length(labelled_items(panel), 300)
   right <- (rowMeans(votes) > 0.5) == truth
   row <- compare_votes(panel, "majority")
