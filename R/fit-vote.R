@@ -23,10 +23,14 @@
 #' @section Confidence:
 #' With gold, the confidence of `"auto"` and `"stacked"` is the probability that
 #' the answer is right, on items like the panel's. Labels count with the weights
-#' of their design (see [vote_panel()]). Where they can't stand for the panel, a
+#' of their design (see [vote_panel()]). Where the votes show beyond doubt that
+#' the labels were chosen, and `labelled` doesn't say how, a method that learns
+#' from gold stops. Where they can't stand for the panel for another reason, a
 #' fit still decides, but it is not `calibrated`, has no held-out figures and
-#' can promise nothing. On an open panel an item's probabilities add up to less
-#' than 1, and the rest is the chance that no voter is right.
+#' can promise nothing.
+#'
+#' On an open panel an item's probabilities add up to less than 1, and the rest
+#' is the chance that no voter is right.
 #'
 #' **Without gold, confidence is not a probability.** It is a share of the
 #' weight, as it is for the other weighted methods. That of `"dawid_skene"`
@@ -85,6 +89,9 @@ fit_vote <- function(panel, method = "auto", voters = NULL) {
     panel <- keep_voters(panel, intersect(panel$voters, voters))
   }
   rule <- fit_rule(panel, method)
+  learned <- has_name(rule$parameters, "n_labelled") ||
+    "gold" %in% vote_methods[[method]]$needs
+  if (learned && labels_mislead(panel)) stop_on_gap(label_gap(panel), "Fitting")
   n_votes <- voter_records(panel)$n_votes
   regular <- panel$voters[n_votes > length(panel$items) / 2]
   baseline <- new_baseline(panel)

@@ -94,6 +94,7 @@ fit_cascade <- function(panel, cost = NULL, agreement = 0.9, max_size = NULL,
     panel, "A cascade", "Choose voters with {.fn select_voters} instead."
   )
   require_gold(panel, "A cascade")
+  if (labels_mislead(panel)) stop_on_gap(label_gap(panel), "Fitting")
   if (!is.null(error)) require_fair_labels(panel, "A promise")
   plan <- list(
     cost = align_costs(cost, panel), agreement = agreement,

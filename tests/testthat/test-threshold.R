@@ -202,22 +202,37 @@ test_that("labels drawn by stratum promise what holds on all items", {
   expect_lt(abs(mean(draws["kept", ] - draws["said", ])), 0.04)
 })
 
-test_that("chosen labels give verdicts, and no figure or promise", {
+test_that("labels that miss items give verdicts, and no figure or promise", {
   world <- seeded(simulate_panel(1000, judges))
-  easy <- corrected_vote(world)$confidence == 1
-  panel <- quiet(
-    vote_panel(text_votes(world), gold = ifelse(easy, text_gold(world), NA))
-  )
+  panel <- quiet(vote_panel(
+    text_votes(world),
+    gold = replace(text_gold(world), 501:1000, NA),
+    item_data = data.frame(half = rep(1:2, each = 500)), strata = "half"
+  ))
   fit <- fit_vote(panel)
   expect_false(anyNA(predict(fit, panel)$answer))
   expect_false(fit$calibrated)
   expect_null(fit$held_out)
-  expect_match(choose_threshold(fit, 0.2)$note, "`labelled`")
+  expect_match(choose_threshold(fit, 0.2)$note, "strata without labels")
   expect_true(all(is.na(fit_cascade(panel)$settings$accuracy)))
   gap <- "voteworth_error_label_gap"
   expect_error(autoplot(fit, "reliability"), class = gap)
   expect_error(fit_cascade(panel, error = 0.2), class = gap)
   expect_equal(choose_threshold(fit_vote(ten_voters), 0.6)$threshold, Inf)
+})
+
+test_that("nothing is learned from labels that were plainly chosen", {
+  world <- seeded(simulate_panel(1000, judges))
+  easy <- corrected_vote(world)$confidence == 1
+  panel <- quiet(
+    vote_panel(text_votes(world), gold = ifelse(easy, text_gold(world), NA))
+  )
+  gap <- "voteworth_error_label_gap"
+  for (method in c("auto", "best_voter", "dawid_skene")) {
+    expect_error(fit_vote(panel, method), "`labelled`", class = gap)
+  }
+  expect_error(fit_cascade(panel), class = gap)
+  expect_equal(choose_threshold(fit_vote(panel, "majority"), 0.2)$coverage, 0)
 })
 
 test_that("scores with gold of 0 and 1 have a promise", {
