@@ -17,6 +17,18 @@
 #' slice or of the baseline, whichever has fewer. That is about 3.1 in place of
 #' 1.96.
 #'
+#' @section Rare faults:
+#' A few very bad answers that the judges miss can sink a mean and not show in
+#' the labels. So each slice's variance has one made-up miss from one end of the
+#' scale to the other. For scores, the ends are the lowest and highest of the
+#' labels, and of the votes if they are on the labels' scale.
+#'
+#' The true ends may lie further out. So scores other than 0 and 1 pass only
+#' once the release and the baseline each have enough labels to meet a fault of
+#' one item in twenty with the chance `level`: 59 at 95%. Until then `lower` is
+#' `-Inf`. A rarer fault that scores far below every label and vote can still
+#' pass more often than `level` allows. If you fear one, gate on its rate too.
+#'
 #' @section In continuous integration:
 #' This script, run by `Rscript`, fails the job unless every release passes.
 #'
@@ -123,7 +135,7 @@ check_margin <- function(margin, range, call) {
 # no figure. A slice that the grading lacks is NA.
 gate_rows <- function(grading, outcome, a, base, margin, level) {
   figures <- grade_outcome(grading, outcome)
-  corrected <- figures$corrected
+  corrected <- with_score_miss(figures$corrected, grading, outcome)
   b <- rep(base, length(a))
   n <- pmin(grading$n_gold[a], grading$n_gold[b])
   n[is.na(n)] <- 0
@@ -135,6 +147,9 @@ gate_rows <- function(grading, outcome, a, base, margin, level) {
     }),
     indices = unname(split(seq_along(a), n)), name_spec = zap()
   )
+  needed <- labels_to_pass(outcome, level)
+  early <- n < needed & !is.na(rows$lower)
+  rows$lower[early] <- -Inf
   rows$decision <- first_reason(
     pass = rows$lower > -margin, fail = rows$upper < -margin, undecided = TRUE
   )
@@ -148,10 +163,36 @@ gate_rows <- function(grading, outcome, a, base, margin, level) {
     ifelse(is.na(a), "It has no items.", "The baseline has no items.")
   rows$note[!absent] <-
     difference_notes(corrected$note, grading$names, a[!absent], b[!absent])
+  rows$note <- add_note(
+    rows$note, sprintf("A pass on scores needs %d labels a side.", needed),
+    early & open
+  )
   rows$note[open] <- add_note(rows$note[open], plan$note)
   forecast <- difference_intervals(figures$pooled, a, b, level)
   forecast[!is.na(rows$estimate), ] <- NA
   list(rows = rows, forecast = forecast)
+}
+
+# The corrected figures with the `span` of their scale. Scores get the made-up
+# miss across it that classes have.
+with_score_miss <- function(corrected, grading, outcome) {
+  if (!is.null(outcome$range) || is.null(grading$labelled)) {
+    return(c(corrected, list(span = diff(outcome$range %||% c(0, 0)))))
+  }
+  votes <- if (outcome$vote_scale == "gold") outcome$vote_limits
+  corrected$span <- diff(range(outcome$gold, votes))
+  miss <- (corrected$span * largest_weight(grading$labelled))^2
+  corrected$covariance <- add_diagonal(corrected$covariance, miss)
+  corrected$se <- sqrt(corrected$se^2 + miss)
+  corrected
+}
+
+# No miss stands for a score beyond all that were seen. So scores need the
+# labels that would meet a fault of this share of the items.
+rarest_fault <- 0.05
+
+labels_to_pass <- function(outcome, level) {
+  if (is.null(outcome$range)) ceiling(log(1 - level, 1 - rarest_fault)) else 0
 }
 
 # The standard errors that an estimate from `n` labels stays within at every n
@@ -172,7 +213,9 @@ labels_to_decide <- function(grading, outcome, corrected, a, base, margin,
   size <- grading$n_items
   each <- function(n, slice) pmin(pmax(n, has[slice]), size[slice])
   most <- pmax(size[a], size[base])
-  least <- pmin(pmax(pmin(has[a], has[base]) + 5, min_planning_labels), most)
+  needed <- labels_to_pass(outcome, level)
+  least <- pmin(has[a], has[base]) + 5
+  least <- pmin(pmax(least, min_planning_labels, needed), most)
   plan <- gate_plan(grading, outcome)
   enough <- function(n) n >= first_gate_labels
   if (!is.null(plan)) {
@@ -187,10 +230,12 @@ labels_to_decide <- function(grading, outcome, corrected, a, base, margin,
   n_more <- vapply(n, \(n) sum(each(n, seq_along(has)) - has), 0)
   n_more <- pmax(n_more, grading$n_lacking)
   spent <- has[a] == size[a] & has[base] == size[base]
+  small <- pmin(size[a], size[base]) < needed
   list(
-    n_more = as.integer(replace(n_more, spent | is.na(n_more), NA)),
+    n_more = as.integer(replace(n_more, spent | small | is.na(n_more), NA)),
     note = first_reason(
       "All items have labels, so only more items can decide it." = spent,
+      "Only more items can let it pass." = small,
       "Even with all items labelled it may stay undecided." =
         !is.null(plan) & !is.na(n_more) & !enough(most)
     )
@@ -215,10 +260,11 @@ gate_plan <- function(grading, outcome) {
 expected_gap <- function(corrected, plan, a, base, has, margin) {
   b <- rep(base, length(a))
   fixed <- difference_variance(plan$covariance, a, b)
-  from_labels <- function(n_a, n_b) {
-    plan$residual[a] / n_a + plan$residual[b] / n_b +
-      diff(corrected$range %||% c(0, 0))^2 * (1 / n_a^2 + 1 / n_b^2)
+  of_slices <- function(n, slices) {
+    even <- even_labels(plan, n, slices)
+    plan$residual[slices] / even$variance + (corrected$span / even$miss)^2
   }
+  from_labels <- function(n_a, n_b) of_slices(n_a, a) + of_slices(n_b, b)
   now <- difference_se(corrected, a, b)^2
   # Labels on the same groups do better than independent ones.
   effect <- clamp((now - fixed) / from_labels(has[a], has[b]), c(0.25, 4))

@@ -32,6 +32,7 @@ new_grading <- function(panel, slices, method, call = caller_env()) {
   items <- items[is.na(gap)[slice[items]]]
   outcomes <- panel_outcomes(panel, items, method, slice)
   voted <- new_sample(outcomes$voted, slice, slice, unit)
+  voted$parallel <- parallel_slices(voted, slices$keys)
   grading <- list(
     keys = slices$keys, names = key_names(slices$keys), n_items = voted$size,
     n_gold = n_gold, n_unscored = voted$size - voted$n,
@@ -40,6 +41,7 @@ new_grading <- function(panel, slices, method, call = caller_env()) {
   )
   if (length(items) > 0) {
     grading$labelled <- label_sample(panel, items, slice, unit)
+    grading$labelled$parallel <- voted$parallel
     grading$tuning <-
       tune_correction(outcomes$basis, outcomes$n_basis, grading$labelled)
   }
@@ -112,6 +114,7 @@ label_figures <- function(grading, outcome, complete, pool) {
     alone$worth <- sample_worth(outcome$gold, alone, sample, range)
   }
   gold <- new_figures(alone, sample, outcome, largest_weight(sample))
+  if (!is.null(range)) gold$se <- pmax(gold$se, wilson_se(gold))
   fit <- corrected_means(outcome, grading$tuning, sample)
   change <- complete(fit, sample)
   direct <- corrected_figures(fit, gold, sample, outcome)
@@ -171,6 +174,7 @@ pooled_figures <- function(grading, outcome, fit, direct, change) {
 # A slice without labels has its prompts completed by what is `judged` of them.
 forecast_change <- function(change, judged, unlabelled, sample) {
   all <- new_sample(seq_along(judged), sample$slice, sample$slice, sample$unit)
+  all$parallel <- sample$parallel
   own <- complete_prompts(sample_fit(judged, all), all)
   if (is.null(own)) {
     return(change)

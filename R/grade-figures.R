@@ -63,6 +63,15 @@ new_figures <- function(fit, sample, outcome, weight = 1 / sample$size) {
   figures
 }
 
+# Half the width of Wilson's interval at one standard error. Unlike the values'
+# own spread, it doesn't vanish where a stratum's few labels are all equal.
+wilson_se <- function(figures) {
+  span <- diff(figures$range)
+  rate <- (figures$estimate - figures$range[1]) / span
+  limits <- wilson_interval(rate, figures$worth, z = 1)
+  span * (limits$upper - limits$lower) / 2
+}
+
 # The worth of estimates near `mean` with this variance, and never less than
 # that of the labels alone.
 worth_beyond <- function(gold, mean, variance) {

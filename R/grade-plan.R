@@ -45,8 +45,9 @@ no_plan <- function(panel, slices, call) {
   integer(length(slices$items))
 }
 
-# With n labels, a slice's variance is `fixed` + `residual` / n. `covariance` is
-# the part of the slices' that no labels remove.
+# With n even labels, a slice's variance is `fixed` + `residual` / n.
+# `covariance` is the part of the slices' that no labels remove. `uneven` has
+# the labels of each slice whose weights differ, for even_labels().
 label_plan <- function(grading, outcome) {
   sample <- grading$labelled
   slice <- sample$slice
@@ -70,10 +71,39 @@ label_plan <- function(grading, outcome) {
     estimate = overall + (own - overall) * sample$n / (sample$n + 5),
     covariance = covariance, fixed = diag(covariance),
     residual = residual, skewness = skewness(fit$residual),
-    range = outcome$range,
+    range = outcome$range, uneven = uneven_labels(sample, variance$moderated),
     n_units = sample$most_df + 1,
     n_labels = length(sample$items)
   )
+}
+
+uneven_labels <- function(sample, variance) {
+  slice <- factor(sample$slice[sample$items], seq_len(sample$n_slices))
+  variance <- variance[sample$stratum[sample$items]]
+  Map(function(at, size) {
+    weight <- sample$weight[at]
+    if (any(abs(weight * length(at) - 1) > 1e-9)) {
+      spread <- if (any(variance[at] > 0)) variance[at] else 1
+      list(weight = weight, part = prop.table(weight * spread), size = size)
+    }
+  }, split(seq_along(slice), slice), sample$size)
+}
+
+# What `n` labels of each of these `slices` are worth in even ones: for the
+# `variance`, and for the `miss` of the heaviest label. Those that a slice has
+# stay as they fell, and each unlabelled item has the same chance of a new one.
+even_labels <- function(plan, n, slices = seq_along(n)) {
+  worth <- list(variance = n, miss = n)
+  for (i in which(lengths(plan$uneven[slices]) > 0)) {
+    own <- plan$uneven[[slices[i]]]
+    has <- length(own$weight)
+    drawn <- (n[i] - has) / max(own$size - has, 1)
+    chance <- 1 / (own$weight * own$size)
+    even <- own$size * (chance + drawn * (1 - chance))
+    worth$variance[i] <- 1 / sum(own$part / even)
+    worth$miss[i] <- min(even)
+  }
+  worth
 }
 
 # Useless voters, and half of the items at each end of the range.
@@ -107,7 +137,8 @@ worst_case_plan <- function(value, size, call) {
 # The width of each slice's interval with `n` of its `size` items labelled.
 planned_width <- function(plan, n, size, level) {
   figures <- list(estimate = plan$estimate, range = plan$range)
-  variance <- plan$fixed + plan$residual / n
+  even <- even_labels(plan, n)
+  variance <- plan$fixed + plan$residual / even$variance
   figures$df <- pmax(pmin(n, plan$n_units) - 1, 1)
   if (is.null(plan$range)) {
     figures$skew <- plan$skewness / sqrt(n)
@@ -118,8 +149,8 @@ planned_width <- function(plan, n, size, level) {
     figures$estimate <- pmin(
       pmax(plan$estimate, plan$range[1] + inset), plan$range[2] - inset
     )
-    variance <- plan$fixed + pmax(plan$residual, span * inset) / n +
-      (1 - n / size) * (span / n)^2
+    variance <- plan$fixed + pmax(plan$residual, span * inset) / even$variance +
+      (1 - n / size) * (span / even$miss)^2
     figures$worth <- widest_variance(figures$estimate, plan$range) / variance
     figures$df[is.infinite(plan$n_units)] <- Inf
   }

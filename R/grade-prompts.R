@@ -38,15 +38,95 @@ complete_prompts <- function(fit, sample, present = seq_along(sample$slice)) {
   change
 }
 
-# The sets of slices that shared prompts link, and of which one lacks some.
+# The sets of `parallel` slices that shared prompts link, and of which one lacks
+# some.
 incomplete_sets <- function(sample, present) {
+  present <- present[sample$parallel[sample$slice[present]]]
+  if (length(present) == 0) {
+    return(list())
+  }
+  shared <- shared_prompts(sample, present)
+  own <- diag(shared)
+  Filter(\(set) any(shared[set, set] < max(own[set])), prompt_sets(shared))
+}
+
+# For each pair of slices, the prompts on which both have a `present` item.
+shared_prompts <- function(sample, present) {
   cell <- pair_ids(sample$unit[present], sample$slice[present])
   once <- replace(numeric(length(sample$slice)), present[!duplicated(cell)], 1)
-  shared <- slice_covariance(once, sample)
+  slice_covariance(once, sample)
+}
+
+prompt_sets <- function(shared) {
   own <- diag(shared)
   linked <- shared > 0 & shared >= min_shared_prompts * outer(own, own, pmin)
-  sets <- split(seq_along(own), linked_sets(linked))
-  unname(Filter(\(set) any(shared[set, set] < max(own[set])), sets))
+  unname(split(seq_along(own), linked_sets(linked)))
+}
+
+# Whether each slice is one of several runs on a set of prompts. A trait of the
+# outputs, such as their length, also makes slices that share prompts. But a
+# prompt with no long output is not missing from the long ones.
+parallel_slices <- function(sample, keys) {
+  parallel <- logical(sample$n_slices)
+  sets <- prompt_sets(shared_prompts(sample, seq_along(sample$slice)))
+  for (set in sets[lengths(sets) > 1]) {
+    differs <- vapply(keys[set, ], vctrs::vec_unique_count, 0) > 1
+    items <- which(sample$slice %in% set)
+    prompt <- pair_ids(sample$unit[items], 0L)
+    cell <- pair_ids(prompt, sample$slice[items])
+    first <- !duplicated(cell)
+    cells <- list(
+      prompt = prompt[first], slice = sample$slice[items][first],
+      n = tabulate(cell)
+    )
+    parallel[set] <- all(name_key(names(keys))[differs] %in% run_columns) ||
+      (has_run_sizes(cells) && !has_trait(cells, keys))
+  }
+  parallel
+}
+
+# Columns of these names hold runs, however many items each has for a prompt.
+run_columns <- outer(
+  c("system", "model", "candidate", "release"), c("", "id", "name"), paste0
+)
+
+# The share of cells that may be off the pattern of runs.
+max_odd_cells <- 0.1
+
+commonest <- function(n) which.max(tabulate(n))
+
+# `cells` have the `n` items of a `prompt` in a `slice`. Either each run has its
+# number of items for a prompt, less those that were lost, or each prompt has
+# its number in all runs, as a document has sentences.
+has_run_sizes <- function(cells) {
+  by_slice <- split(cells$n, cells$slice)
+  above <- vapply(by_slice, \(n) mean(n > commonest(n)), 0)
+  shared <- tabulate(cells$prompt)[cells$prompt] > 1
+  n <- cells$n[shared]
+  most <- stats::ave(n, cells$prompt[shared], FUN = max)
+  sizes_vary <- mean(most != commonest(most)) > max_odd_cells
+  (all(above <= max_odd_cells) && !shares_out(cells)) ||
+    (sizes_vary && mean(n < most) <= max_odd_cells)
+}
+
+# Whether the prompts that fewer slices have are no smaller for it, so that what
+# one slice lacks went to another.
+shares_out <- function(cells) {
+  n_slices <- tabulate(cells$prompt)
+  total <- sum_by(cells$n, cells$prompt, length(n_slices))
+  fullest <- n_slices == max(n_slices)
+  !all(fullest) && mean(total[!fullest] >= commonest(total[fullest])) > 0.5
+}
+
+# Whether a column of the slices' `keys` tells slices apart and never a prompt's
+# items, as length does beside the system.
+has_trait <- function(cells, keys) {
+  is_trait <- function(column) {
+    rest <- vctrs::vec_group_id(keys[-column])
+    anyDuplicated(rest[unique(cells$slice)]) > 0 &&
+      anyDuplicated(pair_ids(cells$prompt, rest[cells$slice])) == 0
+  }
+  ncol(keys) > 1 && any(vapply(seq_along(keys), is_trait, NA))
 }
 
 # For each row of a symmetric logical matrix, the first row that a chain of
@@ -69,8 +149,7 @@ linked_sets <- function(linked) {
 completion <- function(n) {
   by_column <- function(x) rep(x, each = nrow(n))
   mix <- n / rowSums(n)
-  usual <- rowSums(n) / rowSums(n > 0)
-  weight <- n + (n == 0) * usual
+  weight <- n + (n == 0) * usual_counts(n)
   weight <- weight / by_column(colSums(weight))
   # Adding a constant fixes the effects' sum, which no result depends on.
   inverse <- solve(diag(colSums(n)) - crossprod(n, mix) + mean(n))
@@ -91,6 +170,21 @@ completion <- function(n) {
       )
     )
   }
+}
+
+# The items that each cell would have: the prompt's size times the system's, as
+# one system may give more samples than another. Fitted by scaling in turn.
+usual_counts <- function(n) {
+  has <- (n > 0) + 0
+  shared <- rowSums(has) > 1
+  system <- rep(1, ncol(n))
+  totals <- rowSums(n)
+  on_shared <- drop(shared %*% n)
+  for (turn in 1:10) {
+    prompt <- totals / drop(has %*% system)
+    system <- on_shared / drop((prompt * shared) %*% has)
+  }
+  outer(totals / drop(has %*% system), system)
 }
 
 # Prompts that are hard for one system are less so for another. How far the

@@ -29,6 +29,7 @@ autoplot.voteworth_estimate_rate <- function(object, ...) {
 #' @export
 autoplot.voteworth_estimate_mean <- function(object, ...) {
   check_no_dots()
+  object <- leaderboard_to_version_3(object)
   by <- attr(object, "by")
   within <- attr(object, "within")
   means <- plot_table(

@@ -25,6 +25,7 @@
 #' tidy(estimate_mean(panel, by = "system"))
 tidy.voteworth_estimate_mean <- function(x, ...) {
   check_no_dots()
+  x <- leaderboard_to_version_3(x)
   if (!is_as_made(x)) {
     stop_voteworth(
       c(
@@ -62,10 +63,11 @@ board_rows <- function(x) {
 
 #' @export
 print.voteworth_estimate_mean <- function(x, ...) {
-  if (!is_leaderboard(x) || ...length() > 0) {
+  board <- leaderboard_to_version_3(x)
+  if (!is_leaderboard(board) || ...length() > 0) {
     return(NextMethod())
   }
-  writeLines(leaderboard_lines(x))
+  writeLines(leaderboard_lines(board))
   invisible(x)
 }
 

@@ -85,7 +85,7 @@ test_that("where no labels can decide, none are asked for", {
   expect_identical(lacking$decision[1], "undecided")
   expect_match(lacking$note[1], "no items")
   scores <- gate(seeded(score_systems(c(0, 0), 0, 0)))
-  expect_equal(scores$n_more, 100)
+  expect_equal(scores$n_more, 2 * 59)
 })
 
 test_that("a gate that would pass anything is refused", {
@@ -129,4 +129,37 @@ test_that("the script of the help page fails a job until the release passes", {
   expect_equal(status(kept & votes$system == "v1"), 1)
   expect_match(readLines("log.txt"), "undecided", all = FALSE)
   expect_equal(status(kept), 0)
+})
+
+test_that("scores don't pass on labels that could have missed a rare fault", {
+  withr::local_seed(1)
+  items <- system_items(500, 2)
+  rated <- function(gold, lowest = 4) {
+    votes <- replicate(3, 5 - stats::rbinom(1000, 1, 0.1))
+    votes[1, ] <- lowest
+    vote_panel(
+      votes,
+      gold = gold, group = items$prompt, item_data = items["system"],
+      scale = "score"
+    )
+  }
+  check <- function(panel) check_release(panel, "system", "a", 0.19)
+  gold <- 5 - stats::rbinom(1000, 1, 0.05)
+  full <- rated(gold)
+  panel <- first_labels(full, 40)
+  early <- check(panel)
+  expect_identical(early$decision, "undecided")
+  expect_identical(early$lower, -Inf)
+  expect_output(print(early), "needs 59 labels")
+  drawn <- sample_items(panel, early$n_more, by = "system")
+  expect_identical(check(reveal_gold(panel, full, drawn))$decision, "pass")
+  # Votes of 1 show how far a miss could go.
+  wide <- check(first_labels(rated(gold, lowest = 1), 60))
+  expect_lt(wide$lower, wide$estimate - 3 * 4 / 60)
+  # One answer in twenty is worth 1, which is just beyond the margin.
+  passed <- replicate(5, {
+    full <- rated(replace(gold, 500 + sample(500, 25), 1))
+    vapply(c(20, 80, 160), \(n) check(first_labels(full, n))$decision, "")
+  })
+  expect_false("pass" %in% passed)
 })

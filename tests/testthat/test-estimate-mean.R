@@ -497,3 +497,31 @@ test_that("tidy() gives what the leaderboard prints", {
   expect_identical(autoplot(means)$labels$x, "Pass rate")
   expect_error(tidy(means[1:4, ]), class = "voteworth_error_changed_result")
 })
+
+test_that("a stratum of a few equal labels doesn't make gold look precise", {
+  part <- rep(c("large", "small"), c(900, 100))
+  truth <- c(rep(1, 900), rep(0:1, 50))
+  panel <- vote_panel(
+    cbind(judge = truth),
+    gold = replace(truth, 6:900, NA), item_data = data.frame(part),
+    strata = "part"
+  )
+  gold <- rows_of(estimate_mean(panel), "gold")
+  expect_equal(gold$se, width_of(gold) / 3.92, tolerance = 0.25)
+})
+
+test_that("a leaderboard in the layout of version 2 is still whole", {
+  means <- estimate_mean(
+    seeded(class_systems(c(0.3, 0.32, 0.9), 0, 50, 100)), "system"
+  )
+  stored <- new_result(
+    bare_table(means)[names(means) != "se"], "estimate_mean",
+    level = 0.95, by = "system", is_share = TRUE
+  )
+  attr(stored, "leaderboard") <-
+    list(columns = hash_columns(stored), neighbours = cbind(a = 1L, b = 2L))
+  expect_equal(tidy(stored), tidy(means))
+  expect_output(print(stored), "told apart: \"a\" from \"b\"")
+  stored$estimate[1] <- 0
+  expect_error(tidy(stored), class = "voteworth_error_changed_result")
+})

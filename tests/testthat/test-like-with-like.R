@@ -97,3 +97,47 @@ test_that("the arms of an A/B test keep their own means", {
   own <- as.vector(tapply(gold, arm, mean))
   expect_equal(means$estimate, rep(own, each = 4))
 })
+
+test_that("slices by a trait of the outputs keep their own means", {
+  withr::local_seed(1)
+  for (n_systems in c(2, 4)) {
+    items <- system_items(150, n_systems)
+    hard <- (stats::runif(150) < 0.4)[items$prompt]
+    gold <- stats::rbinom(nrow(items), 1, ifelse(hard, 0.15, 0.95))
+    items$long <- stats::runif(nrow(items)) < ifelse(hard, 0.75, 0.15)
+    items$rare <- stats::runif(nrow(items)) < 0.1 * hard
+    panel <- vote_panel(
+      cbind(judge = gold),
+      gold = gold, group = items$prompt,
+      item_data = items[c("system", "long", "rare")]
+    )
+    for (by in list("long", "rare", c("system", "long"))) {
+      own <- as.vector(tapply(gold, rev(items[by]), mean))
+      means <- estimate_mean(panel, by)
+      expect_equal(rows_of(means, "vote")$estimate, own)
+      expect_equal(rows_of(means, "corrected")$estimate, own)
+    }
+  }
+})
+
+test_that("runs are completed whatever their number of items for a prompt", {
+  withr::local_seed(1)
+  cells <- system_items(60, 2)
+  cells <- cells[cells$system == "a" | cells$prompt <= 30, ]
+  sizes <- list(
+    samples = c(3, 1)[cells$system], sentences = 1 + cells$prompt %/% 7,
+    few_lost = 4 - stats::rbinom(90, 1, 0.2), system = sample(5, 90, TRUE)
+  )
+  # Only a column's name shows that the last are runs.
+  for (by in names(sizes)) {
+    items <- cells[rep(1:90, sizes[[by]]), ]
+    gold <- as.integer(items$prompt <= 30)
+    panel <- vote_panel(
+      cbind(judge = gold),
+      gold = gold, group = items$prompt,
+      item_data = set_names(items["system"], by)
+    )
+    gap <- rows_of(estimate_difference(panel, by), "gold")
+    expect_lt(abs(gap$estimate), 0.05)
+  }
+})

@@ -131,3 +131,22 @@ test_that("drawn items come back as gold", {
   gold <- rows_of(estimate_mean(labelled), "gold")
   expect_equal(c(gold$n_gold, gold$estimate), c(40, mean(drawn$gold)))
 })
+
+test_that("a width is planned from the labels as they fell over the strata", {
+  withr::local_seed(1)
+  part <- rep(c("large", "small"), c(3600, 400))
+  truth <- stats::rbinom(4000, 1, 0.7)
+  votes <- replicate(3, stats::rbinom(4000, 1, 0.2 + 0.6 * truth))
+  with_labels <- function(at) {
+    vote_panel(
+      votes,
+      gold = replace(truth, -at, NA), item_data = data.frame(part),
+      strata = "part"
+    )
+  }
+  reached <- \(panel) width_of(rows_of(estimate_mean(panel), "corrected"))
+  at <- c(1:100, 3601:3900)
+  width <- 0.7 * reached(with_labels(at))
+  drawn <- as.integer(sample_items(with_labels(at), width = width)$item)
+  expect_equal(reached(with_labels(c(at, drawn))) / width, 1, tolerance = 0.12)
+})
