@@ -29,6 +29,13 @@ Sys.setenv(
 )
 # The package must pass without ellmer, which `make ellmer` covers.
 Sys.setenv("_R_CHECK_FORCE_SUGGESTS_" = "false")
+# Only CRAN's site could say whether those absent packages are orphaned.
+dir.create("cran/web/packages", recursive = TRUE)
+saveRDS(
+  data.frame(Package = character(), Maintainer = character()),
+  "cran/web/packages/packages.rds"
+)
+Sys.setenv(R_CRAN_WEB = paste0("file://", normalizePath("cran")))
 stopifnot(tools::Rcmd(c("build", "source")) == 0)
 tarball <- Sys.glob("*.tar.gz")
 

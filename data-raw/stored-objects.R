@@ -38,6 +38,14 @@ panels <- list(
   )
 )
 
+# Labels that were drawn evenly from two unequal systems, and by their class.
+weighted <- as.data.frame(simulate_panel(400, c(a = 0.9, b = 0.85, c = 0.8)))
+weighted$system <- ifelse(weighted$item > 100, "large", "small")
+weighted$gold[!weighted$item %in% c(1:60, 101:160)] <- NA
+panels$strata <- vote_panel(weighted)
+panels$by_gold <-
+  vote_panel(weighted, strata = character(), labelled = "by_gold")
+
 store <- function(panel) {
   is_score <- panel$scale == "score"
   has_gold <- !is.null(panel$gold)
@@ -48,7 +56,8 @@ store <- function(panel) {
   # Functions without slices warn that they pool them.
   fits <- suppressWarnings(lapply(methods, fit_vote, panel = panel))
   votes <- as.data.frame(panel)
-  cascade <- if (has_gold && !is_score) fit_cascade(panel)
+  error <- if (!is.null(panel$design$labels)) 0.2
+  cascade <- if (has_gold && !is_score) fit_cascade(panel, error = error)
   list(
     panel = panel, votes = votes,
     fits = fits, predictions = lapply(fits, predict, votes),
