@@ -69,7 +69,8 @@ selection and the rates see an even sample of half that many.
 \item \code{samples}: for each \code{source} that has \code{n_samples} of two or more, the
 fewest that come within a point of all of them: an \code{estimate}, from \code{lower}
 to \code{upper}. \code{with_one} and \code{with_all} are the plain vote's accuracy or
-correlation, and \code{gain} their difference, with an interval. A sample that
+correlation, and \code{gain} their difference, with an interval. \code{with_enough}
+is the figure of those fewest, and \code{loss} what they give up. A sample that
 gave no vote is paid for.
 \item \code{labels_to_add}: for each stratum with under 5 labels, its \code{name},
 \code{n_items}, \code{n_labels} and the \code{n_more} to add.
@@ -126,6 +127,8 @@ majority and the constant.
 \item All voters, with \code{\link[=fit_vote]{fit_vote()}} or the majority.
 }
 
+Where all voters have one source and no choice among them is shown to gain,
+the advice is how many samples to ask for, and \code{voters} has the first ones.
 If only items on which some voter is right have gold, the voters are chosen
 in the same way, and no accuracy is given.
 \code{vignette("reading-an-audit")} says how often that goes wrong in simulation.

@@ -78,6 +78,20 @@ standard errors either way, where \eqn{t} is 0.08 times the labels of the
 slice or of the baseline, whichever has fewer. That is about 3.1 in place of
 1.96.
 }
+\section{Rare faults}{
+
+A few very bad answers that the judges miss can sink a mean and not show in
+the labels. So each slice's variance has one made-up miss from one end of the
+scale to the other. For scores, the ends are the lowest and highest of the
+labels, and of the votes if they are on the labels' scale.
+
+The true ends may lie further out. So scores other than 0 and 1 pass only
+once the release and the baseline each have enough labels to meet a fault of
+one item in twenty with the chance \code{level}: 59 at 95\%. Until then \code{lower} is
+\code{-Inf}. A rarer fault that scores far below every label and vote can still
+pass more often than \code{level} allows. If you fear one, gate on its rate too.
+}
+
 \section{In continuous integration}{
 
 This script, run by \code{Rscript}, fails the job unless every release passes.

@@ -116,6 +116,13 @@ with no vote is lacking too.
 Two slices count as run on one set if they share a quarter of the smaller
 one's groups. Slices with prompts of their own, as in an A/B test, keep their
 own means. So do all slices in \code{\link[=estimate_rate]{estimate_rate()}}, which compares nothing.
+
+Slices by a trait of the outputs, such as their length, keep their own means
+too: a prompt with no long output is not missing. So slices are completed
+only if they are runs. A column named \code{system}, \code{model}, \code{candidate} or
+\code{release} holds runs. Any other does if each slice has a steady number of
+items for a group, or each group the same number in all slices that have it,
+and a group that a slice lacks is the smaller for it.
 }
 
 \section{Win rates}{

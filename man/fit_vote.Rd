@@ -59,10 +59,14 @@ them on yours.
 
 With gold, the confidence of \code{"auto"} and \code{"stacked"} is the probability that
 the answer is right, on items like the panel's. Labels count with the weights
-of their design (see \code{\link[=vote_panel]{vote_panel()}}). Where they can't stand for the panel, a
+of their design (see \code{\link[=vote_panel]{vote_panel()}}). Where the votes show beyond doubt that
+the labels were chosen, and \code{labelled} doesn't say how, a method that learns
+from gold stops. Where they can't stand for the panel for another reason, a
 fit still decides, but it is not \code{calibrated}, has no held-out figures and
-can promise nothing. On an open panel an item's probabilities add up to less
-than 1, and the rest is the chance that no voter is right.
+can promise nothing.
+
+On an open panel an item's probabilities add up to less than 1, and the rest
+is the chance that no voter is right.
 
 \strong{Without gold, confidence is not a probability.} It is a share of the
 weight, as it is for the other weighted methods. That of \code{"dawid_skene"}

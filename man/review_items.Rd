@@ -56,10 +56,12 @@ others for \code{"unsure"}. The \code{"flaky"} ones follow.
 \section{Bringing labels back}{
 
 Fill in the column \code{gold}, and pass the file as \code{gold} to \code{\link[=read_votes]{read_votes()}}.
-These items were chosen by their votes and are harder than the rest, so give
-\code{\link[=vote_panel]{vote_panel()}} \code{labelled = "by_votes"}. The easy items need some labels too,
-and until they have them figures for the whole panel are \code{NA}: draw those
-with \code{\link[=sample_items]{sample_items()}}. \code{vignette("reading-an-audit")} goes round this loop.
+These items were chosen by their votes and are harder than the rest. The
+sheet shows that, so the panel gets \code{labelled = "by_votes"}; give it to
+\code{\link[=vote_panel]{vote_panel()}} yourself if the labels come back another way. The easy items
+need labels too, and until they have some, figures for the whole panel are
+\code{NA}: draw those with \code{\link[=sample_items]{sample_items()}}. \code{vignette("reading-an-audit")} goes
+round this loop.
 
 Rechecking only the labels that the vote disputes flatters the voters. It
 mends the wrong labels that count against them and keeps those that agree
