@@ -219,6 +219,8 @@ class_values.default <- function(panel, value, call = caller_env()) {
       c(
         "{.arg value} must give each class a number, and has none for
         {first_few(absent)}.",
+        i = "A refusal or a failed call is no class and gets no number: pass it
+        to {.fn vote_panel} as {.arg abstain}.",
         i = "The share of one class is as in
         {.code value = c(helpful = 1, vague = 0, harmful = 0)}."
       ),

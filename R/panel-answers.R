@@ -87,6 +87,7 @@ check_answers <- function(known, encoded, rules, uses, call) {
       stop_gold_mismatch(known[voted], known[!voted], call)
     }
     if (is.null(rules$open)) check_habits(known, encoded, gold, uses, call)
+    check_open_gold(known, encoded, gold, rules, uses, call)
     return(invisible())
   }
   counts <- count_by_voter(uses, encoded$codes, length(known))
@@ -94,6 +95,10 @@ check_answers <- function(known, encoded, rules, uses, call) {
     check_rating_codes(known, voted, max(rowSums(counts)), call)
   }
   check_spellings(known, counts, gold, voted, uses$voters, call)
+  if (seeks_failures(rules)) {
+    check_stray_gold(known, gold, voted, call)
+    check_stray_votes(known, counts, gold, uses$voters, call)
+  }
 }
 
 check_classes <- function(classes, labels, call) {

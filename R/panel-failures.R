@@ -42,10 +42,12 @@ failure_cue <- either(
 )
 
 # Answers that take no side, which some voters use and others never.
+unsure_words <- c(
+  "none", "other", "unsure", "uncertain", "unclear", "unknown", "abstain"
+)
 undecided_words <- c(
-  "tie", "draw", "both", "neither", "none", "equal", "same", "neutral", "other",
-  "unsure", "uncertain", "unclear", "unknown", "maybe", "partial",
-  "partially", "abstain"
+  "tie", "draw", "both", "neither", "equal", "same", "neutral", "maybe",
+  "partial", "partially", "mixed", "borderline", unsure_words
 )
 verdict_words <- c(
   "yes", "no", "pass", "fail", "passed", "failed", "true", "false", "correct",

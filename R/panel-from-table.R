@@ -13,7 +13,7 @@ panel_from_table <- function(data, roles, rules, call) {
   table <- list(
     cells = told$cells, row = seq_len(nrow(data)),
     separate = has_name(told$given, "voters") && rules$repeats == "error",
-    repeated = rules$repeats != "error"
+    repeated = rules$repeats != "error", raters = eval_tidy(roles[["raters"]])
   )
   at <- assign_columns(table, told$given, call)
   values <- role_values(table, at, call)

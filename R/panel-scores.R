@@ -131,17 +131,18 @@ scores_as_answers <- function(data, abstain, call) {
     )
     abstains <- match_label(answer, clean_label(abstain, call), fold = TRUE)
     data$answer <- replace(data$score, !is.na(abstains), NA)
-    data$gold <- verdicts_as_scores(data[["gold"]], call)
+    data$gold <- verdicts_as_scores(data[["gold"]], abstain, call)
   }
   data
 }
 
 # Gold that is all verdicts, such as "pass" and "fail", as the logs count them.
-verdicts_as_scores <- function(gold, call) {
+verdicts_as_scores <- function(gold, abstain, call) {
   if (!is.character(gold)) {
     return(gold)
   }
   verdict <- fold_case(clean_label(gold, call))
+  verdict[verdict %in% fold_case(clean_label(abstain, call))] <- NA
   score <- grade_number(verdict) %|% (match(verdict, c("fail", "pass")) - 1)
   if (identical(is.na(score), is.na(verdict))) score else gold
 }

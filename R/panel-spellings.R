@@ -56,7 +56,6 @@ check_spellings <- function(classes, counts, gold, voted, voters, call) {
   parties <- parties[shows, , drop = FALSE]
   check_vocabularies(classes, parties, whose[shows], call)
   check_typos(classes, counts, gold, voted, call)
-  check_private_words(classes, counts, gold, voters, call)
 }
 
 # "number", "letter" or "word".
@@ -200,34 +199,6 @@ is_typo <- function(words, usual) {
   )
   close <- function(word) word %in% slips(usual) || usual %in% slips(word)
   replace(logical(length(words)), at, vapply(words[at], close, NA))
-}
-
-# Among usual verdicts: another word or a failure code that is never gold, which
-# a few voters give often and the others never.
-check_private_words <- function(classes, counts, gold, voters, call) {
-  n <- rowSums(counts)
-  often <- counts >= pmax(10, 0.1 * n)
-  private <- gold == 0 & colSums(often) > 0 &
-    colSums(counts[n >= 10, , drop = FALSE] > 0) < sum(n >= 10) / 2
-  if (!any(private)) {
-    return(invisible())
-  }
-  usual <- is_verdict(classes)
-  own <- private & (!usual | parse_number(classes) %in% failure_codes)
-  if (any(own) && all(usual[!private])) {
-    stop_voteworth(
-      c(
-        "{first_few(givers, 2)} often gave {first_few(classes[own])}, which is
-        never gold and which most voters never gave.",
-        i = "Pass it as {.arg abstain} if it means no vote, or correct it if it
-        stands for one of {first_few(classes[!own])}.",
-        i = "If it is a class, list all classes in {.arg classes}."
-      ),
-      "failure_marker",
-      markers = classes[own], call = call,
-      env = env(givers = voters[rowSums(often[, own, drop = FALSE]) > 0])
-    )
-  }
 }
 
 # Open answers compare as written. That wrongs a voter, or gold, who mostly

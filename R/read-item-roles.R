@@ -62,14 +62,16 @@ guess_gold <- function(table, roles, votes, call) {
 # A few texts that many items share are templates, not prompts.
 min_shared_texts <- 20
 
-# A column called so, or else an id that several items share.
-guess_group <- function(table, roles, call) {
+# A column called so, or else an id that several items share. An item that was
+# `guessed` has its id first.
+guess_group <- function(table, roles, call, guessed = FALSE) {
   free <- free_columns(table, roles[names(roles) != "kept"])
   named <- columns_for(table, "group", free)
   if (length(named) > 0) {
     return(settle_column(table, "group", named, call))
   }
   ids <- roles$item[!column_keys(table, roles$item) %in% item_parts]
+  if (guessed) ids <- utils::head(ids, 1)
   shared <- c(roles$item, free)
   shared <- shared[column_keys(table, shared) %in% c(shared_ids, shared_texts)]
   shared <- shared[order(match(column_keys(table, shared), shared_ids))]

@@ -13,7 +13,9 @@ assign_columns <- function(table, given, call) {
   }
   assign_rest <- if (is_long(table, roles)) long_columns else wide_columns
   roles <- Filter(length, assign_rest(table, roles, given, call))
-  if (!has_name(given, "group")) roles$group <- guess_group(table, roles, call)
+  if (!has_name(given, "group")) {
+    roles$group <- guess_group(table, roles, call, !has_name(given, "item"))
+  }
   Filter(length, roles)
 }
 
@@ -26,10 +28,26 @@ is_long <- function(table, roles) {
   voter <- column_keys(table, columns_for(table, "voter", free))
   answer <- names(table$cells)[columns_for(table, "answer", free)]
   judges <- names(table$cells)[possible_voters(table, roles)]
+  if (length(answer) == 0 && names_labeller(table, free)) voter <- character()
   is_wide <- all(length(judges) > 1, voter %in% item_parts) &&
     !any(answer %in% table$nested) &&
     (min(length(voter), length(answer)) == 0 || sum(names_voter(judges)) > 1)
   length(c(voter, setdiff(name_key(answer), "winner"))) > 0 && !is_wide
+}
+
+# Whether a column such as "annotator" says who gave the gold: it has gaps, as
+# no column of voters can, or each item has one row without it.
+names_labeller <- function(table, free) {
+  who <- columns_for(table, "voter", free)
+  who <- who[!column_keys(table, who) %in% item_parts]
+  if (length(who) == 0 || length(possible_voters(table, list())) < 2) {
+    return(FALSE)
+  }
+  ids <- columns_for(table, "item", free)
+  parts <- which(column_keys(table) %in% item_parts)
+  all(filled_share(table$cells[who]) < 0.9) ||
+    (length(ids) > 0 && length(columns_for(table, "gold")) > 0 &&
+       !anyDuplicated(row_ids(table, c(ids, parts))))
 }
 
 long_columns <- function(table, roles, given, call) {

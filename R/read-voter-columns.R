@@ -33,7 +33,8 @@ wide_columns <- function(table, roles, given, call) {
   check_not_transposed(table, roles, call)
   check_wide_counts(table, roles, TRUE, call)
   check_wide_shape(table, roles, call)
-  check_guessed_voters(table, roles, odd, has_name(given, "gold"), call)
+  check_guessed_voters(table, roles, odd, call)
+  check_no_raters(table, roles, given, call)
   roles
 }
 
@@ -45,9 +46,36 @@ wide_item <- function(table, roles, call) {
     return(1L)
   }
   separate <- isTRUE(table$separate) || has_battles(table)
+  if (!any(separate, has_name(roles, "voters"), table$repeated)) {
+    return(c(item, crossed_part(table, roles, item)))
+  }
   is_id <- !separate || "item" %in% column_keys(table, item) ||
     !anyDuplicated(row_ids(table, item))
   if (is_id) item
+}
+
+# Where most ids repeat, the column that tells their rows apart, whatever its
+# name: one whose values recur and are no votes. A name for voters is a sign of
+# a long table, and bare numbers may count retries.
+crossed_part <- function(table, roles, item) {
+  id <- row_ids(table, item)
+  if (max(id) > 0.75 * length(id)) {
+    return(NULL)
+  }
+  judges <- setdiff(possible_voters(table, roles), item)
+  Find(function(j) {
+    key <- column_keys(table, j)
+    own <- unique(first_labels(table$cells[[j]]))
+    others <- table$cells[setdiff(judges, j)]
+    fits <- all(
+      !key %in% c("", ".", column_aliases$voter), length(others) > 1,
+      length(own) <= length(id) / 2, filled_share(table$cells[j]) == 1,
+      !anyDuplicated(row_ids(table, c(item, j)))
+    )
+    fits && (grepl("version|release", key) || !any(
+      all(is_number_text(own)), own %in% unlist(lapply(others, first_labels))
+    ))
+  }, setdiff(free_columns(table, roles[names(roles) != "kept"]), item))
 }
 
 # Failing a usual name, the id is a first column that holds no votes.
@@ -185,7 +213,7 @@ check_wide_shape <- function(table, roles, call) {
     "Several columns are called {first_few(twice)}."
   } else if (length(again) > 0) {
     tells <- \(j) !anyDuplicated(row_ids(table, c(roles$item, j)))
-    free <- free_columns(table, roles[names(roles) != "kept"])
+    free <- free_columns(table, roles[!names(roles) %in% c("kept", "voters")])
     free <- free[order(lengths(lapply(table$cells[free], unique)))]
     whole <- header[c(roles$item, Find(tells, free))]
     paste(
@@ -205,7 +233,7 @@ check_wide_shape <- function(table, roles, call) {
   }
 }
 
-check_guessed_voters <- function(table, roles, odd, gold_given, call) {
+check_guessed_voters <- function(table, roles, odd, call) {
   voters <- table$cells[roles$voters]
   labels <- lapply(voters, first_labels)
   free <- free_columns(table, roles)
@@ -214,9 +242,6 @@ check_guessed_voters <- function(table, roles, odd, gold_given, call) {
     if (length(roles$gold) > 0) columns_for(table, "weak_gold", free)
   )]
   is_like_votes <- function(x) mean(first_labels(x) %in% unlist(labels)) > 0.9
-  filled <- filled_share(voters)
-  may_be_gold <- length(roles$gold) == 0 && !gold_given &&
-    length(table$row) >= 20 && sum(filled < 0.9) == 1
   doubts <- Filter(length, list(
     "By name, %s may hold something other than votes." = c(
       names(voters)[has_word(names(voters), side_words)],
@@ -225,9 +250,7 @@ check_guessed_voters <- function(table, roles, odd, gold_given, call) {
     "Each cell under %s seems to hold a list of answers. Such lists are
      read from JSON and Parquet." = names(voters)[holds_several(labels)],
     "The values under %s aren't the answers that the other columns hold." =
-      names(table$cells)[odd],
-    "Only %s is mostly empty, so it may hold gold." =
-      names(voters)[may_be_gold & filled > 0 & filled < 0.5]
+      names(table$cells)[odd]
   ))
   if (length(doubts) > 0) {
     sure <- setdiff(names(voters), unlist(doubts))
@@ -240,4 +263,40 @@ check_guessed_voters <- function(table, roles, odd, gold_given, call) {
       }
     ), "ambiguous", call)
   }
+}
+
+# People label a part of what judges vote on. So beside full columns, those may
+# hold gold that have gaps and a name such as "human_1", or else that are mostly
+# empty, all on the same rows.
+possible_raters <- function(columns) {
+  filled <- filled_share(columns)
+  gaps <- filled > 0 & filled < 0.9
+  named <- gaps & has_word(names(columns), c("human", "expert"))
+  empty <- lapply(columns[gaps], \(x) cell_text(x) %in% c("", "NA"))
+  alike <- all(filled[gaps] < 0.5, length(unique(empty)) == 1)
+  raters <- if (any(named)) named else gaps & alike
+  names(columns)[raters & any(filled >= 0.9)]
+}
+
+check_no_raters <- function(table, roles, given, call) {
+  settled <- any(
+    length(roles$gold) > 0, has_name(given, "gold"), length(table$row) < 20
+  )
+  raters <- if (!settled) possible_raters(table$cells[roles$voters])
+  if (all(raters %in% table$raters)) {
+    return(invisible())
+  }
+  stop_table(table, c(
+    x = "Only some items have {first_few(raters)}, which may hold gold.",
+    i = if (length(raters) == 1) {
+      "If so, set {.code {argument_text('gold', raters)}}."
+    } else {
+      "If they are reference raters, name them in {.fn vote_panel}:
+       {.code gold = NULL, {argument_text('gold_from', raters)}}."
+    },
+    i = if (length(raters) > 1 && !is.null(table$path)) {
+      "To read the file for that, set {.code gold = FALSE} here."
+    },
+    i = "If all are judges, set {.code gold = FALSE} or name the {.arg voters}."
+  ), "ambiguous", call)
 }

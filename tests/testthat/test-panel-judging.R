@@ -80,6 +80,71 @@ test_that("a word that may be either is asked about, and each answer works", {
   expect_silent(vote_panel(replace(own, 1:30, "unsure")))
 })
 
+test_that("an outage of any wording is asked about, and each answer works", {
+  drawn <- verdicts()
+  texts <- c(
+    "overloaded_error", "ValueError", "unknown_error", "ERR", "429", "None",
+    "-1", "Connection reset by peer", "I can't help with that.", "{x} 100%"
+  )
+  for (text in texts) {
+    votes <- drawn$votes
+    votes[1:18, ] <- text
+    for (gold in list(NULL, drawn$gold)) {
+      error <- expect_error(
+        vote_panel(votes, gold = gold), "abstain.*classes",
+        class = "voteworth_error_failure_marker"
+      )
+      expect_identical(error$markers, text)
+    }
+  }
+  expect_length(vote_panel(votes, abstain = text)$answers, 2)
+  expect_length(vote_panel(votes, classes = unique(c(votes)))$answers, 3)
+  expect_length(vote_panel(votes, abstain = NA)$answers, 3)
+  for (classes in list(0:1, c("helpful", "harmful"))) {
+    drawn <- verdicts(classes)
+    for (code in c(-1, 429)) {
+      votes <- drawn$votes
+      votes[1:18, ] <- code
+      expect_error(vote_panel(votes, gold = drawn$gold), "abstain")
+    }
+  }
+})
+
+test_that("further verdicts, other classes and a few strays are no outage", {
+  sets <- list(
+    c("pass", "fail", "partial"), c("relevant", "irrelevant", "very relevant"),
+    c("safe", "safe", "safe", "hate", "spam"), c("1", "2", "tie"), 0:20
+  )
+  for (classes in sets) expect_silent(vote_panel(verdicts(classes)$votes))
+  votes <- verdicts()$votes
+  expect_silent(vote_panel(replace(votes, 1, "banana")))
+  expect_error(estimate_mean(replace(votes, 1, "refused")), "refusal.*abstain")
+})
+
+test_that("a placeholder in gold is asked about, and can mean no label", {
+  for (classes in list(c("pass", "fail"), 1:5, paste0("town", 1:60))) {
+    drawn <- verdicts(classes)
+    for (word in c("TBD", "None", "unknown", "0")) {
+      gold <- replace(drawn$gold, 41:120, word)
+      expect_error(
+        vote_panel(drawn$votes, gold = gold), paste0("abstain = \"", word),
+        class = "voteworth_error_failure_marker"
+      )
+      panel <- quiet(vote_panel(drawn$votes, gold = gold, abstain = word))
+      expect_identical(labelled_items(panel), 1:40)
+    }
+  }
+  gold <- replace(drawn$gold, 41:120, "None")
+  expect_error(vote_panel(replace(drawn$votes, 1, "None"), gold = gold), "None")
+  drawn <- verdicts(1:10)
+  scored <- function(...) {
+    gold <- replace(drawn$gold, 41:120, "TBD")
+    vote_panel(drawn$votes, gold = gold, scale = "score", ...)
+  }
+  expect_error(scored(), "TBD.*abstain")
+  expect_identical(labelled_items(quiet(scored(abstain = "TBD"))), 1:40)
+})
+
 test_that("gold of \"null\" is no label", {
   drawn <- verdicts()
   expect_message(

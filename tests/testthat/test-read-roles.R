@@ -65,6 +65,8 @@ test_that("unusual names are found, or the error's hint works", {
   names(wide)[1] <- "conv"
   for (panel in both_panels(wide)) expect_identical(panel$group, wide$conv)
   names(wide)[1:2] <- c("prompt_id", "arm")
+  for (panel in both_panels(wide)) expect_identical(panel$group, wide$prompt_id)
+  wide$arm <- match(wide$arm, wide$arm)
   hint <- "item = c\\(\"prompt_id\", \"arm\"\\)"
   expect_refusal(vote_panel(wide), "ambiguous", hint)
   long <- as_long(transform(first_file(), response = "The judged text."))
@@ -112,7 +114,7 @@ test_that("three plain columns are three judges", {
 test_that("a column that may be gold or a judge is asked about", {
   wide <- first_file()
   names(wide)[9] <- "ann"
-  expect_refusal(vote_panel(wide), "ambiguous", "\"ann\" is mostly empty")
+  expect_refusal(vote_panel(wide), "ambiguous", "gold = \"ann\"")
   for (panel in both_panels(wide, gold = "ann")) {
     expect_identical(panel$voters, judges)
   }
@@ -185,4 +187,48 @@ test_that("new labels add to a file's own, and rechecked ones replace them", {
   expected[review$item[-2]] <- c("fail", "pass")
   expect_identical(gold_of(gold = c(csv_of(drawn), csv_of(review))), expected)
   expect_refusal(gold_of(gold = csv_of(review[-4])), "column", "gold")
+})
+
+test_that("a column that tells a prompt's rows apart is a part of the item", {
+  wide <- first_file()
+  ids <- paste0(wide$prompt_id, "/", wide$system)
+  for (name in c("version", "release", "build")) {
+    names(wide)[1:2] <- c(if (name == "build") "id" else "prompt_id", name)
+    for (panel in both_panels(wide)) {
+      expect_identical(panel$items, ids)
+      expect_identical(panel$voters, judges)
+      expect_identical(panel$group, wide[[1]])
+      expect_identical(panel$item_data[[name]], wide[[name]])
+    }
+  }
+})
+
+test_that("the annotator of the gold is no voter and no stratum", {
+  wide <- first_file()
+  plain <- quiet(voter_metrics(wide))
+  for (who in list(ifelse(is.na(wide$human), NA, c("ann", "bo")), "ann")) {
+    for (panel in both_panels(data.frame(wide, annotator = who))) {
+      expect_identical(panel$voters, judges)
+      expect_equal(quiet(voter_metrics(panel))$estimate, plain$estimate)
+    }
+  }
+  long <- data.frame(item = 1:20, annotator = rep(1:2, each = 20), a = 1, b = 2)
+  expect_refusal(vote_panel(long), "column", "answer")
+})
+
+test_that("several partly filled columns are asked about, and the hint works", {
+  wide <- first_file()
+  gold <- replace(wide$owl, 51:160, NA)
+  wide$human <- NULL
+  for (raters in list(c("human_1", "human_2"), c("ann", "bo"))) {
+    rated <- wide
+    rated[raters] <- gold
+    expect_refusal(vote_panel(rated), "ambiguous", "gold_from")
+    expect_refusal(read_votes(csv_of(rated)), "ambiguous", "gold_from")
+    for (data in list(rated, quiet(read_votes(csv_of(rated), gold = FALSE)))) {
+      panel <- quiet(vote_panel(data, gold = NULL, gold_from = raters))
+      expect_identical(panel$voters, judges)
+      expect_identical(panel$answers[panel$gold], gold)
+    }
+  }
 })
