@@ -66,6 +66,9 @@
 #' 1 for copies. Labels for one voter so also inform those who resemble it.
 #' Copies split one voter's prior between them.
 #'
+#' Where labels have weights (see [vote_panel()]), each counts by its weight,
+#' and together they count as the number of equal labels that they are worth.
+#'
 #' The priors are normal around 0 unless said otherwise:
 #' * \eqn{\alpha}{alpha}, the scale of all weights: sd 0.5.
 #' * \eqn{\beta_j}{beta[j]}, a voter's own merit: the penalty

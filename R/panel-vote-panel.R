@@ -30,9 +30,13 @@
 #' Among open answers, a plain word abstains once it is a tenth of some voter's
 #' votes. Where the data could mean two things, the call stops and asks:
 #'
-#' * Most voters give such a word, among classes that are no usual verdicts. Or,
-#'   among usual verdicts, a few voters often give a word of their own. Pass
+#' * Most voters give such a word, among classes that are no usual verdicts. Pass
 #'   `abstain` or `classes`.
+#' * Voters give an answer five times or more that is never gold and no usual
+#'   verdict, such as a refusal, or -1 beside 0 and 1. Pass `abstain` or
+#'   `classes`.
+#' * Over a tenth of the gold is a value that no voter gives, such as `TBD`.
+#'   Pass `abstain`, which leaves those items unlabelled, or `classes`.
 #' * A code such as -1, -99 or 999 is off the scale of the other numbers. Pass
 #'   `abstain`.
 #' * The answers are probabilities, or ratings finer than 0 to 10. Pass `scale`.
@@ -201,6 +205,7 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
   if (is.data.frame(data) && !quo_is_null(strata)) {
     roles$item_data <- quo(c(!!roles$item_data, !!strata))
   }
+  if (is.data.frame(data)) roles$raters <- quo(!!gold_from)
   panel <- build_panel(data, roles, rules, call)
   if (!is.null(gold_from)) panel <- gold_from_raters(panel, gold_from, call)
   if (scale == "score") panel <- drop_constant_voters(panel)
