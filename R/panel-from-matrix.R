@@ -39,7 +39,9 @@ panel_from_matrix <- function(data, roles, rules, call) {
 # The short way for few distinct values: straight to a byte for each cell.
 panel_from_cells <- function(data, distinct, long, rules, call) {
   values <- data[distinct]
-  encoded <- encode_with_gold(values, long, rules, grid_rows(data, values), call)
+  encoded <- encode_with_gold(
+    values, long, rules, grid_rows(data, values), call
+  )
   bytes <- as.raw(replace(encoded$codes, is.na(encoded$codes), 0L))
   stored <- run_core(core_encode_cells, data, distinct, bytes)
   finish_grid(long, encoded, stored["cells"], stored$n_votes, rules, call)

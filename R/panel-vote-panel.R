@@ -87,9 +87,9 @@
 #' * `"by_votes"`: disputed or flagged items were labelled more often. The
 #'   strata are then cut further, where the votes show that the chance of a
 #'   label changes.
-#' * `"by_gold"`: so many items of each true class were labelled. The classes'
-#'   shares are then solved from the votes on all items, and the intervals carry
-#'   their uncertainty. With weak voters there is no answer, and figures are
+#' * `"by_gold"`: so many items of each true class were labelled. The share of
+#'   each class is then solved from the votes on all items, and the intervals
+#'   carry its uncertainty. With weak voters there is no answer, and figures are
 #'   `NA`.
 #'
 #' Strata without labels leave no figure for the whole panel, once they hold

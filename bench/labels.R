@@ -1,6 +1,6 @@
 # Bias and coverage of the figures from labels, for each way of drawing them.
 #
-# Usage: Rscript bench/labels.R [RUNS]
+# Usage: Rscript bench/labels.R [RUNS [WAY...]]
 #
 # Each run has 2,000 items of three systems, five judges and 200 labels. The
 # truth is the figure on 100,000 labelled items; that of a fit is what it does
@@ -61,7 +61,8 @@ figure <- function(rows, column = "estimate", limits = c("lower", "upper")) {
 fixed_figures <- function(panel, resamples) {
   metrics <- voter_metrics(panel)
   own <- \(metric) metrics[metrics$voter == "a" & metrics$metric == metric, ]
-  compared <- compare_votes(panel, "majority", repeats = 1, resamples = resamples)
+  compared <-
+    compare_votes(panel, "majority", repeats = 1, resamples = resamples)
   worth <- effective_votes(panel, "error", resamples = resamples)
   means <- estimate_mean(panel, by = "system")
   mean <- estimate_mean(panel)
@@ -81,7 +82,11 @@ fixed_figures <- function(panel, resamples) {
 # Figures about a fit, each less what that fit does on the population.
 fitted_figures <- function(panel, population, whole) {
   right <- function(decided) (decided$answer == population$gold) %in% TRUE
-  fit <- fit_vote(panel)
+  fit <- tryCatch(fit_vote(panel), voteworth_error_label_gap = \(cnd) NULL)
+  if (is.null(fit)) {
+    rows <- c("learned_vote", "selection", "confidence", "promise")
+    return(matrix(NA, 4, 3, dimnames = list(rows, NULL)))
+  }
   decided <- predict(fit, whole, ties = "first")
   selection <- select_voters(panel, 2, resamples = 200)[2, ]
   selected <- fit_vote(panel, voters = selection$voters[[1]])
@@ -108,7 +113,8 @@ truth <- fixed_figures(panel_of(population), 0)[, 1]
 population <- draw_world(2e4)
 whole <- panel_of(population, NULL)
 
-for (way in names(ways)) {
+asked <- commandArgs(TRUE)[-1]
+for (way in if (length(asked) > 0) asked else names(ways)) {
   misses <- replicate(n_runs, {
     panel <- ways[[way]](draw_world(2000))
     rbind(

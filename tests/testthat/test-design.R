@@ -183,7 +183,10 @@ test_that("strata are found among many values, and on few shared groups", {
   system <- rep(1:12, each = 250)
   prompt <- rep(1:250, 12)
   gold <- replace(world$truth, system > 4 | prompt > 22, NA)
-  panel <- quiet_panel(world, gold, group = prompt, columns = data.frame(system))
+  panel <- quiet_panel(
+    world, gold,
+    group = prompt, columns = data.frame(system)
+  )
   expect_identical(label_gap(panel)$code, "uncovered")
 
   document <- sample(rep(1:100, 30))

@@ -5,6 +5,7 @@ votes$task <- votes$item %% 2
 votes$third <- votes$item %% 3
 votes$gold[votes$item > 60] <- NA
 grouped <- dplyr::group_by(votes, task)
+battles <- dplyr::mutate(grouped, model_a = paste0("m", third), model_b = "m")
 
 # The first condition that says so ends the call, which keeps this quick.
 pools <- function(call) {
@@ -20,7 +21,11 @@ test_that("every function of a panel slices a group_by(), or says it doesn't", {
     own <- getExportedValue("voteworth", name)
     if (!is.function(own) || names(formals(own))[1] != "panel") next
     run <- function() {
-      if (name == "sample_items") own(grouped, 4) else own(grouped)
+      switch(name,
+        sample_items = own(grouped, 4),
+        estimate_strength = own(battles, value = c(`1` = 1, `2` = 0)),
+        own(grouped)
+      )
     }
     if ("by" %in% names(formals(own)) && is.null(formals(own)$by)) {
       expect_setequal(run()$task, 0:1)

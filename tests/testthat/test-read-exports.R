@@ -85,7 +85,7 @@ test_that("gold may be named after the answer", {
 })
 
 test_that("a NUL and half an emoji stay text", {
-  expect_length(unique(read_case("nul.jsonl")$answer), 4)
+  expect_length(unique(read_case("zero-byte.jsonl")$answer), 4)
   expect_identical(nrow(read_case("surrogate.jsonl")), 4L)
   text <- '["\\ud83d\\ude00", "a\\ud83d b", "\\\\u0000", "\\uDE00\\""]'
   expect_identical(
