@@ -48,9 +48,12 @@ made_up_variance <- function(n, count = 1, size = 1) {
 made_up_difference <- function(n_differing) 1 / sqrt(1 + n_differing)
 
 # The share of the plan's items in a made-up unit of a kind that is `seen` on
-# that share of the real ones. It fades in the same way.
+# that share of the real ones. It fades in the same way. What densely labelled
+# strata show says nothing of a thin one, so there a label's weight beyond the
+# average doesn't fade.
 made_up_share <- function(seen, plan) {
-  made_up_difference(seen * sum(plan$weight)) / plan$n_steady
+  thinnest <- max(plan$weight) / sum(plan$weight) - 1 / length(plan$weight)
+  made_up_difference(seen * sum(plan$weight)) / plan$n_steady + thinnest
 }
 
 # For `sums` see mean_sums().

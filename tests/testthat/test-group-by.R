@@ -27,7 +27,8 @@ test_that("every function of a panel slices a group_by(), or says it doesn't", {
         own(grouped)
       )
     }
-    if ("by" %in% names(formals(own)) && is.null(formals(own)$by)) {
+    has_by <- "by" %in% names(formals(own)) && is.null(formals(own)$by)
+    if (has_by || name == "estimate_strength") {
       expect_setequal(run()$task, 0:1)
     } else {
       expect_true(pools(run()), label = name)
