@@ -96,7 +96,9 @@ Names match in any letter case, and with or without blanks and underscores.\tabu
 
 A table is wide if it has columns of votes and no column that names the
 voter. Those of \code{system}, \code{model}, \code{criterion} and \code{turn} that tell the rows
-of one id apart become a part of the item, as in \code{"p1/atlas"}. Without an id,
+of one id apart become a part of the item, as in \code{"p1/atlas"}. In a wide
+table so does a text column of any other name, such as \code{release}, and
+\code{annotator} is an item column. Without an id,
 rows are numbered. An id that several items share, such as \code{prompt_id}, is
 their group. Other columns with one value an item are kept as item columns;
 one with a role's name gets the prefix \code{item_}. Where a column may or may not

@@ -141,9 +141,13 @@ if it is ever gold or has its counterpart, as \code{error} has in \code{no_error
 Among open answers, a plain word abstains once it is a tenth of some voter's
 votes. Where the data could mean two things, the call stops and asks:
 \itemize{
-\item Most voters give such a word, among classes that are no usual verdicts. Or,
-among usual verdicts, a few voters often give a word of their own. Pass
+\item Most voters give such a word, among classes that are no usual verdicts. Pass
 \code{abstain} or \code{classes}.
+\item Voters give an answer five times or more that is never gold and no usual
+verdict, such as a refusal, or -1 beside 0 and 1. Pass \code{abstain} or
+\code{classes}.
+\item Over a tenth of the gold is a value that no voter gives, such as \code{TBD}.
+Pass \code{abstain}, which leaves those items unlabelled, or \code{classes}.
 \item A code such as -1, -99 or 999 is off the scale of the other numbers. Pass
 \code{abstain}.
 \item The answers are probabilities, or ratings finer than 0 to 10. Pass \code{scale}.
@@ -201,9 +205,9 @@ other two ways it was, and the wrong correction is as biased as none.
 \item \code{"by_votes"}: disputed or flagged items were labelled more often. The
 strata are then cut further, where the votes show that the chance of a
 label changes.
-\item \code{"by_gold"}: so many items of each true class were labelled. The classes'
-shares are then solved from the votes on all items, and the intervals carry
-their uncertainty. With weak voters there is no answer, and figures are
+\item \code{"by_gold"}: so many items of each true class were labelled. The share of
+each class is then solved from the votes on all items, and the intervals
+carry its uncertainty. With weak voters there is no answer, and figures are
 \code{NA}.
 }
 

@@ -74,6 +74,9 @@ where \eqn{R} holds each pair's kappa, rescaled to 0 for the average pair and
 1 for copies. Labels for one voter so also inform those who resemble it.
 Copies split one voter's prior between them.
 
+Where labels have weights (see \code{\link[=vote_panel]{vote_panel()}}), each counts by its weight,
+and together they count as the number of equal labels that they are worth.
+
 The priors are normal around 0 unless said otherwise:
 \itemize{
 \item \eqn{\alpha}{alpha}, the scale of all weights: sd 0.5.

@@ -69,7 +69,9 @@ R 4.2.2 and OpenBLAS.
 
 A panel has at most 5,000 voters, 20 million items and 2 billion votes, and
 a closed one at most 10,000 classes. \code{\link[=vote_panel]{vote_panel()}} refuses more. Tables of
-pairs grow with the square of the voters, and all else with the votes.
+pairs grow with the square of the voters, and so does a fit on scores: with
+1,000 items it takes 2 seconds for 1,000 voters and 5 for 2,000. All else
+grows with the votes.
 
 A panel of up to 255 distinct answers takes a byte for each item and voter.
 One with more answers, or with votes in under an eighth of its cells, takes
