@@ -26,7 +26,7 @@ settle_design <- function(panel, strata = NULL, labelled = NULL,
   partly <- has_gold(panel) && is_partly_labelled(panel)
   columns <- if (partly) candidate_columns(panel)
   class <- if (partly && identical(labelled, "by_gold")) labelled_classes(panel)
-  found <- if (is.null(strata)) uneven_strata(panel, columns, class)
+  found <- if (is.null(strata)) find_strata(panel, columns, class, call)
   design <- list(
     labelled = labelled %||% "at_random", strata = strata %||% found,
     told = list(strata = strata, labelled = labelled)
@@ -55,6 +55,26 @@ settle_design <- function(panel, strata = NULL, labelled = NULL,
 column_labelled <- function(columns) {
   said <- unique(as.character(columns[["labelled"]]))
   if (is_string(said, label_ways)) said
+}
+
+# Labels drawn by class are uneven over any column that the classes differ in.
+# That makes no stratum where the classes' weights already even it out.
+find_strata <- function(panel, columns, class, call) {
+  found <- uneven_strata(panel, columns, class)
+  if (is.null(class) || length(found) == 0) {
+    return(found)
+  }
+  whole <- rep(1L, length(class))
+  weight <- with_weights(list(), panel, whole, class, call)$labels$weight
+  is_evened <- function(column) {
+    due <- tabulate(column) / length(column)
+    seen <- sum_by(weight, column[!is.na(class)], length(due)) / sum(weight)
+    misfit <- effective_count(weight) * sum((seen - due)^2 / due)
+    !has_quotas(column, class) &&
+      misfit < stats::qchisq(0.95, length(due) - 1)
+  }
+  evened <- !is.null(weight) && all(vapply(columns[found], is_evened, NA))
+  if (evened) character() else found
 }
 
 # What speaks against labels that nobody said were random.

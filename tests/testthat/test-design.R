@@ -209,3 +209,17 @@ test_that("labels from a review sheet are known to be chosen by the votes", {
   })
   expect_identical(panel$design$labelled, "by_votes")
 })
+
+test_that("labels by class need strata only if they were drawn within them", {
+  withr::local_seed(5)
+  system <- rep(c("a", "b"), each = 2000)
+  truth <- rbinom(4000, 1, ifelse(system == "a", 0.05, 0.4))
+  world <- list(votes = binary_votes(truth, 5, 0.85), system = system)
+  strata_of <- function(cells, n) {
+    at <- unlist(lapply(split(1:4000, cells), sample, n))
+    gold <- replace(truth, -at, NA)
+    quiet_panel(world, gold, labelled = "by_gold")$design$strata
+  }
+  expect_identical(strata_of(truth, 150), character())
+  expect_identical(strata_of(paste(system, truth), 60), "system")
+})
