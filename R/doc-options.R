@@ -33,25 +33,26 @@
 #'
 #' | work             | items     | voters | labels | seconds | MB    |
 #' | :--------------- | --------: | -----: | -----: | ------: | ----: |
-#' | audit of classes |     5,000 |     20 |    all |     1.4 |   160 |
-#' | audit of classes |     5,000 |    200 |    all |      23 |   290 |
-#' | audit of classes | 1,000,000 |     20 |    100 |      43 |   680 |
-#' | audit of scores  | 1,000,000 |     20 |    100 |      26 |   870 |
-#' | audit of scores  | 1,000,000 |     20 |    all |      90 | 1,090 |
-#' | report, crowd    |   300,000 |  2,000 |    all |      70 |   690 |
+#' | audit of classes |     5,000 |     20 |    all |     1.6 |   170 |
+#' | audit of classes |     5,000 |    200 |    all |      25 |   310 |
+#' | audit of classes | 1,000,000 |     20 |    100 |       8 |   340 |
+#' | audit of scores  | 1,000,000 |     20 |    100 |      33 | 1,250 |
+#' | audit of scores  | 1,000,000 |     20 |    all |      94 | 1,570 |
+#' | report, crowd    |   300,000 |  2,000 |    all |      76 |   740 |
 #'
 #' The crowd has 5 votes an item. On it [corrected_vote()], [effective_votes()]
-#' and [fit_vote()] each need under 460 MB. A long table of 10 million votes
+#' and [fit_vote()] each need under 510 MB. A long table of 10 million votes
 #' becomes a panel in under 2 seconds. With 100 labels among 300,000 items,
-#' [compare_votes()] takes under twice as long as a fit and its prediction.
+#' [compare_votes()] takes under twice as long as a fit and its prediction, and
+#' [audit_panel()] ten times as long.
 #' Reading JSON Lines takes 4 to 5 times the file's size in memory.
 #'
 #' Above 20,000 labelled items or groups, the intervals of accuracies and
 #' correlations resample 20,000 random sets of them, which vary as much.
 #'
 #' `bench/speed.R`, `bench/scaling.R` and `bench/reading.R` in the source
-#' repository measure these, here on two cores of an Intel Xeon with AVX-512,
-#' R 4.2.2 and OpenBLAS.
+#' repository measure these, with R 4.2.2 on two cores. The first table is from
+#' an Intel Xeon with AVX-512 and OpenBLAS, and the second from an AMD EPYC.
 #'
 #' @section Limits:
 #' A panel has at most 5,000 voters, 20 million items and 2 billion votes, and

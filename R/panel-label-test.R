@@ -5,7 +5,7 @@
 # A smaller excess, as a share of the labels, moves no figure that matters.
 min_label_excess <- 0.02
 # The chance that random labels are taken for chosen ones.
-chosen_test_level <- 0.007
+chosen_test_level <- 0.005
 # The same, where it stops a fit. A weaker sign of choice hardly moves one.
 sure_test_level <- 1e-5
 # Of the labelled items, and of the others. More would add time and no power.
@@ -121,13 +121,13 @@ tested_items <- function(panel) {
   unlist(lapply(parts, thin_items, panel), use.names = FALSE)
 }
 
-# At most max_tested_items of `items`, whatever the panel's order.
-thin_items <- function(items, panel) {
-  if (length(items) <= max_tested_items) {
+# At most `n` of `items`, whatever the panel's order.
+thin_items <- function(items, panel, n = max_tested_items) {
+  if (length(items) <= n) {
     return(items)
   }
   sorted <- items[order_values(panel$items[items])]
-  sorted[utils::head(fixed_shuffle(length(items)), max_tested_items)]
+  sorted[utils::head(fixed_shuffle(length(items)), n)]
 }
 
 # Enough of a panel to show what kind of answers it has.

@@ -38,7 +38,12 @@ peer_rows.default <- function(panel, all, level) {
   vctrs::vec_rbind(!!!rows[c(3 + classes, 1:3)])
 }
 
+# More votes would add memory, to figures that are already sure.
+max_peer_votes <- 2e6
+
 peer_rows.score <- function(panel, all, level) {
+  n_kept <- ceiling(length(panel$items) * max_peer_votes / count_votes(panel))
+  panel <- take_items(panel, thin_items(seq_along(panel$items), panel, n_kept))
   votes <- list_votes(panel)
   m <- length(panel$voters)
   plan <- bootstrap_plan(panel, seq_along(panel$items), 0, level, FALSE)

@@ -237,13 +237,18 @@ review_verdicts.score <- function(panel, rule) {
 
 # The variance of each item's standardised scores; NA from one vote.
 score_disagreement <- function(panel) {
-  votes <- turned_votes(panel)
   n_items <- length(panel$items)
-  centre <- mean_by(votes$z, votes$item, n_items)
-  share(
-    sum_by((votes$z - centre[votes$item])^2, votes$item, n_items),
-    tabulate(votes$item, n_items) - 1
-  )
+  sign <- pair_counts(panel, "majority")$sign
+  n <- total <- squares <- numeric(n_items)
+  # A part of the voters at a time, to spare memory.
+  for (at in split(seq_along(sign), seq_along(sign) %% 20)) {
+    votes <- list_votes(panel, at)
+    z <- standard_votes(votes, panel) * sign[at][votes$voter]
+    n <- n + tabulate(votes$item, n_items)
+    total <- total + sum_by(z, votes$item, n_items)
+    squares <- squares + sum_by(z^2, votes$item, n_items)
+  }
+  share(pmax(squares - total^2 / n, 0), n - 1)
 }
 
 # How far the votes of one source differ on each item; NA where none do.

@@ -43,6 +43,9 @@
 #' * `"self_agreement"`: how often another vote of its source on the item is the
 #'   same. On scores it is their mean `"self_correlation"`.
 #'
+#' Past 2 million scores, the figures that need no gold come from a sample of
+#' the items.
+#'
 #' With `shown_first` in [vote_panel()], on all items and with no need of gold:
 #' * `"position_bias"`: the share of its verdicts that go to the candidate shown
 #'   first, minus a half. It is 0 for a fair voter, and 0.5 for one that always

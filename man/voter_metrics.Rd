@@ -82,6 +82,9 @@ Where a source voted more than once, as with \code{repeats = "voters"} in
 same. On scores it is their mean \code{"self_correlation"}.
 }
 
+Past 2 million scores, the figures that need no gold come from a sample of
+the items.
+
 With \code{shown_first} in \code{\link[=vote_panel]{vote_panel()}}, on all items and with no need of gold:
 \itemize{
 \item \code{"position_bias"}: the share of its verdicts that go to the candidate shown

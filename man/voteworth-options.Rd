@@ -42,27 +42,28 @@ iterations on trec-dl23 (see \link{voteworth-results}).
 
 Times on two threads, and the peak memory with R and the panel included:\tabular{lrrrrr}{
    work \tab items \tab voters \tab labels \tab seconds \tab MB \cr
-   audit of classes \tab 5,000 \tab 20 \tab all \tab 1.4 \tab 160 \cr
-   audit of classes \tab 5,000 \tab 200 \tab all \tab 23 \tab 290 \cr
-   audit of classes \tab 1,000,000 \tab 20 \tab 100 \tab 43 \tab 680 \cr
-   audit of scores \tab 1,000,000 \tab 20 \tab 100 \tab 26 \tab 870 \cr
-   audit of scores \tab 1,000,000 \tab 20 \tab all \tab 90 \tab 1,090 \cr
-   report, crowd \tab 300,000 \tab 2,000 \tab all \tab 70 \tab 690 \cr
+   audit of classes \tab 5,000 \tab 20 \tab all \tab 1.6 \tab 170 \cr
+   audit of classes \tab 5,000 \tab 200 \tab all \tab 25 \tab 310 \cr
+   audit of classes \tab 1,000,000 \tab 20 \tab 100 \tab 8 \tab 340 \cr
+   audit of scores \tab 1,000,000 \tab 20 \tab 100 \tab 33 \tab 1,250 \cr
+   audit of scores \tab 1,000,000 \tab 20 \tab all \tab 94 \tab 1,570 \cr
+   report, crowd \tab 300,000 \tab 2,000 \tab all \tab 76 \tab 740 \cr
 }
 
 
 The crowd has 5 votes an item. On it \code{\link[=corrected_vote]{corrected_vote()}}, \code{\link[=effective_votes]{effective_votes()}}
-and \code{\link[=fit_vote]{fit_vote()}} each need under 460 MB. A long table of 10 million votes
+and \code{\link[=fit_vote]{fit_vote()}} each need under 510 MB. A long table of 10 million votes
 becomes a panel in under 2 seconds. With 100 labels among 300,000 items,
-\code{\link[=compare_votes]{compare_votes()}} takes under twice as long as a fit and its prediction.
+\code{\link[=compare_votes]{compare_votes()}} takes under twice as long as a fit and its prediction, and
+\code{\link[=audit_panel]{audit_panel()}} ten times as long.
 Reading JSON Lines takes 4 to 5 times the file's size in memory.
 
 Above 20,000 labelled items or groups, the intervals of accuracies and
 correlations resample 20,000 random sets of them, which vary as much.
 
 \code{bench/speed.R}, \code{bench/scaling.R} and \code{bench/reading.R} in the source
-repository measure these, here on two cores of an Intel Xeon with AVX-512,
-R 4.2.2 and OpenBLAS.
+repository measure these, with R 4.2.2 on two cores. The first table is from
+an Intel Xeon with AVX-512 and OpenBLAS, and the second from an AMD EPYC.
 }
 
 \section{Limits}{
