@@ -30,8 +30,8 @@
 #' Among open answers, a plain word abstains once it is a tenth of some voter's
 #' votes. Where the data could mean two things, the call stops and asks:
 #'
-#' * Most voters give such a word, among classes that are no usual verdicts. Pass
-#'   `abstain` or `classes`.
+#' * Most voters give such a word, among classes that are no usual verdicts.
+#'   Pass `abstain` or `classes`.
 #' * Voters give an answer five times or more that is never gold and no usual
 #'   verdict, such as a refusal, or -1 beside 0 and 1. Pass `abstain` or
 #'   `classes`.

@@ -141,8 +141,8 @@ if it is ever gold or has its counterpart, as \code{error} has in \code{no_error
 Among open answers, a plain word abstains once it is a tenth of some voter's
 votes. Where the data could mean two things, the call stops and asks:
 \itemize{
-\item Most voters give such a word, among classes that are no usual verdicts. Pass
-\code{abstain} or \code{classes}.
+\item Most voters give such a word, among classes that are no usual verdicts.
+Pass \code{abstain} or \code{classes}.
 \item Voters give an answer five times or more that is never gold and no usual
 verdict, such as a refusal, or -1 beside 0 and 1. Pass \code{abstain} or
 \code{classes}.
