@@ -205,12 +205,14 @@ vote_panel <- function(data, voters, item, voter, answer, gold, source, group,
   if (is.data.frame(data) && !quo_is_null(strata)) {
     roles$item_data <- quo(c(!!roles$item_data, !!strata))
   }
-  if (is.data.frame(data)) roles$raters <- quo(!!gold_from)
+  if (is.data.frame(data)) roles$raters <- raters_role(gold_from)
   panel <- build_panel(data, roles, rules, call)
   if (!is.null(gold_from)) panel <- gold_from_raters(panel, gold_from, call)
   if (scale == "score") panel <- drop_constant_voters(panel)
   settle_design(panel, strata_columns(panel, strata, call), labelled, call)
 }
+
+raters_role <- function(gold_from) if (!is.null(gold_from)) quo(!!gold_from)
 
 # A panel can be told how its labels were drawn, and nothing else.
 redesign_panel <- function(panel, given, strata, labelled, call) {

@@ -13,7 +13,11 @@ on_each_engine("every method equals memory, closed and open", \(engine) {
   for (open in c(FALSE, TRUE)) {
     fits <- c(
       lapply(methods, fit_quietly, data = train, open = open),
-      lapply(methods[5:6], fit_quietly, data = train[1:3], open = open)
+      # Without gold, the odd classes would be asked about.
+      lapply(
+        methods[5:6], fit_quietly,
+        data = train[1:3], open = open, abstain = NA
+      )
     )
     for (fit in fits) expect_same_prediction(fit, table, new, ties = "first")
     expect_same_prediction(fits[[1]], table, new)
